@@ -1,0 +1,15 @@
+# The shipped machines are compiled in, so that their names work wherever Pagelane is installed.
+file(GLOB machine_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/machines/*.ini)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${machine_files})
+list(TRANSFORM machine_files REPLACE "^.*/(.*)\\.ini$" "\\1" OUTPUT_VARIABLE machine_names)
+list(SORT machine_names)
+foreach(name IN LISTS machine_names)
+  file(READ ${PROJECT_SOURCE_DIR}/machines/${name}.ini bytes HEX)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" text "${bytes}")
+  string(APPEND rows "{\"${name}\", \"${text}\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT shipped_machines.inc CONTENT "@rows@" @ONLY)
+
+add_folder_library(config .)
+target_include_directories(config PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(config PRIVATE PkgConfig::INIH m)

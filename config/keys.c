@@ -1,0 +1,132 @@
+// The table of keys, and the reading and writing of their values.
+#include "config/keys.h"
+
+#include "support/vec.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef enum Kind { TEXT, RUNS, WHOLE, SIZE, FREQUENCY, RATE } Kind;
+
+typedef struct KeyInfo {
+  const char *name;
+  Kind kind;
+  size_t offset;
+  double least, most;
+} KeyInfo;
+
+#define FIGURE(member) offsetof(Machine, figures.member)
+
+static const KeyInfo keys[KEY_COUNT] = {
+    [KEY_DESCRIPTION] = {.name = "machine.description", .kind = TEXT},
+    [KEY_RUNS] = {.name = "machine.runs", .kind = RUNS},
+    [KEY_CLOCK] = {"machine.clock", FREQUENCY, FIGURE(clock), 1, 1e12},
+    [KEY_ONCHIP_SIZE] = {"onchip.size", SIZE, FIGURE(onchip.size), 0, 1 << 30},
+    [KEY_ONCHIP_PAGE] = {"onchip.page", SIZE, FIGURE(onchip.page), 8, 1 << 30},
+    [KEY_CACHE_SIZE] = {"cache.size", SIZE, FIGURE(cache.size), 8, 1 << 30},
+    [KEY_CACHE_LINE] = {"cache.line", SIZE, FIGURE(cache.line), 8, 4096},
+    [KEY_CACHE_WAYS] = {"cache.ways", WHOLE, FIGURE(cache.ways), 1, 4096},
+    [KEY_MEMORY_LATENCY] = {"memory.latency", WHOLE, FIGURE(memory.latency), 0, 1e6},
+    [KEY_MEMORY_BANDWIDTH] = {"memory.bandwidth", RATE, FIGURE(memory.bandwidth), 1e-3, 1e6},
+    [KEY_VECTOR_LENGTH] = {"vector.length", WHOLE, FIGURE(vector.length), 1, 4096},
+    [KEY_VECTOR_REGISTERS] = {"vector.registers", WHOLE, FIGURE(vector.registers), 1, 4096},
+    [KEY_VECTOR_PIPES] = {"vector.pipes", WHOLE, FIGURE(vector.pipes), 1, 4096},
+    [KEY_VECTOR_STARTUP] = {"vector.startup", WHOLE, FIGURE(vector.startup), 0, 1e6},
+};
+
+static const struct {
+  Kind kind;
+  const char *name;
+  double scale;
+} units[] = {{SIZE, "B", 1},          {SIZE, "K", 1 << 10},   {SIZE, "KiB", 1 << 10},
+             {SIZE, "M", 1 << 20},    {SIZE, "MiB", 1 << 20}, {SIZE, "G", 1 << 30},
+             {SIZE, "GiB", 1 << 30},  {FREQUENCY, "Hz", 1},   {FREQUENCY, "kHz", 1e3},
+             {FREQUENCY, "MHz", 1e6}, {FREQUENCY, "GHz", 1e9}};
+
+static const char *const expected[] = {[WHOLE] = "a whole number",
+                                       [SIZE] = "a size such as 48K, 48 KiB or 49152",
+                                       [FREQUENCY] = "a frequency such as 50 MHz",
+                                       [RATE] = "a number such as 4 or 0.5"};
+
+const char *key_name(Key key) { return keys[key].name; }
+
+bool key_find(const char *name, Key *key, ConfigError *error) {
+  Nearest nearest = {.word = name};
+  for (*key = 0; *key < KEY_COUNT; ++*key) {
+    if (!strcasecmp(name, keys[*key].name))
+      return true;
+    nearest_offer(&nearest, keys[*key].name);
+  }
+  return config_fail(error, "unknown key '%s'; did you mean '%s'?", name, nearest.name);
+}
+
+static bool parse_number(Kind kind, const char *text, double *number) {
+  char *unit;
+  *number = strtod(text, &unit);
+  if (unit == text)
+    return false;
+  unit += strspn(unit, " \t");
+  for (int i = 0; i < COUNT_OF(units); i++)
+    if (units[i].kind == kind && !strcasecmp(unit, units[i].name)) {
+      *number *= units[i].scale;
+      return true;
+    }
+  return !*unit;
+}
+
+static bool set_number(Machine *machine, const KeyInfo *key, const char *value,
+                       ConfigError *error) {
+  double number;
+  bool parsed = parse_number(key->kind, value, &number);
+  if (parsed && !(number >= key->least && number <= key->most))
+    return config_fail(error, "%s must be from %.15g to %.15g, not '%s'", key->name, key->least,
+                       key->most, value);
+  if (!parsed || ((key->kind == WHOLE || key->kind == SIZE) && number != (double)(int64_t)number))
+    return config_fail(error, "%s must be %s, not '%s'", key->name, expected[key->kind], value);
+  void *figure = (char *)machine + key->offset;
+  if (key->kind == RATE)
+    *(double *)figure = number;
+  else
+    *(int64_t *)figure = __builtin_llround(number);
+  return true;
+}
+
+bool key_set(Machine *machine, Key key, const char *value, ConfigError *error) {
+  switch (keys[key].kind) {
+  case TEXT:
+    snprintf(machine->description, sizeof machine->description, "%s", value);
+    return true;
+  case RUNS:
+    machine->modelled = !strcasecmp(value, "model");
+    return machine->modelled || !strcasecmp(value, "native") ||
+           config_fail(error, "machine.runs must be 'native' or 'model', not '%s'", value);
+  default:
+    return set_number(machine, &keys[key], value, error);
+  }
+}
+
+// Gives false for a figure that the machine leaves open.
+static bool format_value(char *text, size_t bytes, const Machine *machine, const KeyInfo *key) {
+  if (key->kind == TEXT)
+    return snprintf(text, bytes, "%s", machine->description) > 0;
+  if (key->kind == RUNS)
+    return snprintf(text, bytes, "%s", machine->modelled ? "model" : "native") > 0;
+  const void *figure = (const char *)machine + key->offset;
+  double number = key->kind == RATE ? *(const double *)figure : (double)*(const int64_t *)figure;
+  snprintf(text, bytes, "%.15g", number);
+  return number != 0 || (machine->modelled && key->least == 0);
+}
+
+void machine_print(FILE *out, const Machine *machine) {
+  const char *previous = "";
+  for (const KeyInfo *key = keys; key < keys + KEY_COUNT; key++) {
+    char value[sizeof machine->description];
+    if (!format_value(value, sizeof value, machine, key))
+      continue;
+    int section_length = (int)strcspn(key->name, ".");
+    if (strncmp(previous, key->name, section_length + 1) != 0)
+      fprintf(out, "%s[%.*s]\n", *previous ? "\n" : "", section_length, key->name);
+    fprintf(out, "%s = %s\n", key->name + section_length + 1, value);
+    previous = key->name;
+  }
+}

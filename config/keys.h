@@ -1,0 +1,33 @@
+// The keys of a machine file: how each value is written, and what range it has.
+#ifndef PAGELANE_CONFIG_KEYS_H
+#define PAGELANE_CONFIG_KEYS_H
+
+#include "config/machine.h"
+
+// In the order of a printed machine.
+typedef enum Key {
+  KEY_DESCRIPTION,
+  KEY_RUNS,
+  KEY_CLOCK,
+  KEY_ONCHIP_SIZE,
+  KEY_ONCHIP_PAGE,
+  KEY_CACHE_SIZE,
+  KEY_CACHE_LINE,
+  KEY_CACHE_WAYS,
+  KEY_MEMORY_LATENCY,
+  KEY_MEMORY_BANDWIDTH,
+  KEY_VECTOR_LENGTH,
+  KEY_VECTOR_REGISTERS,
+  KEY_VECTOR_PIPES,
+  KEY_VECTOR_STARTUP,
+  KEY_COUNT
+} Key;
+
+const char *key_name(Key key);
+
+// Looks up SECTION.KEY, in any letter case.
+bool key_find(const char *name, Key *key, ConfigError *error);
+
+bool key_set(Machine *machine, Key key, const char *value, ConfigError *error);
+
+#endif

@@ -1,0 +1,204 @@
+// Loads a machine: its file, then the overrides, then the rules that tie figures together.
+#include "config/machine.h"
+
+#include "config/keys.h"
+#include "support/vec.h"
+
+#include <errno.h>
+#include <ini.h>
+#include <string.h>
+
+static const struct {
+  const char *name, *text;
+} shipped[] = {
+#include "shipped_machines.inc"
+};
+
+// Where a key got its value: a line of the file, or an override, or neither.
+typedef struct Origin {
+  int line;
+  const char *override;
+} Origin;
+
+typedef struct Loader {
+  Machine *machine;
+  const char *path;
+  FILE *file;
+  int line;
+  bool failed;
+  Origin origins[KEY_COUNT];
+  ConfigError *error;
+} Loader;
+
+const char *machine_shipped_name(int index) {
+  return index < COUNT_OF(shipped) ? shipped[index].name : NULL;
+}
+
+// Puts the place before the error's text.
+static bool blame(Loader *loader, Origin origin) {
+  ConfigError *error = loader->error;
+  loader->failed = true;
+  if (origin.override)
+    return config_fail(error, "set=%s: %s", origin.override, error->text);
+  if (origin.line)
+    return config_fail(error, "%s:%d: %s", loader->path, origin.line, error->text);
+  return config_fail(error, "%s: %s", loader->path, error->text);
+}
+
+static bool is_given(const Loader *loader, Key key) {
+  return loader->origins[key].line || loader->origins[key].override;
+}
+
+static bool assign(Loader *loader, const char *name, const char *value, Origin origin) {
+  Key key;
+  if (!key_find(name, &key, loader->error) || !key_set(loader->machine, key, value, loader->error))
+    return blame(loader, origin);
+  if (origin.line && is_given(loader, key)) {
+    config_fail(loader->error, "%s is already given on line %d", key_name(key),
+                loader->origins[key].line);
+    return blame(loader, origin);
+  }
+  loader->origins[key] = origin;
+  return true;
+}
+
+// Hands inih one line, without its comment, and without the indentation that inih would take for
+// a continuation.
+static char *read_line(char *line, int bytes, void *context) {
+  Loader *loader = context;
+  if (loader->failed || feof(loader->file) || ferror(loader->file))
+    return NULL;
+  loader->line++;
+  int length = 0;
+  bool in_comment = false;
+  for (int c; (c = getc(loader->file)) != EOF && c != '\n';) {
+    in_comment |= c == '#' || c == ';';
+    if (in_comment || (!length && (c == ' ' || c == '\t')))
+      continue;
+    if (!c || length == bytes - 1) {
+      config_fail(loader->error, c ? "the line is too long" : "the file is not UTF-8 text");
+      blame(loader, (Origin){.line = loader->line});
+      return NULL;
+    }
+    line[length++] = (char)c;
+  }
+  line[length] = '\0';
+  return line;
+}
+
+static int take_entry(void *context, const char *section, const char *key, const char *value) {
+  Loader *loader = context;
+  char name[2 * INI_MAX_LINE];
+  snprintf(name, sizeof name, "%s%s%s", section, *section ? "." : "", key);
+  return assign(loader, name, value, (Origin){.line = loader->line});
+}
+
+static bool open_description(Loader *loader) {
+  Nearest nearest = {.word = loader->path};
+  for (int i = 0; i < COUNT_OF(shipped); i++) {
+    if (!strcmp(loader->path, shipped[i].name))
+      loader->file = fmemopen((char *)shipped[i].text, strlen(shipped[i].text), "r");
+    nearest_offer(&nearest, shipped[i].name);
+  }
+  if (loader->file || (loader->file = fopen(loader->path, "r")))
+    return true;
+  if (errno == ENOENT && !strpbrk(loader->path, "/."))
+    return config_fail(loader->error, "unknown machine '%s'; did you mean '%s'?", loader->path,
+                       nearest.name);
+  return config_fail(loader->error, "cannot read machine file '%s': %m", loader->path);
+}
+
+static bool read_description(Loader *loader) {
+  if (!open_description(loader))
+    return false;
+  int bad_line = ini_parse_stream(read_line, loader, take_entry, loader);
+  if (ferror(loader->file)) {
+    config_fail(loader->error, "cannot read machine file '%s': %m", loader->path);
+    loader->failed = true;
+  } else if (bad_line && (!loader->failed || bad_line < loader->line)) {
+    config_fail(loader->error, "expected '[section]' or 'key = value'");
+    blame(loader, (Origin){.line = bad_line});
+  }
+  fclose(loader->file);
+  return !loader->failed;
+}
+
+static bool apply_override(Loader *loader, const char *override) {
+  char name[OPTIONS_SET_BYTES], *value = name;
+  snprintf(name, sizeof name, "%s", override);
+  strsep(&value, "=");
+  return assign(loader, name, value, (Origin){.override = override});
+}
+
+static bool require(Loader *loader, Key key) {
+  if (is_given(loader, key))
+    return true;
+  config_fail(loader->error, "a modelled machine needs %s", key_name(key));
+  return blame(loader, (Origin){0});
+}
+
+static bool check_complete(Loader *loader) {
+  static const Key needed[] = {KEY_CACHE_SIZE, KEY_CACHE_LINE, KEY_CACHE_WAYS, KEY_MEMORY_LATENCY,
+                               KEY_MEMORY_BANDWIDTH};
+  for (int i = 0; i < COUNT_OF(needed); i++)
+    if (!require(loader, needed[i]))
+      return false;
+  return !loader->machine->figures.onchip.size || require(loader, KEY_ONCHIP_PAGE);
+}
+
+// Fails unless `holds`. Of the keys from `first` to `last`, an overridden one takes the blame.
+static bool check(Loader *loader, bool holds, Key first, Key last, const char *rule) {
+  if (holds)
+    return true;
+  Origin origin = loader->origins[first];
+  for (Key key = first; key <= last; key++)
+    if (loader->origins[key].override)
+      origin = loader->origins[key];
+  config_fail(loader->error, "%s %s", key_name(first), rule);
+  return blame(loader, origin);
+}
+
+static bool check_power_of_two(Loader *loader, Key key, int64_t figure) {
+  return check(loader, !(figure & (figure - 1)), key, key, "must be a power of two");
+}
+
+static bool divides(int64_t part, int64_t whole) { return !part || whole % part == 0; }
+
+static bool check_possible(Loader *loader) {
+  const Figures *figures = &loader->machine->figures;
+  return check_power_of_two(loader, KEY_CACHE_LINE, figures->cache.line) &&
+         check_power_of_two(loader, KEY_ONCHIP_PAGE, figures->onchip.page) &&
+         check(loader, divides(figures->onchip.page, figures->onchip.size), KEY_ONCHIP_SIZE,
+               KEY_ONCHIP_PAGE, "must be a multiple of onchip.page") &&
+         check(loader, divides(figures->cache.line * figures->cache.ways, figures->cache.size),
+               KEY_CACHE_SIZE, KEY_CACHE_WAYS, "must be a multiple of cache.line times cache.ways");
+}
+
+static bool finish_modelled(Loader *loader) {
+  Figures *figures = &loader->machine->figures;
+  if (!figures->clock)
+    figures->clock = 1000000000;
+  if (!figures->vector.length)
+    figures->vector.length = 1;
+  return check_complete(loader);
+}
+
+static void name_after_file(Machine *machine, const char *path) {
+  const char *file = basename(path), *extension = strrchr(file, '.');
+  int length = extension && extension != file ? (int)(extension - file) : (int)strlen(file);
+  snprintf(machine->name, sizeof machine->name, "%.*s", length, file);
+}
+
+bool machine_load(Machine *machine, const Options *options, ConfigError *error) {
+  memset(machine, 0, sizeof *machine);
+  machine->modelled = true;
+  const char *path = *options->machine ? options->machine : "host";
+  name_after_file(machine, path);
+  Loader loader = {.machine = machine, .path = path, .error = error};
+  if (!read_description(&loader))
+    return false;
+  for (int i = 0; i < options->set_count; i++)
+    if (!apply_override(&loader, options->sets[i]))
+      return false;
+  return (!machine->modelled || finish_modelled(&loader)) && check_possible(&loader);
+}

@@ -1,0 +1,10 @@
+# One archive holds the whole runtime, so that a program links only what it calls.
+add_folder_library(runtime .)
+set_target_properties(runtime PROPERTIES OUTPUT_NAME pagelane C_VISIBILITY_PRESET default
+                      ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+target_include_directories(runtime PRIVATE include ${JANSSON_INCLUDE_DIRS})
+
+file(GLOB_RECURSE public_headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} include/*)
+foreach(header IN LISTS public_headers)
+  configure_file(${header} ${PROJECT_BINARY_DIR}/${header} COPYONLY)
+endforeach()

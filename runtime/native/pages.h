@@ -1,0 +1,17 @@
+// Page transfers on a CPU: packing into a buffer that stays in cache. The model moves its data
+// with the same copies.
+#ifndef PAGELANE_RUNTIME_NATIVE_PAGES_H
+#define PAGELANE_RUNTIME_NATIVE_PAGES_H
+
+#include <stddef.h>
+
+void *__pagelane_native_alloc(size_t bytes);
+void __pagelane_native_free(void *onchip);
+
+// The last block may be short. A `block` of 0 means one block of `size` bytes.
+void __pagelane_native_load(void *onchip, const void *memory, size_t size, size_t block,
+                            size_t stride);
+void __pagelane_native_store(void *memory, const void *onchip, size_t size, size_t block,
+                             size_t stride);
+
+#endif
