@@ -1,0 +1,69 @@
+// Positions, declarations and calls for the builder.
+#include "passes/ir/builder.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+Builder builder_create(LLVMModuleRef module) {
+  LLVMContextRef context = LLVMGetModuleContext(module);
+  LLVMTargetDataRef layout = LLVMGetModuleDataLayout(module);
+  return (Builder){.llvm = LLVMCreateBuilderInContext(context),
+                   .module = module,
+                   .context = context,
+                   .layout = layout,
+                   .void_type = LLVMVoidTypeInContext(context),
+                   .i1 = LLVMInt1TypeInContext(context),
+                   .i8 = LLVMInt8TypeInContext(context),
+                   .i32 = LLVMInt32TypeInContext(context),
+                   .i64 = LLVMInt64TypeInContext(context),
+                   .size = LLVMIntPtrTypeInContext(context, layout),
+                   .pointer = LLVMPointerTypeInContext(context, 0)};
+}
+
+void builder_dispose(Builder *b) { LLVMDisposeBuilder(b->llvm); }
+
+void build_before(Builder *b, Value instruction) {
+  LLVMPositionBuilderBefore(b->llvm, instruction);
+  LLVMSetCurrentDebugLocation2(b->llvm, LLVMInstructionGetDebugLoc(instruction));
+}
+
+void build_at_end(Builder *b, Block block) { LLVMPositionBuilderAtEnd(b->llvm, block); }
+
+void build_located_at(Builder *b, Value instruction) {
+  LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction);
+  if (location)
+    LLVMSetCurrentDebugLocation2(b->llvm, location);
+}
+
+Block build_current_block(Builder *b) { return LLVMGetInsertBlock(b->llvm); }
+
+Block build_block(Builder *b, const char *name) {
+  Block block = LLVMCreateBasicBlockInContext(b->context, name);
+  LLVMInsertExistingBasicBlockAfterInsertBlock(b->llvm, block);
+  return block;
+}
+
+Value build_local(Builder *b, Type type) {
+  Block entry = LLVMGetEntryBasicBlock(LLVMGetBasicBlockParent(build_current_block(b)));
+  LLVMBuilderRef at_entry = LLVMCreateBuilderInContext(b->context);
+  LLVMPositionBuilder(at_entry, entry, LLVMGetFirstInstruction(entry));
+  Value local = LLVMBuildAlloca(at_entry, type, "");
+  LLVMDisposeBuilder(at_entry);
+  return local;
+}
+
+Value build_call(Builder *b, const char *name, Type result, Value *arguments, int count) {
+  Type parameters[count + 1];
+  for (int i = 0; i < count; i++)
+    parameters[i] = LLVMTypeOf(arguments[i]);
+  Type type = LLVMFunctionType(result, parameters, count, false);
+  Value function = LLVMGetOrInsertFunction(b->module, name, strlen(name), type);
+  return LLVMBuildCall2(b->llvm, type, function, arguments, count, "");
+}
+
+Value build_intrinsic(Builder *b, const char *name, Type *overloads, int overload_count,
+                      Value *arguments, int count) {
+  unsigned id = LLVMLookupIntrinsicID(name, strlen(name));
+  Value function = LLVMGetIntrinsicDeclaration(b->module, id, overloads, overload_count);
+  return LLVMBuildCall2(b->llvm, LLVMGlobalGetValueType(function), function, arguments, count, "");
+}

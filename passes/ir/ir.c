@@ -1,0 +1,149 @@
+// Iteration over IR and questions about it.
+#include "passes/ir/ir.h"
+
+#include <string.h>
+
+Value ir_next_phi(Value phi) { return LLVMIsAPHINode(LLVMGetNextInstruction(phi)); }
+
+static Value first_from(Block block) {
+  for (; block; block = LLVMGetNextBasicBlock(block))
+    if (LLVMGetFirstInstruction(block))
+      return LLVMGetFirstInstruction(block);
+  return NULL;
+}
+
+Value ir_first_in_function(Value function) { return first_from(LLVMGetFirstBasicBlock(function)); }
+
+Value ir_next_in_function(Value instruction) {
+  Value next = LLVMGetNextInstruction(instruction);
+  return next ? next : first_from(LLVMGetNextBasicBlock(LLVMGetInstructionParent(instruction)));
+}
+
+LLVMOpcode ir_opcode(Value value) { return LLVMGetInstructionOpcode(value); }
+
+const char *ir_name(Value value) {
+  size_t length;
+  const char *name = LLVMGetValueName2(value, &length);
+  return length ? name : "";
+}
+
+Value ir_function_of(Value instruction) {
+  return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+}
+
+bool ir_is_kind(Type type, LLVMTypeKind kind) { return LLVMGetTypeKind(type) == kind; }
+
+bool ir_constant(Value value, int64_t *result) {
+  Type type = LLVMTypeOf(value);
+  if (!LLVMIsAConstantInt(value) || !ir_is_kind(type, LLVMIntegerTypeKind) ||
+      LLVMGetIntTypeWidth(type) > 64)
+    return false;
+  *result = LLVMConstIntGetSExtValue(value);
+  return true;
+}
+
+Value ir_callee(Value value) {
+  bool is_call = LLVMIsACallInst(value) || LLVMIsAInvokeInst(value);
+  return is_call ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL;
+}
+
+bool ir_is_intrinsic(Value value, const char *name) {
+  Value callee = ir_callee(value);
+  unsigned id = callee ? LLVMGetIntrinsicID(callee) : 0;
+  return id && id == LLVMLookupIntrinsicID(name, strlen(name));
+}
+
+Values ir_calls_of(Arena *arena, LLVMModuleRef module, const char *name) {
+  Values calls = {0};
+  Value callee = LLVMGetNamedFunction(module, name);
+  if (!callee)
+    return calls;
+  EACH_FUNCTION (function, module)
+    EACH_FUNCTION_INSTRUCTION (instruction, function)
+      if (ir_callee(instruction) == callee)
+        VEC_PUSH(arena, &calls, instruction);
+  return calls;
+}
+
+void ir_drop_unused_declaration(LLVMModuleRef module, const char *name) {
+  Value function = LLVMGetNamedFunction(module, name);
+  if (function && LLVMIsDeclaration(function) && !LLVMGetFirstUse(function))
+    LLVMDeleteFunction(function);
+}
+
+void ir_replace(Value instruction, Value replacement) {
+  LLVMReplaceAllUsesWith(instruction, replacement);
+  LLVMInstructionEraseFromParent(instruction);
+}
+
+int ir_successor_count(Block block) {
+  return (int)LLVMGetNumSuccessors(LLVMGetBasicBlockTerminator(block));
+}
+
+Block ir_successor(Block block, int index) {
+  return LLVMGetSuccessor(LLVMGetBasicBlockTerminator(block), index);
+}
+
+Blocks ir_predecessors(Arena *arena, Block block) {
+  Blocks predecessors = {0};
+  EACH_USE (use, LLVMBasicBlockAsValue(block))
+    if (LLVMIsAInstruction(LLVMGetUser(use)))
+      VEC_PUSH(arena, &predecessors, LLVMGetInstructionParent(LLVMGetUser(use)));
+  return predecessors;
+}
+
+Value ir_incoming(Value phi, Block predecessor) {
+  for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
+    if (LLVMGetIncomingBlock(phi, i) == predecessor)
+      return LLVMGetIncomingValue(phi, i);
+  return NULL;
+}
+
+void ir_add_incoming(Value phi, Value value, Block predecessor) {
+  LLVMAddIncoming(phi, &value, &predecessor, 1);
+}
+
+static unsigned attribute_kind(const char *name) {
+  return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
+bool ir_has_attribute(Value function, const char *name) {
+  return LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_kind(name));
+}
+
+void ir_add_attribute(Value function, const char *name, uint64_t value) {
+  LLVMAddAttributeAtIndex(
+      function, LLVMAttributeFunctionIndex,
+      LLVMCreateEnumAttribute(LLVMGetValueContext(function), attribute_kind(name), value));
+}
+
+void ir_remove_attribute(Value function, const char *name) {
+  LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_kind(name));
+}
+
+const char *ir_text_attribute(Arena *arena, Value function, const char *name) {
+  LLVMAttributeRef attribute =
+      LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, name, strlen(name));
+  if (!attribute)
+    return NULL;
+  unsigned length;
+  const char *text = LLVMGetStringAttributeValue(attribute, &length);
+  return length ? arena_copy_text(arena, text, length) : "";
+}
+
+void ir_set_text_attribute(Value function, const char *name, const char *text) {
+  LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                          LLVMCreateStringAttribute(LLVMGetValueContext(function), name,
+                                                    strlen(name), text, strlen(text)));
+}
+
+SourceLocation ir_location(Arena *arena, Value instruction) {
+  unsigned length = 0;
+  const char *file = LLVMGetDebugLocFilename(instruction, &length);
+  if (length)
+    return (SourceLocation){arena_copy_text(arena, file, length), LLVMGetDebugLocLine(instruction),
+                            LLVMGetDebugLocColumn(instruction)};
+  size_t size;
+  file = LLVMGetSourceFileName(LLVMGetGlobalParent(ir_function_of(instruction)), &size);
+  return (SourceLocation){arena_copy_text(arena, file, size), 0, 0};
+}

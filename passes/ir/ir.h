@@ -1,0 +1,80 @@
+// Short names for LLVM's C interface, iterators, and questions about values.
+#ifndef PAGELANE_PASSES_IR_IR_H
+#define PAGELANE_PASSES_IR_IR_H
+
+#include "support/vec.h"
+
+#include <llvm-c/Core.h>
+#include <llvm-c/Target.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef LLVMValueRef Value;
+typedef LLVMTypeRef Type;
+typedef LLVMBasicBlockRef Block;
+typedef VEC(Value) Values;
+typedef VEC(Block) Blocks;
+
+// The body of any of these loops may erase the current item, and does not see what it inserts
+// right after it.
+#define IR_EACH(Item, item, first, next)                                                           \
+  for (Item item = (first), item##_next; item && (item##_next = next(item), true);                 \
+       item = item##_next)
+#define EACH_FUNCTION(function, module)                                                            \
+  IR_EACH(Value, function, LLVMGetFirstFunction(module), LLVMGetNextFunction)
+#define EACH_BLOCK(block, function)                                                                \
+  IR_EACH(Block, block, LLVMGetFirstBasicBlock(function), LLVMGetNextBasicBlock)
+#define EACH_INSTRUCTION(instruction, block)                                                       \
+  IR_EACH(Value, instruction, LLVMGetFirstInstruction(block), LLVMGetNextInstruction)
+#define EACH_PHI(phi, block)                                                                       \
+  IR_EACH(Value, phi, LLVMIsAPHINode(LLVMGetFirstInstruction(block)), ir_next_phi)
+#define EACH_FUNCTION_INSTRUCTION(instruction, function)                                           \
+  IR_EACH(Value, instruction, ir_first_in_function(function), ir_next_in_function)
+#define EACH_USE(use, value) IR_EACH(LLVMUseRef, use, LLVMGetFirstUse(value), LLVMGetNextUse)
+
+Value ir_next_phi(Value phi);
+Value ir_first_in_function(Value function);
+Value ir_next_in_function(Value instruction);
+
+// The opcode of an instruction; 0 for any other value.
+LLVMOpcode ir_opcode(Value value);
+const char *ir_name(Value value);
+Value ir_function_of(Value instruction);
+// Whether `value` is an integer constant of at most 64 bits; if so, its signed value.
+bool ir_constant(Value value, int64_t *result);
+bool ir_is_kind(Type type, LLVMTypeKind kind);
+
+// The function that `value` calls directly, or NULL.
+Value ir_callee(Value value);
+// Whether `value` calls the intrinsic `name`, given without its type suffixes.
+bool ir_is_intrinsic(Value value, const char *name);
+// The direct calls of the function `name`, in the module's order.
+Values ir_calls_of(Arena *arena, LLVMModuleRef module, const char *name);
+// Removes the declaration `name` if nothing uses it.
+void ir_drop_unused_declaration(LLVMModuleRef module, const char *name);
+void ir_replace(Value instruction, Value replacement);
+
+int ir_successor_count(Block block);
+Block ir_successor(Block block, int index);
+// One entry for each edge.
+Blocks ir_predecessors(Arena *arena, Block block);
+// What `phi` takes from `predecessor`, or NULL.
+Value ir_incoming(Value phi, Block predecessor);
+void ir_add_incoming(Value phi, Value value, Block predecessor);
+
+// Attributes of a function, by their names in IR. A missing text attribute gives NULL.
+bool ir_has_attribute(Value function, const char *name);
+void ir_add_attribute(Value function, const char *name, uint64_t value);
+void ir_remove_attribute(Value function, const char *name);
+const char *ir_text_attribute(Arena *arena, Value function, const char *name);
+void ir_set_text_attribute(Value function, const char *name, const char *text);
+
+typedef struct SourceLocation {
+  const char *file;
+  unsigned line, column;
+} SourceLocation;
+
+// Without debug locations, this is line 0 of the module's source file.
+SourceLocation ir_location(Arena *arena, Value instruction);
+
+#endif

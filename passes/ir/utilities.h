@@ -1,0 +1,32 @@
+// LLVM's utilities that its C interface lacks, wrapped in plugin/passes/.
+#ifndef PAGELANE_PASSES_IR_UTILITIES_H
+#define PAGELANE_PASSES_IR_UTILITIES_H
+
+#include "passes/ir/ir.h"
+
+// Moves `instruction` and all after it to a new block, which the old one branches to.
+Block llvm_split_block(Value instruction);
+void llvm_move_before(Value instruction, Value position);
+void llvm_remove_unreachable_blocks(Value function);
+// Moves a region that is entered at blocks[0] to a new function. NULL if it cannot be done.
+Value llvm_extract_function(Block *blocks, int count, const char *suffix);
+bool llvm_inline_call(Value call);
+// Whether the body of `callee` may stand in `caller`, as far as LLVM's attributes and rules go.
+bool llvm_can_inline(Value caller, Value callee);
+
+bool llvm_is_speculatable(Value instruction);
+bool llvm_reads_memory(Value instruction);
+bool llvm_writes_memory(Value instruction);
+bool llvm_has_side_effects(Value instruction);
+// Copies wrap, exactness and fast-math flags, if `to` is an instruction.
+void llvm_copy_flags(Value to, Value from);
+// Removes the flags, attributes and metadata that hold only where `instruction` stood.
+void llvm_drop_assumptions(Value instruction);
+
+// Whether an intrinsic works lane by lane on vectors; if so, which operands stay scalar and which
+// (-1 being the result) name its overload.
+bool llvm_intrinsic_is_lanewise(unsigned id);
+bool llvm_intrinsic_operand_is_scalar(unsigned id, int operand);
+bool llvm_intrinsic_is_overloaded_on(unsigned id, int operand);
+
+#endif

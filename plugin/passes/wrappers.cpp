@@ -1,0 +1,154 @@
+// Diagnostics, analyses and utilities of LLVM that have no C interface.
+#include "plugin/passes/c_interface.h"
+
+#include <llvm/Analysis/InlineCost.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/CodeExtractor.h>
+
+using llvm::unwrap;
+using llvm::wrap;
+
+namespace c {
+
+static llvm::Instruction *instructionOf(Value value) { return unwrap<llvm::Instruction>(value); }
+
+template <class Remark>
+static void remark(const char *pass, const char *name, llvm::Instruction *at, const char *text) {
+  at->getContext().diagnose(Remark(pass, name, at) << text);
+}
+
+static void complain(llvm::DiagnosticSeverity severity, llvm::Instruction *at, const char *text) {
+  at->getContext().diagnose(
+      llvm::DiagnosticInfoUnsupported(*at->getFunction(), text, at->getDebugLoc(), severity));
+}
+
+void llvm_report(ReportKind kind, const char *pass, const char *name, Value at, const char *text) {
+  switch (kind) {
+  case REPORT_PASSED:
+    return remark<llvm::OptimizationRemark>(pass, name, instructionOf(at), text);
+  case REPORT_MISSED:
+    return remark<llvm::OptimizationRemarkMissed>(pass, name, instructionOf(at), text);
+  case REPORT_ANALYSIS:
+    return remark<llvm::OptimizationRemarkAnalysis>(pass, name, instructionOf(at), text);
+  case REPORT_WARNING:
+    return complain(llvm::DS_Warning, instructionOf(at), text);
+  case REPORT_ERROR:
+    return complain(llvm::DS_Error, instructionOf(at), text);
+  }
+}
+
+bool llvm_wants_remarks(LLVMModuleRef module, const char *pass) {
+  llvm::LLVMContext &context = unwrap(module)->getContext();
+  return context.getLLVMRemarkStreamer() || context.getDiagHandlerPtr()->isAnyRemarkEnabled(pass);
+}
+
+void llvm_report_module_error(LLVMModuleRef module, const char *text) {
+  unwrap(module)->getContext().emitError(text);
+}
+
+struct Flow {
+  llvm::DominatorTree dominators;
+  llvm::LoopInfo loops;
+  explicit Flow(llvm::Function &function) : dominators(function), loops(dominators) {}
+};
+
+static llvm::Loop *loopOf(FlowLoop *loop) { return reinterpret_cast<llvm::Loop *>(loop); }
+static FlowLoop *wrapLoop(llvm::Loop *loop) { return reinterpret_cast<FlowLoop *>(loop); }
+
+Flow *flow_create(Value function) { return new Flow(*unwrap<llvm::Function>(function)); }
+void flow_dispose(Flow *flow) { delete flow; }
+
+bool flow_dominates(Flow *flow, Block above, Block below) {
+  return flow->dominators.dominates(unwrap(above), unwrap(below));
+}
+
+Block flow_immediate_dominator(Flow *flow, Block block) {
+  llvm::DomTreeNode *node = flow->dominators.getNode(unwrap(block));
+  return node && node->getIDom() ? wrap(node->getIDom()->getBlock()) : nullptr;
+}
+
+FlowLoop *flow_loop_of(Flow *flow, Block block) {
+  return wrapLoop(flow->loops.getLoopFor(unwrap(block)));
+}
+
+FlowLoop *loop_parent(FlowLoop *loop) { return wrapLoop(loopOf(loop)->getParentLoop()); }
+Block loop_header(FlowLoop *loop) { return wrap(loopOf(loop)->getHeader()); }
+Block loop_preheader(FlowLoop *loop) { return wrap(loopOf(loop)->getLoopPreheader()); }
+Block loop_latch(FlowLoop *loop) { return wrap(loopOf(loop)->getLoopLatch()); }
+bool loop_contains(FlowLoop *loop, Block block) { return loopOf(loop)->contains(unwrap(block)); }
+
+Block llvm_split_block(Value instruction) {
+  return wrap(instructionOf(instruction)->getParent()->splitBasicBlock(instructionOf(instruction)));
+}
+
+void llvm_move_before(Value instruction, Value position) {
+  instructionOf(instruction)->moveBefore(instructionOf(position)->getIterator());
+}
+
+void llvm_remove_unreachable_blocks(Value function) {
+  llvm::EliminateUnreachableBlocks(*unwrap<llvm::Function>(function));
+}
+
+Value llvm_extract_function(Block *blocks, int count, const char *suffix) {
+  llvm::ArrayRef region(reinterpret_cast<llvm::BasicBlock **>(blocks), count);
+  llvm::CodeExtractor extractor(region, nullptr, /*AggregateArgs=*/false, nullptr, nullptr, nullptr,
+                                /*AllowVarArgs=*/false, /*AllowAlloca=*/true, nullptr, suffix);
+  return wrap(
+      extractor.extractCodeRegion(llvm::CodeExtractorAnalysisCache(*region[0]->getParent())));
+}
+
+bool llvm_inline_call(Value call) {
+  llvm::InlineFunctionInfo info;
+  return InlineFunction(*unwrap<llvm::CallBase>(call), info, /*MergeAttributes=*/true).isSuccess();
+}
+
+bool llvm_can_inline(Value caller, Value callee) {
+  llvm::Function &body = *unwrap<llvm::Function>(callee);
+  return !body.isDeclaration() && !body.isInterposable() && isInlineViable(body).isSuccess() &&
+         llvm::AttributeFuncs::areInlineCompatible(*unwrap<llvm::Function>(caller), body);
+}
+
+bool llvm_is_speculatable(Value instruction) {
+  return isSafeToSpeculativelyExecute(instructionOf(instruction));
+}
+
+bool llvm_reads_memory(Value instruction) {
+  return instructionOf(instruction)->mayReadFromMemory();
+}
+
+bool llvm_writes_memory(Value instruction) {
+  return instructionOf(instruction)->mayWriteToMemory();
+}
+
+bool llvm_has_side_effects(Value instruction) {
+  return instructionOf(instruction)->mayHaveSideEffects();
+}
+
+void llvm_copy_flags(Value to, Value from) {
+  if (auto *instruction = llvm::dyn_cast<llvm::Instruction>(unwrap(to)))
+    instruction->copyIRFlags(unwrap(from));
+}
+
+void llvm_drop_assumptions(Value instruction) {
+  instructionOf(instruction)->dropPoisonGeneratingAnnotations();
+  instructionOf(instruction)->dropUBImplyingAttrsAndMetadata();
+}
+
+bool llvm_intrinsic_is_lanewise(unsigned id) { return llvm::isTriviallyVectorizable(id); }
+
+bool llvm_intrinsic_operand_is_scalar(unsigned id, int operand) {
+  return llvm::isVectorIntrinsicWithScalarOpAtArg(id, operand, nullptr);
+}
+
+bool llvm_intrinsic_is_overloaded_on(unsigned id, int operand) {
+  return llvm::isVectorIntrinsicWithOverloadTypeAtArg(id, operand, nullptr);
+}
+
+} // namespace c
