@@ -15,7 +15,8 @@
   do {                                                                                             \
     __typeof__(*(vec)->items) pushed_item = __VA_ARGS__;                                           \
     if ((vec)->count == (vec)->capacity)                                                           \
-      (vec)->items = vec_grow(arena, (vec)->items, &(vec)->capacity, sizeof pushed_item);          \
+      (vec)->items = (__typeof__((vec)->items))vec_grow(arena, (vec)->items, &(vec)->capacity,     \
+                                                        sizeof pushed_item);                       \
     (vec)->items[(vec)->count++] = pushed_item;                                                    \
   } while (0)
 

@@ -1,0 +1,179 @@
+#include "plugin/clang/stream.h"
+
+#include "clang/Basic/TargetInfo.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Lex/PreprocessorOptions.h"
+
+#include <memory>
+#include <vector>
+
+namespace {
+
+namespace tok = clang::tok;
+
+class Stream {
+public:
+  Stream(clang::CompilerInstance &compiler, const Options &options)
+      : compiler(compiler), preprocessor(compiler.getPreprocessor()),
+        sources(compiler.getSourceManager()), options(options),
+        scmName(preprocessor.getIdentifierInfo(SCM_DIRECTIVE_NAME)),
+        dpcName(preprocessor.getIdentifierInfo(DPC_DIRECTIVE_NAME)) {}
+
+  void watch(const clang::Token &token) {
+    if (translating)
+      return;
+    input.push_back(token);
+    // The parser is about to receive this very object.
+    if (opensDirective(token))
+      translateRest(const_cast<clang::Token &>(token));
+  }
+
+private:
+  bool opensDirective(const clang::Token &token) const {
+    if (token.is(tok::identifier))
+      return token.getIdentifierInfo() == scmName || token.getIdentifierInfo() == dpcName;
+    return token.is(tok::exclaim) && token.isAtStartOfLine() &&
+           strncasecmp(sources.getCharacterData(token.getLocation()), "!$scm", 5) == 0;
+  }
+
+  void translateRest(clang::Token &current) {
+    translating = true;
+    translation.options = &options;
+    translation.frozen = static_cast<int>(input.size()) - 1;
+    while (input.back().isNot(tok::eof))
+      preprocessor.Lex(input.emplace_back());
+    unwrapTokens();
+    unwrapDialect();
+    translation.has_precompiled_header = !compiler.getPreprocessorOpts().ImplicitPCHInclude.empty();
+    if (!compiler.getDiagnostics().hasFatalErrorOccurred())
+      translate(&translation);
+    reportMessages();
+    if (compiler.getDiagnostics().hasUncompilableErrorOccurred())
+      compiler.getDiagnostics().setSuppressAllDiagnostics(true);
+    else
+      wrapTokens();
+    output.push_back(input.back());
+    arena_free(&translation.arena);
+    preprocessor.EnterTokenStream(output, /*DisableMacroExpansion=*/true, /*IsReinject=*/true);
+    preprocessor.Lex(current);
+  }
+
+  const char *keep(llvm::StringRef text) {
+    return arena_copy_text(&translation.arena, text.empty() ? "" : text.data(), text.size());
+  }
+
+  Token unwrap(const clang::Token &token, bool inPragma) {
+    if (token.isAnnotation() || inPragma)
+      return {.text = token.getName(), .kind = TOKEN_PRAGMA};
+    if (const clang::IdentifierInfo *name = token.getIdentifierInfo())
+      return {.text = name->getNameStart(),
+              .kind = token.is(tok::identifier) ? TOKEN_IDENTIFIER : TOKEN_KEYWORD};
+    if (const char *punctuator = tok::getPunctuatorSpelling(token.getKind()))
+      return {.text = punctuator, .kind = TOKEN_PUNCTUATOR};
+    return {.text = token.is(tok::eof) ? "" : keep(preprocessor.getSpelling(token)),
+            .kind = TOKEN_LITERAL};
+  }
+
+  void unwrapTokens() {
+    bool inPragma = false;
+    for (const clang::Token &token : input) {
+      inPragma |= token.isOneOf(tok::annot_pragma_openmp, tok::annot_pragma_openacc);
+      Token result = token.is(tok::annot_embed) ? unwrapEmbed(token) : unwrap(token, inPragma);
+      inPragma &= !token.isOneOf(tok::annot_pragma_openmp_end, tok::annot_pragma_openacc_end);
+      result.origin = translation.tokens.count;
+      result.starts_line = token.isAtStartOfLine();
+      result.after_space = token.hasLeadingSpace() || result.starts_line;
+      result.in_system_header = sources.isInSystemHeader(token.getLocation());
+      VEC_PUSH(&translation.arena, &translation.tokens, result);
+    }
+  }
+
+  Token unwrapEmbed(const clang::Token &token) {
+    std::string bytes;
+    for (unsigned char byte :
+         static_cast<clang::EmbedAnnotationData *>(token.getAnnotationValue())->BinaryData)
+      bytes += (bytes.empty() ? "" : ",") + std::to_string(byte);
+    return {.text = keep(bytes), .kind = TOKEN_LITERAL};
+  }
+
+  void addArgument(const llvm::Twine &argument) {
+    VEC_PUSH(&translation.arena, &translation.parse_arguments, keep(argument.str()));
+  }
+
+  void unwrapDialect() {
+    const clang::LangOptions &language = compiler.getLangOpts();
+    addArgument("--target=" + compiler.getTarget().getTriple().str());
+    addArgument(llvm::Twine("-std=") +
+                clang::LangStandard::getLangStandardForKind(language.LangStd).getName());
+    addArgument(language.CharIsSigned ? "-fsigned-char" : "-funsigned-char");
+    addArgument(language.ShortEnums ? "-fshort-enums" : "-fno-short-enums");
+    addArgument(language.MicrosoftExt ? "-fms-extensions" : "-fno-ms-extensions");
+    addArgument(language.Blocks ? "-fblocks" : "-fno-blocks");
+    addArgument(language.Freestanding ? "-ffreestanding" : "-fhosted");
+    for (const std::string &feature : compiler.getTargetOpts().Features)
+      for (const char *argument : {"-Xclang", "-target-feature", "-Xclang", feature.c_str()})
+        addArgument(argument);
+  }
+
+  void reportMessages() {
+    using Engine = clang::DiagnosticsEngine;
+    static const Engine::Level levels[] = {Engine::Error, Engine::Warning, Engine::Note};
+    Engine &engine = compiler.getDiagnostics();
+    VEC_EACH (message, &translation.messages)
+      engine.Report(input[message->origin].getLocation(),
+                    engine.getCustomDiagID(levels[message->severity], "%0"))
+          << message->text;
+  }
+
+  // Generated tokens pass for a system header's macro, used at their origin. So they earn no
+  // warnings, and their debug locations are the user's.
+  void wrapTokens() {
+    llvm::ArrayRef<Token> tokens(translation.tokens.items + translation.frozen,
+                                 translation.tokens.items + translation.tokens.count - 1);
+    std::string text;
+    for (const Token &token : tokens)
+      if (token.generated && token.kind != TOKEN_PRAGMA)
+        text.append(token.text).append("\n");
+    clang::FileID file = sources.createFileID(
+        llvm::MemoryBuffer::getMemBufferCopy(text, "<pagelane>"), clang::SrcMgr::C_System);
+    clang::Lexer lexer(file, sources.getBufferOrFake(file), sources, compiler.getLangOpts());
+    for (const Token &token : tokens)
+      output.push_back(token.generated ? wrapGenerated(token, lexer) : input[token.origin]);
+  }
+
+  clang::Token wrapGenerated(const Token &token, clang::Lexer &lexer) {
+    clang::SourceLocation place = input[token.origin].getLocation();
+    clang::Token result;
+    result.startToken();
+    if (token.kind == TOKEN_PRAGMA) {
+      result.setKind(tok::annot_pragma_captured);
+      result.setAnnotationRange(place);
+      return result;
+    }
+    lexer.LexFromRawLexer(result);
+    if (result.is(tok::raw_identifier))
+      preprocessor.LookUpIdentifierInfo(result);
+    result.setLocation(
+        sources.createExpansionLoc(result.getLocation(), place, place, result.getLength()));
+    return result;
+  }
+
+  clang::CompilerInstance &compiler;
+  clang::Preprocessor &preprocessor;
+  clang::SourceManager &sources;
+  Options options;
+  const clang::IdentifierInfo *scmName, *dpcName;
+  std::vector<clang::Token> input, output;
+  Translation translation = {};
+  bool translating = false;
+};
+
+} // namespace
+
+void pagelaneWatchTokens(clang::CompilerInstance &compiler, const Options &options) {
+  compiler.getPreprocessor().setTokenWatcher(
+      [stream = std::make_unique<Stream>(compiler, options)](const clang::Token &token) {
+        stream->watch(token);
+      });
+}

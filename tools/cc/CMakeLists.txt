@@ -1,0 +1,18 @@
+find_library(IBERTY_LIBRARY iberty REQUIRED)
+add_executable(pagelane-cc main.c)
+target_compile_definitions(pagelane-cc PRIVATE PAGELANE_CLANG="${PAGELANE_CLANG}")
+target_link_libraries(pagelane-cc PRIVATE config support ${IBERTY_LIBRARY})
+
+# Only what a program calls becomes a dependency of it. SLEEF and libomp exist only as shared
+# libraries.
+set(static_libraries -lpagelane -ljansson)
+set(shared_libraries -lpagelane -L${LLVM_LIB_DIR} -Wl,--push-state,--as-needed -ljansson -lsleef
+                     -lomp -lm -Wl,--pop-state)
+foreach(kind static shared)
+  # In a clang configuration file, `$` marks an argument that counts only when linking.
+  list(JOIN ${kind}_libraries "\n$" lines)
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/lib/pagelane-${kind}.cfg
+       CONTENT "-L<CFGDIR>\n$@lines@\n" @ONLY)
+endforeach()
+list(JOIN shared_libraries " " libraries)
+configure_file(pagelane.pc.in ${PROJECT_BINARY_DIR}/lib/pkgconfig/pagelane.pc @ONLY)

@@ -1,0 +1,125 @@
+// pagelane-cc: clang with the plugin, the headers and the runtime added.
+#include "config/machine.h"
+#include "config/paths.h"
+#include "support/vec.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define HAVE_DECL_BASENAME 1
+#include <libiberty/libiberty.h>
+
+typedef struct Command {
+  Arena arena;
+  VEC(const char *) words;
+  const char *language; // the -x in force
+  const char *runtime;  // "shared" or "static"
+  Options options;
+} Command;
+
+static void add(Command *command, const char *word) {
+  VEC_PUSH(&command->arena, &command->words, word);
+}
+
+static int fail(const char *message) {
+  fprintf(stderr, "pagelane-cc: error: %s\n", message);
+  return EXIT_FAILURE;
+}
+
+static int print_help(void) {
+  puts("Usage: pagelane-cc [OPTION...] FILE...\n"
+       "Compiles C and Dataparallel C (*.dpc). Takes every option of clang, and these:\n");
+  options_print_help(stdout, "--");
+  return EXIT_SUCCESS;
+}
+
+static bool takes_value(const char *argument) {
+  static const char *const names[] = {
+      "-o",       "-x",      "-I",      "-L",       "-D",      "-U",         "-l",
+      "-MF",      "-MT",     "-MQ",     "-MJ",      "-target", "-include",   "-imacros",
+      "-isystem", "-iquote", "-Xclang", "-Xlinker", "-mllvm",  "-idirafter", "--sysroot"};
+  for (int index = 0; index < COUNT_OF(names); index++)
+    if (strcmp(argument, names[index]) == 0)
+      return true;
+  return false;
+}
+
+static bool has_input(char **arguments) {
+  for (; *arguments; arguments++)
+    if (arguments[0][0] != '-' && !takes_value(arguments[-1]))
+      return true;
+  return false;
+}
+
+// Clang does not know the suffix, and warns about an -x that no input follows.
+static void add_dpc_file(Command *command, char **argument) {
+  add(command, "-xc");
+  add(command, *argument);
+  if (has_input(argument + 1))
+    add(command, "-xnone");
+}
+
+static void add_clang_argument(Command *command, char **argument) {
+  if (strncmp(*argument, "-x", 2) == 0)
+    command->language = argument[0][2] || !argument[1] ? *argument + 2 : argument[1];
+  if (strcmp(*argument, "-static") == 0 || strcmp(*argument, "-static-pie") == 0)
+    command->runtime = "static";
+  if (**argument != '-' && is_dpc_path(*argument) && strcmp(command->language, "none") == 0)
+    add_dpc_file(command, argument);
+  else
+    add(command, *argument);
+}
+
+static bool add_arguments(Command *command, char **argument, ConfigError *error) {
+  for (; *argument; argument++) {
+    if (strncmp(*argument, "--", 2) == 0 && options_recognize(*argument + 2)) {
+      if (!options_set(&command->options, *argument + 2, error))
+        return false;
+      add(command, arena_format(&command->arena, "-fplugin-arg-pagelane-%s", *argument + 2));
+    } else {
+      add_clang_argument(command, argument);
+      if (takes_value(*argument) && argument[1])
+        add(command, *++argument);
+    }
+  }
+  Machine machine;
+  return machine_load(&machine, &command->options, error);
+}
+
+// Our additions come first, so that clang takes no value of theirs for a user's dangling option.
+static int run(const Command *user, const char *prefix) {
+  Command command = {0};
+  Arena *arena = &command.arena;
+  add(&command, PAGELANE_CLANG);
+  add(&command, arena_format(arena, "--config=%s/lib/pagelane-%s.cfg", prefix, user->runtime));
+  add(&command, "--start-no-unused-arguments");
+  add(&command, arena_format(arena, "-fplugin=%s/lib/libPagelaneClang.so", prefix));
+  add(&command, arena_format(arena, "-idirafter%s/include", prefix));
+  add(&command, "-D__PAGELANE__");
+  VEC_EACH (word, &user->words)
+    if (strncmp(*word, "-fplugin-arg-pagelane-", 22) == 0)
+      add(&command, *word);
+  add(&command, "--end-no-unused-arguments");
+  VEC_EACH (word, &user->words)
+    if (strncmp(*word, "-fplugin-arg-pagelane-", 22) != 0)
+      add(&command, *word);
+  add(&command, NULL);
+  execvp(PAGELANE_CLANG, (char **)command.words.items);
+  return fail(arena_format(arena, "cannot run %s: %s", PAGELANE_CLANG, strerror(errno)));
+}
+
+int main(int count, char **arguments) {
+  expandargv(&count, &arguments);
+  if (count == 2 && strcmp(arguments[1], "--help") == 0)
+    return print_help();
+  if (count == 2 && strcmp(arguments[1], "--version") == 0)
+    puts("Pagelane " PAGELANE_VERSION), fflush(stdout);
+  Command command = {.language = "none", .runtime = "shared"};
+  ConfigError error;
+  if (!add_arguments(&command, arguments + 1, &error))
+    return fail(error.text);
+  char *self = realpath("/proc/self/exe", NULL);
+  return self ? run(&command, dirname(dirname(self))) : fail("cannot find my own files");
+}
