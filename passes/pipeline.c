@@ -3,12 +3,15 @@
 #include "passes/pipeline.h"
 
 #include "passes/ir/report.h"
+#include "passes/lower/lower.h"
 #include "passes/vectorize/vectorize.h"
 
 #include <string.h>
 
 static const Pass passes[] = {
+    {"pagelane-lower", POINT_START, lower_prepare},
     {"pagelane-vectorize", POINT_START, vectorize_prepare},
+    {"pagelane-lower", POINT_LAST, lower_run},
 };
 
 static const char whole_pipeline[] = "pagelane";

@@ -58,9 +58,9 @@ class Action : public clang::PluginASTAction {
     codeGen.PassBuilderCallbacks.push_back([options = options](llvm::PassBuilder &builder) {
       pagelaneRegisterPasses(builder, options);
     });
-    // The model's report and errors name source lines.
-    if (machine.modelled && codeGen.getDebugInfo() == llvm::codegenoptions::NoDebugInfo)
-      codeGen.setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
+    // The model's report and errors name source lines and variables.
+    if (machine.modelled && !codeGen.hasReducedDebugInfo())
+      codeGen.setDebugInfo(llvm::codegenoptions::DebugInfoConstructor);
     addIncludePath(compiler);
     addPredefines(compiler, file);
     if (!compiler.getLangOpts().CPlusPlus)

@@ -1,0 +1,14 @@
+// pagelane-lower: page intrinsics become copies or model calls, and a modelled program is
+// instrumented.
+#ifndef PAGELANE_PASSES_LOWER_LOWER_H
+#define PAGELANE_PASSES_LOWER_LOWER_H
+
+#include "passes/pipeline.h"
+
+// Before optimization: keeps a modelled program scalar, and notes its arrays' names.
+bool lower_prepare(PassContext *context);
+
+// After optimization.
+bool lower_run(PassContext *context);
+
+#endif

@@ -1,0 +1,51 @@
+// What the parts of pagelane-lower share.
+#ifndef PAGELANE_PASSES_LOWER_LOWERING_H
+#define PAGELANE_PASSES_LOWER_LOWERING_H
+
+#include "passes/pipeline.h"
+#include "support/map.h"
+
+typedef VEC(const char *) Names;
+
+typedef struct Lowering {
+  const Machine *machine;
+  Arena *arena;
+  Builder *b;
+  Map texts;  // text -> its constant
+  Map arrays; // place -> the Names of the arrays that the source uses there
+} Lowering;
+
+// constants.c
+Value lowering_private_global(Lowering *lowering, const char *name, Value initializer);
+Value lowering_text(Lowering *lowering, const char *text);
+// The runtime's variable `name`.
+Value lowering_variable(Lowering *lowering, const char *name, Type type);
+// "file:line", or "file: in function" where there is no line.
+const char *lowering_place(Lowering *lowering, Value instruction);
+Value lowering_where(Lowering *lowering, Value instruction);
+
+// pages.c
+void lower_page_calls(Lowering *lowering);
+
+// arrays.c
+void arrays_record(Lowering *lowering, Value function);
+void arrays_recall(Lowering *lowering);
+
+// cost.c
+int cost_operations(Value instruction);
+int cost_flops(Value instruction);
+// The address that a load, store or atomic operation uses; NULL for any other instruction.
+Value access_address(Value instruction);
+
+// count.c
+void instrument_counts(Lowering *lowering, Value function);
+
+// nests.c
+void instrument_nests(Lowering *lowering, Value function);
+
+// startup.c
+bool startup_is_added(Lowering *lowering);
+void startup_add(Lowering *lowering);
+void startup_mark_native(Lowering *lowering);
+
+#endif

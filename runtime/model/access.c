@@ -1,0 +1,39 @@
+// The processor's reads and writes: checked if they go to the chip, timed if they go to the cache.
+#include "runtime/model/cache.h"
+#include "runtime/model/onchip.h"
+
+enum { WORD_BYTES = 8 };
+
+static inline __attribute__((always_inline)) void
+count_access(const void *address, size_t size, bool write, int64_t operations, const char *where) {
+  __pagelane_model_operations += operations;
+  if (!size)
+    return;
+  int right = write ? MAY_WRITE : MAY_READ;
+  if (!chip_holds(address))
+    cache_access((uintptr_t)address, size, write);
+  else if (size > WORD_BYTES || !chip_word_grants(address, right))
+    pagelane_chip_check(address, size, right, write ? "write" : "read", where);
+}
+
+void __pagelane_model_read(const void *address, size_t size, int64_t operations,
+                           const char *where) {
+  count_access(address, size, false, operations, where);
+}
+
+void __pagelane_model_write(void *address, size_t size, int64_t operations, const char *where) {
+  count_access(address, size, true, operations, where);
+}
+
+void __pagelane_model_copy(void *to, const void *from, size_t size, const char *where) {
+  for (size_t done = 0; done < size; done += WORD_BYTES) {
+    size_t bytes = MIN(size - done, WORD_BYTES);
+    count_access((const char *)from + done, bytes, false, 1, where);
+    count_access((char *)to + done, bytes, true, 1, where);
+  }
+}
+
+void __pagelane_model_fill(void *to, size_t size, const char *where) {
+  for (size_t done = 0; done < size; done += WORD_BYTES)
+    count_access((char *)to + done, MIN(size - done, WORD_BYTES), true, 1, where);
+}

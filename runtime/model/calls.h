@@ -1,0 +1,55 @@
+// What pagelane-lower makes a modelled program call. `where` is the user's "file:line".
+#ifndef PAGELANE_RUNTIME_MODEL_CALLS_H
+#define PAGELANE_RUNTIME_MODEL_CALLS_H
+
+#include "config/machine.h"
+
+// A loop nest. The compiler fills in all but `record`.
+typedef struct Nest {
+  const char *file, *function;
+  const char *const *arrays; // ends with NULL
+  int64_t line;
+  struct NestRecord *record;
+} Nest;
+
+typedef int MainFunction(int argc, char **argv, char **envp);
+
+// Instrumented code adds to these directly.
+extern int64_t __pagelane_model_operations, __pagelane_model_flops;
+
+// The nest that is running, or NULL.
+extern Nest *__pagelane_model_nest;
+
+// Each file announces its machine before any constructor runs.
+void __pagelane_model_register(const Machine *machine, const char *file);
+_Noreturn void __pagelane_model_main(MainFunction *main, int argc, char **argv);
+void __pagelane_model_enter(Nest *nest);
+_Noreturn void __pagelane_model_thread(const char *where);
+
+// `operations` have run since they were last counted, this access included. An access of no bytes,
+// as by a masked lane, touches nothing.
+void __pagelane_model_read(const void *address, size_t size, int64_t operations, const char *where);
+void __pagelane_model_write(void *address, size_t size, int64_t operations, const char *where);
+
+// These count the accesses of memcpy and memset, and move no data.
+void __pagelane_model_copy(void *to, const void *from, size_t size, const char *where);
+void __pagelane_model_fill(void *to, size_t size, const char *where);
+
+// The page intrinsics.
+void *__pagelane_model_alloc(size_t bytes, const char *where);
+void __pagelane_model_free(void *onchip, const char *where);
+void __pagelane_model_load(void *onchip, const void *memory, size_t size, size_t block,
+                           size_t stride, const char *where);
+void __pagelane_model_store(void *memory, const void *onchip, size_t size, size_t block,
+                            size_t stride, const char *where);
+void __pagelane_model_wait(const void *onchip, const char *where);
+
+// The functions of <scm.h>, which forgive less.
+void *__pagelane_model_scm_alloc(size_t bytes, const char *where);
+void __pagelane_model_scm_free(void *onchip, const char *where);
+void __pagelane_model_scm_load(void *onchip, const void *memory, size_t size, size_t block,
+                               size_t stride, const char *where);
+void __pagelane_model_scm_store(void *memory, const void *onchip, size_t size, size_t block,
+                                size_t stride, const char *where);
+
+#endif

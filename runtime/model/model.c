@@ -1,0 +1,47 @@
+// The model's shared state, its memory and its messages.
+#include "runtime/model/model.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+Model pagelane_model;
+int64_t __pagelane_model_operations, __pagelane_model_flops;
+
+const Counts *pagelane_counts(void) {
+  pagelane_model.counts.of[OPERATIONS] = __pagelane_model_operations;
+  pagelane_model.counts.of[FLOPS] = __pagelane_model_flops;
+  return &pagelane_model.counts;
+}
+
+void *pagelane_reserve(size_t bytes) {
+  void *pages =
+      mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (pages == MAP_FAILED)
+    pagelane_stop("pagelane", "the model cannot reserve %zu bytes: %m", bytes);
+  return pages;
+}
+
+static void say(const char *where, const char *severity, const char *format, va_list arguments) {
+  char text[2 * PATH_MAX];
+  vsnprintf(text, sizeof text, format, arguments);
+  fflush(NULL);
+  fprintf(stderr, "%s: %s: %s\n", where, severity, text);
+}
+
+void pagelane_warn(const char *where, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  say(where, "warning", format, arguments);
+  va_end(arguments);
+}
+
+// Skips the exit handlers: a run that was stopped has no report.
+void pagelane_stop(const char *where, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  say(where, "error", format, arguments);
+  va_end(arguments);
+  _exit(EXIT_FAILURE);
+}

@@ -1,0 +1,68 @@
+// Runs main on one thread and on a stack of the model's own. The system puts the stack, the
+// arguments and the environment at a random offset in their pages, which would change the misses.
+#include "runtime/model/model.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+enum { GUARD_BYTES = 1 << 20, LARGEST_LIMIT = 1 << 30 };
+
+// Present if the program uses OpenMP.
+extern void omp_set_max_active_levels(int levels) __attribute__((weak));
+extern void omp_set_num_threads(int threads) __attribute__((weak));
+
+static struct {
+  MainFunction *main;
+  int argc;
+  char **argv;
+} program;
+
+static size_t whole_frames(size_t bytes) { return roundup(bytes, FRAME_BYTES); }
+
+// Each string starts a page, so that its place does not depend on the others.
+static char **copy_strings(char *const *strings) {
+  size_t count = 0, bytes = 0;
+  for (; strings && strings[count]; count++)
+    bytes += whole_frames(strlen(strings[count]) + 1);
+  size_t list_bytes = whole_frames((count + 1) * sizeof *strings);
+  char **copies = pagelane_reserve(list_bytes + bytes), *next = (char *)copies + list_bytes;
+  for (size_t i = 0; i < count; i++) {
+    size_t size = strlen(strings[i]) + 1;
+    copies[i] = memcpy(next, strings[i], size);
+    next += whole_frames(size);
+  }
+  return copies;
+}
+
+// Twice the usual limit, because instrumented functions have larger frames.
+static stack_t make_stack(void) {
+  struct rlimit limit = {.rlim_cur = LARGEST_LIMIT};
+  getrlimit(RLIMIT_STACK, &limit);
+  size_t bytes = whole_frames(2 * MIN(limit.rlim_cur, (rlim_t)LARGEST_LIMIT));
+  char *guard = pagelane_reserve(GUARD_BYTES + bytes);
+  mprotect(guard, GUARD_BYTES, PROT_NONE);
+  return (stack_t){.ss_sp = guard + GUARD_BYTES, .ss_size = bytes};
+}
+
+static void run_program(void) { exit(program.main(program.argc, program.argv, environ)); }
+
+void __pagelane_model_main(MainFunction *main, int argc, char **argv) {
+  program.main = main;
+  program.argc = argc;
+  program.argv = copy_strings(argv);
+  environ = copy_strings(environ);
+  if (omp_set_max_active_levels && omp_set_num_threads) {
+    omp_set_max_active_levels(0);
+    omp_set_num_threads(1);
+  }
+  static ucontext_t context;
+  getcontext(&context);
+  context.uc_stack = make_stack();
+  makecontext(&context, run_program, 0);
+  setcontext(&context);
+  pagelane_stop("pagelane", "the model cannot switch to its stack: %m");
+}
