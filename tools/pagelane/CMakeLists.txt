@@ -1,0 +1,2 @@
+add_executable(pagelane main.c machines.c run.c)
+target_link_libraries(pagelane PRIVATE config)

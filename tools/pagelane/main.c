@@ -1,0 +1,76 @@
+// pagelane: finds the command that its first argument names, and gives help.
+#include "config/error.h"
+#include "support/vec.h"
+#include "tools/pagelane/commands.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct Command {
+  const char *name, *operands, *summary, *details;
+  int (*run)(char **arguments);
+} Command;
+
+static const Command commands[] = {
+    {"machines", "[NAME|FILE] [--set=SECTION.KEY=VALUE...]",
+     "Lists the shipped machines, or checks one and prints it as a machine file",
+     "  --set=SECTION.KEY=VALUE  Overrides one figure; repeatable\n", command_machines},
+    {"run", "[--report=FILE] PROGRAM [ARGUMENT...]",
+     "Runs a program that was compiled for a modelled machine",
+     "  --report=FILE  Writes JSON to FILE instead of a summary to standard error\n"
+     "  --nodes=N      The number of nodes; only 1 is available in this release\n",
+     command_run},
+};
+
+int fail(int status, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  fputs("pagelane: error: ", stderr);
+  vfprintf(stderr, format, arguments);
+  fputc('\n', stderr);
+  va_end(arguments);
+  return status;
+}
+
+static bool is_help(const char *word) {
+  return word && (!strcmp(word, "--help") || !strcmp(word, "-h"));
+}
+
+static int print_help(FILE *out, int status) {
+  fputs("Usage: pagelane COMMAND [ARGUMENT...]\n\nCommands:\n", out);
+  for (int i = 0; i < COUNT_OF(commands); i++)
+    fprintf(out, "  %-9s %s\n", commands[i].name, commands[i].summary);
+  fputs("\n`pagelane COMMAND --help` says more, and `pagelane --version` gives the version.\n",
+        out);
+  return status;
+}
+
+static int run_command(const Command *command, char **arguments) {
+  if (!is_help(*arguments))
+    return command->run(arguments);
+  printf("Usage: pagelane %s %s\n%s.\n\n%s", command->name, command->operands, command->summary,
+         command->details);
+  return EXIT_SUCCESS;
+}
+
+static int dispatch(const char *name, char **arguments) {
+  if (is_help(name))
+    return print_help(stdout, EXIT_SUCCESS);
+  if (!strcmp(name, "--version")) {
+    puts("Pagelane " PAGELANE_VERSION);
+    return EXIT_SUCCESS;
+  }
+  Nearest nearest = {.word = name};
+  for (int i = 0; i < COUNT_OF(commands); i++) {
+    if (!strcmp(name, commands[i].name))
+      return run_command(&commands[i], arguments);
+    nearest_offer(&nearest, commands[i].name);
+  }
+  return fail(EXIT_USAGE, "unknown command '%s'; did you mean '%s'?", name, nearest.name);
+}
+
+int main(int count, char **arguments) {
+  int status = count < 2 ? print_help(stderr, EXIT_USAGE) : dispatch(arguments[1], arguments + 2);
+  return fflush(stdout) == 0 ? status : fail(EXIT_FAILURE, "cannot write the output: %m");
+}
