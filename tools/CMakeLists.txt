@@ -1,5 +1,2 @@
-foreach(tool cc pagelane)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${tool}/CMakeLists.txt)
-    add_subdirectory(${tool})
-  endif()
-endforeach()
+add_subdirectory(cc)
+add_subdirectory(pagelane)
