@@ -69,7 +69,9 @@ static void count_lanes(Counter *counter, Value call, bool write) {
                         ? LLVMBuildExtractElement(b->llvm, base, lane, "")
                         : build_offset(b, base, build_mul(b, lane, size));
     Value active = LLVMBuildExtractElement(b->llvm, mask, lane, "");
-    emit_access(counter, call, write, address, build_select(b, active, size, ir_int(b->size, 0)));
+    emit_access(counter, call, write,
+                build_select(b, active, address, LLVMConstNull(LLVMTypeOf(address))),
+                build_select(b, active, size, ir_int(b->size, 0)));
   }
 }
 

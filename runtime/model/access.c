@@ -4,14 +4,16 @@
 
 enum { WORD_BYTES = 8 };
 
+// On-chip pages are never recent, so the usual access needs no test for the chip.
 static inline __attribute__((always_inline)) void
 count_access(const void *address, size_t size, bool write, int64_t operations, const char *where) {
   __pagelane_model_operations += operations;
-  if (!size)
-    return;
+  uintptr_t number = (uintptr_t)address;
   int right = write ? MAY_WRITE : MAY_READ;
-  if (!chip_holds(address))
-    cache_access((uintptr_t)address, size, write);
+  if (__builtin_expect(cache_is_near(number, size), true))
+    cache_use_line(cache_near_set(number), number, write);
+  else if (!chip_holds(address))
+    pagelane_cache_access_lines(number, size, write);
   else if (size > WORD_BYTES || !chip_word_grants(address, right))
     pagelane_chip_check(address, size, right, write ? "write" : "read", where);
 }

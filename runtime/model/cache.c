@@ -1,114 +1,101 @@
-// Misses, replacement and coherence. A line's set comes from the order in which its page was first
+// Page numbering and coherence. A line's set comes from the order in which its page was first
 // touched, not from its address, which changes from run to run.
 #include "runtime/model/cache.h"
 
-#define NO_LINE UINTPTR_MAX
+#include <string.h>
 
-enum { LEAF_BITS = 18, LEAF_SIZE = 1 << LEAF_BITS, LEAF_COUNT = 1 << 18, LEAST_HINTS = 4096 };
+enum { LEAF_SIZE = 1 << 18, LEAF_COUNT = 1 << 18 };
 
-// Code can run before the model starts (ifunc resolvers do). It finds no hint and no sets.
-static Way no_way = {.line = NO_LINE};
-static Way *no_hints[] = {&no_way};
-Cache pagelane_cache = {.hints = no_hints};
+Cache pagelane_cache;
 
 // A two-level table from page to frame number. Frames count from 1; 0 is an untouched page.
 static uint32_t **frames;
 static uint32_t frame_count;
 
-static int64_t way_count(void) {
-  const Figures *figures = &pagelane_model.machine.figures;
-  return figures->cache.size / figures->cache.line;
-}
-
 void pagelane_cache_start(void) {
   const Figures *figures = &pagelane_model.machine.figures;
-  int64_t hint_count = LEAST_HINTS;
-  while (hint_count < way_count())
-    hint_count *= 2;
-  Cache cache = {.hints = pagelane_reserve(hint_count * sizeof(Way *)),
-                 .hint_mask = hint_count - 1,
-                 .line_shift = __builtin_ctzll(figures->cache.line),
-                 .ways = pagelane_reserve(way_count() * sizeof(Way)),
-                 .sets = way_count() / figures->cache.ways,
-                 .line_cycles = timing_bus_cycles(figures, figures->cache.line)};
-  for (int64_t i = 0; i < hint_count; i++)
-    cache.hints[i] = &no_way;
-  for (int64_t i = 0; i < way_count(); i++)
-    cache.ways[i] = no_way;
+  Cache *cache = &pagelane_cache;
+  cache->ways = figures->cache.ways;
+  cache->sets = figures->cache.size / figures->cache.line / figures->cache.ways;
+  cache->tags = pagelane_reserve(cache->sets * cache->ways * sizeof(Tag));
+  cache->line_mask = figures->cache.line - 1;
+  cache->line_shift = __builtin_ctzll(figures->cache.line);
+  cache->line_cycles = timing_bus_cycles(figures, figures->cache.line);
+  cache->idle_miss_cycles[false] = timing_transfer_end(figures, 0, 0, cache->line_cycles);
+  cache->idle_miss_cycles[true] =
+      timing_transfer_end(figures, 0, cache->line_cycles, cache->line_cycles);
   frames = pagelane_reserve(LEAF_COUNT * sizeof *frames);
-  pagelane_cache = cache;
 }
 
-static inline Way *find_set(uintptr_t line) {
-  const Cache *cache = &pagelane_cache;
-  uintptr_t address = line << cache->line_shift, page = address >> FRAME_SHIFT;
-  uint32_t **leaf = &frames[(page >> LEAF_BITS) % LEAF_COUNT];
+static uint64_t frame_of(uintptr_t address) {
+  uintptr_t page = address >> FRAME_SHIFT;
+  uint32_t **leaf = &frames[page / LEAF_SIZE % LEAF_COUNT];
   if (!*leaf)
     *leaf = pagelane_reserve(LEAF_SIZE * sizeof **leaf);
   uint32_t *frame = &(*leaf)[page % LEAF_SIZE];
   if (!*frame)
     *frame = ++frame_count;
-  uint64_t number =
-      ((uint64_t)(*frame - 1) * FRAME_BYTES + address % FRAME_BYTES) >> cache->line_shift;
-  uint64_t set =
-      cache->sets & (cache->sets - 1) ? number % cache->sets : number & (cache->sets - 1);
-  return cache->ways + set * pagelane_model.machine.figures.cache.ways;
+  return *frame - 1;
 }
 
-// The way that holds `line`, or else the least recently used of its set.
-static inline Way *find_way(uintptr_t line) {
-  Way *set = find_set(line), *oldest = set;
-  for (Way *way = set; way < set + pagelane_model.machine.figures.cache.ways; way++) {
-    if (way->line == line)
-      return way;
-    oldest = way->last_use < oldest->last_use ? way : oldest;
-  }
-  return oldest;
+static Tag *find_set(uintptr_t address) {
+  const Cache *cache = &pagelane_cache;
+  if (cache_is_near(address, 1))
+    return cache_near_set(address);
+  uint64_t page_lines = FRAME_BYTES >> cache->line_shift;
+  uint64_t first = frame_of(address) * page_lines % cache->sets;
+  if (first + page_lines <= cache->sets)
+    *cache_recent_page(address) =
+        (RecentPage){address | (FRAME_BYTES - 1), cache->tags + first * cache->ways};
+  return cache->tags +
+         (first + (address % FRAME_BYTES >> cache->line_shift)) % cache->sets * cache->ways;
 }
 
-static inline void write_back(Way *way) {
-  if (way->dirty)
+static void write_back(Tag tag) {
+  if (tag & TAG_DIRTY)
     bus_post(pagelane_model.machine.figures.cache.line, pagelane_cache.line_cycles);
-  way->dirty = false;
 }
 
-static inline void use_line(uintptr_t line, bool write) {
-  Model *model = &pagelane_model;
-  Way *way = find_way(line);
-  if (way->line != line) {
-    model->counts.of[CACHE_MISSES]++;
-    write_back(way);
-    way->line = line;
-    clock_stall_until(bus_request(model->machine.figures.cache.line, pagelane_cache.line_cycles));
-  }
-  way->last_use = ++model->counts.of[CACHE_ACCESSES];
-  way->dirty |= write;
-  pagelane_cache.hints[line & pagelane_cache.hint_mask] = way;
+void pagelane_cache_queue_miss(Tag displaced) {
+  write_back(displaced);
+  clock_stall_until(
+      bus_request(pagelane_model.machine.figures.cache.line, pagelane_cache.line_cycles));
 }
 
-void pagelane_cache_search(uintptr_t address, size_t size, bool write) {
-  if (!pagelane_cache.sets)
+#define EACH_LINE(line, address, size)                                                             \
+  for (uintptr_t line = (address) & ~pagelane_cache.line_mask; line < (address) + (size);          \
+       line += pagelane_cache.line_mask + 1)
+
+void pagelane_cache_access_lines(uintptr_t address, size_t size, bool write) {
+  // An ifunc resolver runs before the model starts.
+  if (!frames)
     return;
-  int shift = pagelane_cache.line_shift;
-  for (uintptr_t line = address >> shift; line <= (address + size - 1) >> shift; line++)
-    use_line(line, write);
+  EACH_LINE (line, address, size)
+    cache_use_line(find_set(line), line, write);
+}
+
+static void snoop_line(uintptr_t line, bool overwrite, bool wholly) {
+  Tag *way = find_set(line), *end = way + pagelane_cache.ways, clean = cache_clean_tag(line);
+  while (way < end && !tag_matches(*way, clean))
+    way++;
+  if (way == end)
+    return;
+  if (!(overwrite && wholly))
+    write_back(*way);
+  *way = clean;
+  if (overwrite) {
+    memmove(way, way + 1, (end - way - 1) * sizeof *way);
+    end[-1] = 0;
+  }
 }
 
 void pagelane_cache_snoop(uintptr_t address, size_t size, bool overwrite) {
-  int shift = pagelane_cache.line_shift;
-  for (uintptr_t line = address >> shift; line <= (address + size - 1) >> shift; line++) {
-    Way *way = find_way(line);
-    if (way->line != line)
-      continue;
-    bool covered = line << shift >= address && (line + 1) << shift <= address + size;
-    if (!(overwrite && covered))
-      write_back(way);
-    if (overwrite)
-      *way = no_way;
-  }
+  EACH_LINE (line, address, size)
+    snoop_line(line, overwrite,
+               line >= address && line + pagelane_cache.line_mask < address + size);
 }
 
 void pagelane_cache_finish(void) {
-  for (int64_t i = 0; i < way_count(); i++)
-    write_back(&pagelane_cache.ways[i]);
+  for (uint64_t i = 0; i < pagelane_cache.sets * pagelane_cache.ways; i++)
+    write_back(pagelane_cache.tags[i]);
 }

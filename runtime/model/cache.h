@@ -1,33 +1,43 @@
 // The cache: set-associative, LRU, write-back and write-allocate.
 //
-// A hit is the model's hottest path. A table of hints leads from an address straight to the way
-// that last held it, and time stamps keep the LRU order, so a hit searches and moves nothing.
+// An access is the model's hottest path, so its usual course stands here to be inlined: a recent
+// page, one line, one pass over the set that both searches and reorders it, and an idle bus.
 #ifndef PAGELANE_RUNTIME_MODEL_CACHE_H
 #define PAGELANE_RUNTIME_MODEL_CACHE_H
 
 #include "runtime/model/model.h"
 
-typedef struct Way {
-  uintptr_t line;   // address divided by the line size
-  int64_t last_use; // 0 while empty
-  bool dirty;
-} Way;
+// A line's address with flags in its low bits; 0 for an empty way.
+typedef uintptr_t Tag;
+enum { TAG_DIRTY = 1, TAG_VALID = 2 };
+
+enum { RECENT_PAGES = 4096 };
+
+// A page whose lines fall in consecutive sets.
+typedef struct RecentPage {
+  uintptr_t last_byte; // never 0, so that an unused entry matches no page
+  Tag *first_set;
+} RecentPage;
 
 typedef struct Cache {
-  Way **hints;
-  uintptr_t hint_mask;
+  Tag *tags; // set by set, the most recently used first
+  uint64_t sets, ways;
+  uintptr_t line_mask;
   int line_shift;
-  Way *ways;
-  uint64_t sets;
   int64_t line_cycles;
+  int64_t idle_miss_cycles[2]; // by whether the line that leaves is dirty
+  RecentPage recent[RECENT_PAGES];
 } Cache;
 
 extern Cache pagelane_cache;
 
 void pagelane_cache_start(void);
 
-// Uses each line of an access that the hints do not settle.
-void pagelane_cache_search(uintptr_t address, size_t size, bool write);
+// An access of any size to any page.
+void pagelane_cache_access_lines(uintptr_t address, size_t size, bool write);
+
+// A miss that finds the bus busy.
+void pagelane_cache_queue_miss(Tag displaced);
 
 // Makes main memory current before a page transfer reads these bytes or, with `overwrite`,
 // replaces them.
@@ -36,16 +46,63 @@ void pagelane_cache_snoop(uintptr_t address, size_t size, bool overwrite);
 // Counts the dirty lines that remain as traffic.
 void pagelane_cache_finish(void);
 
-static inline void cache_access(uintptr_t address, size_t size, bool write) {
+static inline RecentPage *cache_recent_page(uintptr_t address) {
+  return &pagelane_cache.recent[(address >> FRAME_SHIFT) % RECENT_PAGES];
+}
+
+// Whether these bytes are part of one line of a recent page.
+static inline bool cache_is_near(uintptr_t address, size_t size) {
+  uintptr_t mask = pagelane_cache.line_mask;
+  return cache_recent_page(address)->last_byte == (address | (FRAME_BYTES - 1)) &&
+         (address & mask) + size - 1 <= mask;
+}
+
+static inline Tag *cache_near_set(uintptr_t address) {
   const Cache *cache = &pagelane_cache;
-  uintptr_t line = address >> cache->line_shift;
-  Way *way = cache->hints[line & cache->hint_mask];
-  if (way->line != line || (address + size - 1) >> cache->line_shift != line) {
-    pagelane_cache_search(address, size, write);
+  return cache_recent_page(address)->first_set +
+         (address % FRAME_BYTES >> cache->line_shift) * cache->ways;
+}
+
+static inline Tag cache_clean_tag(uintptr_t address) {
+  return (address & ~pagelane_cache.line_mask) | TAG_VALID;
+}
+
+static inline bool tag_matches(Tag tag, Tag clean) { return (tag & ~(Tag)TAG_DIRTY) == clean; }
+
+static inline void cache_miss(Tag displaced) {
+  Model *model = &pagelane_model;
+  int64_t *count = model->counts.of;
+  count[CACHE_MISSES]++;
+  if (__builtin_expect(model->bus_free > clock_now().real, false)) {
+    pagelane_cache_queue_miss(displaced);
     return;
   }
-  way->last_use = ++pagelane_model.counts.of[CACHE_ACCESSES];
-  way->dirty |= write;
+  int dirty = displaced & TAG_DIRTY;
+  count[STALLS] += pagelane_cache.idle_miss_cycles[dirty];
+  count[IDEAL_STALLS] += model->machine.figures.memory.latency;
+  count[OFFCHIP_BYTES] += model->machine.figures.cache.line << dirty;
+}
+
+static inline __attribute__((always_inline)) void cache_use_line(Tag *set, uintptr_t address,
+                                                                 bool write) {
+  Tag wanted = cache_clean_tag(address), displaced = *set;
+  pagelane_model.counts.of[CACHE_ACCESSES]++;
+  if (tag_matches(displaced, wanted)) {
+    if (write)
+      *set = wanted | TAG_DIRTY;
+    return;
+  }
+  for (Tag *way = set + 1, *end = set + pagelane_cache.ways; way < end; way++) {
+    Tag older = *way;
+    *way = displaced;
+    displaced = older;
+    if (tag_matches(older, wanted)) {
+      *set = older | write;
+      return;
+    }
+  }
+  *set = wanted | write;
+  cache_miss(displaced);
 }
 
 #endif

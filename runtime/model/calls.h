@@ -26,8 +26,8 @@ _Noreturn void __pagelane_model_main(MainFunction *main, int argc, char **argv);
 void __pagelane_model_enter(Nest *nest);
 _Noreturn void __pagelane_model_thread(const char *where);
 
-// `operations` have run since they were last counted, this access included. An access of no bytes,
-// as by a masked lane, touches nothing.
+// `operations` have run since they were last counted, this access included. A masked lane is an
+// access of no bytes at NULL.
 void __pagelane_model_read(const void *address, size_t size, int64_t operations, const char *where);
 void __pagelane_model_write(void *address, size_t size, int64_t operations, const char *where);
 
