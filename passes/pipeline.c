@@ -11,6 +11,7 @@
 static const Pass passes[] = {
     {"pagelane-lower", POINT_START, lower_prepare},
     {"pagelane-vectorize", POINT_START, vectorize_prepare},
+    {"pagelane-vectorize", POINT_SIMPLIFIED, vectorize_run},
     {"pagelane-lower", POINT_LAST, lower_run},
 };
 

@@ -31,6 +31,11 @@ static inline Value ir_int(Type type, int64_t value) {
   return LLVMConstInt(type, (unsigned long long)value, true);
 }
 
+// For a value that may not fit the type, which has at most 64 bits.
+static inline Value ir_wrapped_int(Type type, int64_t value) {
+  return LLVMConstInt(type, value & UINT64_MAX >> (64 - LLVMGetIntTypeWidth(type)), false);
+}
+
 #define BUILD_BINARY(name, Opcode)                                                                 \
   static inline Value build_##name(Builder *b, Value left, Value right) {                          \
     return LLVMBuild##Opcode(b->llvm, left, right, "");                                            \

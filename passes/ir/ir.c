@@ -5,6 +5,13 @@
 
 Value ir_next_phi(Value phi) { return LLVMIsAPHINode(LLVMGetNextInstruction(phi)); }
 
+Value ir_first_non_phi(Block block) {
+  Value instruction = LLVMGetFirstInstruction(block);
+  while (LLVMIsAPHINode(instruction))
+    instruction = LLVMGetNextInstruction(instruction);
+  return instruction;
+}
+
 static Value first_from(Block block) {
   for (; block; block = LLVMGetNextBasicBlock(block))
     if (LLVMGetFirstInstruction(block))
@@ -32,6 +39,22 @@ Value ir_function_of(Value instruction) {
 }
 
 bool ir_is_kind(Type type, LLVMTypeKind kind) { return LLVMGetTypeKind(type) == kind; }
+
+bool ir_is_floating(Type type) {
+  LLVMTypeKind kind = LLVMGetTypeKind(type);
+  return (kind >= LLVMHalfTypeKind && kind <= LLVMPPC_FP128TypeKind) || kind == LLVMBFloatTypeKind;
+}
+
+int ir_instruction_count(Value function) {
+  int count = 0;
+  EACH_FUNCTION_INSTRUCTION (instruction, function)
+    count++;
+  return count;
+}
+
+unsigned ir_metadata_kind(LLVMContextRef context, const char *name) {
+  return LLVMGetMDKindIDInContext(context, name, strlen(name));
+}
 
 bool ir_constant(Value value, int64_t *result) {
   Type type = LLVMTypeOf(value);

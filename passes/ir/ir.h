@@ -33,6 +33,7 @@ typedef VEC(Block) Blocks;
 #define EACH_USE(use, value) IR_EACH(LLVMUseRef, use, LLVMGetFirstUse(value), LLVMGetNextUse)
 
 Value ir_next_phi(Value phi);
+Value ir_first_non_phi(Block block);
 Value ir_first_in_function(Value function);
 Value ir_next_in_function(Value instruction);
 
@@ -43,6 +44,9 @@ Value ir_function_of(Value instruction);
 // Whether `value` is an integer constant of at most 64 bits; if so, its signed value.
 bool ir_constant(Value value, int64_t *result);
 bool ir_is_kind(Type type, LLVMTypeKind kind);
+bool ir_is_floating(Type type);
+int ir_instruction_count(Value function);
+unsigned ir_metadata_kind(LLVMContextRef context, const char *name);
 
 // The function that `value` calls directly, or NULL.
 Value ir_callee(Value value);

@@ -7,8 +7,10 @@
 // Moves `instruction` and all after it to a new block, which the old one branches to.
 Block llvm_split_block(Value instruction);
 void llvm_move_before(Value instruction, Value position);
-void llvm_remove_unreachable_blocks(Value function);
-// Moves a region that is entered at blocks[0] to a new function. NULL if it cannot be done.
+// Whether there were any.
+bool llvm_remove_unreachable_blocks(Value function);
+// Moves a region that is entered at blocks[0] to a new function.
+bool llvm_can_extract(Block *blocks, int count);
 Value llvm_extract_function(Block *blocks, int count, const char *suffix);
 bool llvm_inline_call(Value call);
 // Whether the body of `callee` may stand in `caller`, as far as LLVM's attributes and rules go.
@@ -18,6 +20,8 @@ bool llvm_is_speculatable(Value instruction);
 bool llvm_reads_memory(Value instruction);
 bool llvm_writes_memory(Value instruction);
 bool llvm_has_side_effects(Value instruction);
+// Whether a call returns, and writes nothing but errno and what its arguments point to.
+bool llvm_call_is_contained(Value call);
 // Copies wrap, exactness and fast-math flags, if `to` is an instruction.
 void llvm_copy_flags(Value to, Value from);
 // Removes the flags, attributes and metadata that hold only where `instruction` stood.

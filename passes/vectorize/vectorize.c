@@ -1,10 +1,164 @@
-// Drops the markers of VP loops, which leaves them scalar.
+// The vectorizer's steps, in order: outline each VP loop early; then, once LLVM has optimized the
+// body, analyse it, plan, emit the vector loops in its place and inline it again.
 #include "passes/vectorize/vectorize.h"
 
+#include "passes/ir/flow.h"
+#include "passes/ir/report.h"
+#include "passes/ir/utilities.h"
+#include "passes/vectorize/emitter.h"
+#include "passes/vectorize/mathematics.h"
+#include "passes/vectorize/outline.h"
+
+#include <stdlib.h>
+
+static const char clean_up[] =
+    "sroa<modify-cfg>,lower-expect,early-cse,instsimplify,simplifycfg,jump-threading,"
+    "instcombine<no-verify-fixpoint>,loop-mssa(licm),early-cse<memssa>,adce,simplifycfg";
+
+static Value first_call(Value function, Value callee) {
+  EACH_FUNCTION_INSTRUCTION (instruction, function)
+    if (ir_callee(instruction) == callee)
+      return instruction;
+  return NULL;
+}
+
+// Outlining changes the function, so each marker is looked for afresh. Outlined bodies join the
+// end of the module, and are met later: a VP loop in one of them is an ordinary inner loop.
+static void prepare_function(PassContext *context, Value function, Value marker_function) {
+  Value index_function = LLVMGetNamedFunction(context->module, VP_INDEX);
+  bool is_body = index_function && first_call(function, index_function);
+  bool wanted = options_vectorize(context->options, context->level) && context->level > 0 &&
+                !ir_has_attribute(function, "optnone") && !is_body;
+  for (Value marker; (marker = first_call(function, marker_function));)
+    if (!wanted)
+      keep_loop_scalar(context, marker);
+    else if (!llvm_remove_unreachable_blocks(function))
+      outline_loop(context, marker);
+}
+
 bool vectorize_prepare(PassContext *context) {
-  Values markers = ir_calls_of(context->arena, context->module, VP_LOOP_MARKER);
-  VEC_EACH (marker, &markers)
-    LLVMInstructionEraseFromParent(*marker);
+  bool changed = mathematics_prepare(context);
+  Value marker_function = LLVMGetNamedFunction(context->module, VP_LOOP_MARKER);
+  if (!marker_function)
+    return changed;
+  for (Value function = LLVMGetFirstFunction(context->module); function;
+       function = LLVMGetNextFunction(function))
+    prepare_function(context, function, marker_function);
   ir_drop_unused_declaration(context->module, VP_LOOP_MARKER);
-  return markers.count > 0;
+  return true;
+}
+
+static Value only_call_of(Value function) {
+  LLVMUseRef use = LLVMGetFirstUse(function);
+  return use && !LLVMGetNextUse(use) && ir_callee(LLVMGetUser(use)) == function ? LLVMGetUser(use)
+                                                                                : NULL;
+}
+
+// Inlining may have made arguments constant since LLVM last looked.
+static void adopt_constants(Value function) {
+  Value call = only_call_of(function);
+  for (unsigned i = 0; call && i < LLVMCountParams(function); i++)
+    if (LLVMIsConstant(LLVMGetOperand(call, i)))
+      LLVMReplaceAllUsesWith(LLVMGetParam(function, i), LLVMGetOperand(call, i));
+}
+
+static const char *analyse(PassContext *context, Body *body, Value *at) {
+  const char *obstacle = function_obstacle(body->function);
+  if (obstacle)
+    return obstacle;
+  adopt_constants(body->function);
+  body_simplify(context, body->function);
+  body_expand_copies(body, context->builder);
+  body_normalize_flow(context, body->function);
+  if ((obstacle = instructions_obstacle(body->function, at)))
+    return obstacle;
+  body_build_graph(body);
+  if ((obstacle = order_obstacle(body, at)))
+    return obstacle;
+  body_find_privates(body);
+  body_find_shapes(body);
+  return NULL;
+}
+
+static void report_slow_parts(const Body *body, const Plan *plan) {
+  EACH_FUNCTION_INSTRUCTION (instruction, body->function) {
+    if (!body_is_varying(body, instruction) || is_hint(instruction))
+      continue;
+    if (is_plain_access(instruction) && body_is_varying(body, accessed_pointer(instruction)))
+      report(REPORT_ANALYSIS, VECTORIZE_PASS, "Scattered", instruction,
+             "lanes %s addresses that are not adjacent",
+             LLVMIsALoadInst(instruction) ? "gather from" : "scatter to");
+    else if (LLVMIsACallInst(instruction) && !has_vector_form(body, plan, instruction))
+      report(REPORT_MISSED, VECTORIZE_PASS, "LaneByLane", instruction,
+             "call runs lane by lane; a function defined in this file can run in vectors");
+  }
+}
+
+static void seal_loops(Builder *b, Value function) {
+  Flow *flow = flow_create(function);
+  EACH_BLOCK (block, function)
+    for (int i = 0; i < ir_successor_count(block); i++)
+      if (flow_dominates(flow, ir_successor(block, i), block))
+        seal_loop(b, block, false);
+  flow_dispose(flow);
+}
+
+// Without this, LLVM splits vectors that are wider than it prefers, also in calls.
+static void require_vector_width(PassContext *context, Value function, int bits) {
+  static const char attribute[] = "min-legal-vector-width";
+  const char *required = ir_text_attribute(context->arena, function, attribute);
+  if (required && strtol(required, NULL, 10) < bits)
+    ir_set_text_attribute(function, attribute, arena_format(context->arena, "%d", bits));
+}
+
+static void emit_vectorized(PassContext *context, const Body *body, const Plan *plan) {
+  report(REPORT_PASSED, VECTORIZE_PASS, "Vectorized", body->index,
+         "vectorized loop: %d lanes, %d vector%s in flight", plan->lanes, plan->parts,
+         plan->parts > 1 ? "s" : "");
+  report_slow_parts(body, plan);
+  require_vector_width(context, body->function, plan->unit.bits);
+  drive_loop(context, body, plan);
+  llvm_run_passes(context->host, body->function, clean_up);
+  seal_loops(context->builder, body->function);
+}
+
+static void emit_scalar(PassContext *context, const Body *body, const char *obstacle, Value cause) {
+  unsigned line = cause ? ir_location(context->arena, cause).line : 0;
+  report_scalar(body->index,
+                line ? arena_format(context->arena, "%s (line %u)", obstacle, line) : obstacle);
+  drive_loop(context, body, NULL);
+  llvm_run_passes(context->host, body->function, "sroa<modify-cfg>,simplifycfg,loop-mssa(licm)");
+}
+
+static void vectorize_body(PassContext *context, Value function, Value index_function) {
+  Body body = {.arena = context->arena,
+               .layout = context->builder->layout,
+               .function = function,
+               .index = first_call(function, index_function)};
+  Plan plan;
+  Value cause = NULL;
+  const char *obstacle = analyse(context, &body, &cause);
+  if (obstacle || (obstacle = plan_loop(context, &body, &plan)))
+    emit_scalar(context, &body, obstacle, cause);
+  else
+    emit_vectorized(context, &body, &plan);
+}
+
+static void inline_body(PassContext *context, Value function) {
+  Value call = only_call_of(function);
+  if (call && llvm_inline_call(call))
+    llvm_delete_function(context->host, function);
+}
+
+bool vectorize_run(PassContext *context) {
+  bool changed = vectorize_prepare(context);
+  Values indices = ir_calls_of(context->arena, context->module, VP_INDEX), bodies = {0};
+  VEC_EACH (index, &indices)
+    VEC_PUSH(context->arena, &bodies, ir_function_of(*index));
+  VEC_EACH (function, &bodies)
+    vectorize_body(context, *function, LLVMGetNamedFunction(context->module, VP_INDEX));
+  VEC_EACH (function, &bodies)
+    inline_body(context, *function);
+  ir_drop_unused_declaration(context->module, VP_INDEX);
+  return mathematics_finish(context) || changed || bodies.count;
 }

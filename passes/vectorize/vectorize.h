@@ -5,7 +5,11 @@
 #include "passes/pipeline.h"
 
 #define VP_LOOP_MARKER "__pagelane_vp_loop"
+#define VECTORIZE_PASS "pagelane-vectorize"
 
+// Puts VP loops out of the reach of LLVM's loop optimizations, or drops their markers.
 bool vectorize_prepare(PassContext *context);
+// Vectorizes the prepared loops, and any that have been marked since.
+bool vectorize_run(PassContext *context);
 
 #endif

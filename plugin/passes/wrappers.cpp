@@ -92,16 +92,30 @@ void llvm_move_before(Value instruction, Value position) {
   instructionOf(instruction)->moveBefore(instructionOf(position)->getIterator());
 }
 
-void llvm_remove_unreachable_blocks(Value function) {
-  llvm::EliminateUnreachableBlocks(*unwrap<llvm::Function>(function));
+bool llvm_remove_unreachable_blocks(Value function) {
+  return llvm::EliminateUnreachableBlocks(*unwrap<llvm::Function>(function));
+}
+
+static llvm::CodeExtractor extractorOf(Block *blocks, int count, const char *suffix) {
+  return {llvm::ArrayRef(reinterpret_cast<llvm::BasicBlock **>(blocks), count),
+          nullptr,
+          /*AggregateArgs=*/false,
+          nullptr,
+          nullptr,
+          nullptr,
+          /*AllowVarArgs=*/false,
+          /*AllowAlloca=*/true,
+          nullptr,
+          suffix};
+}
+
+bool llvm_can_extract(Block *blocks, int count) {
+  return extractorOf(blocks, count, "").isEligible();
 }
 
 Value llvm_extract_function(Block *blocks, int count, const char *suffix) {
-  llvm::ArrayRef region(reinterpret_cast<llvm::BasicBlock **>(blocks), count);
-  llvm::CodeExtractor extractor(region, nullptr, /*AggregateArgs=*/false, nullptr, nullptr, nullptr,
-                                /*AllowVarArgs=*/false, /*AllowAlloca=*/true, nullptr, suffix);
-  return wrap(
-      extractor.extractCodeRegion(llvm::CodeExtractorAnalysisCache(*region[0]->getParent())));
+  llvm::CodeExtractorAnalysisCache cache(*unwrap(blocks[0])->getParent());
+  return wrap(extractorOf(blocks, count, suffix).extractCodeRegion(cache));
 }
 
 bool llvm_inline_call(Value call) {
@@ -129,6 +143,14 @@ bool llvm_writes_memory(Value instruction) {
 
 bool llvm_has_side_effects(Value instruction) {
   return instructionOf(instruction)->mayHaveSideEffects();
+}
+
+bool llvm_call_is_contained(Value call) {
+  llvm::CallBase &base = *unwrap<llvm::CallBase>(call);
+  return base.willReturn() && base.getMemoryEffects()
+                                  .getWithoutLoc(llvm::IRMemLocation::ArgMem)
+                                  .getWithoutLoc(llvm::IRMemLocation::ErrnoMem)
+                                  .onlyReadsMemory();
 }
 
 void llvm_copy_flags(Value to, Value from) {

@@ -1,0 +1,217 @@
+// Builds the loops that take a body's function from `lo` to `hi`:
+//
+//   if (hi - lo <= scalar_limit) goto scalar;
+//   stop = a long run ? lo rounded up to whole vectors : lo;
+//   for (;;) {
+//     masked steps up to stop;    // one copy serves the head and the tail
+//     if (stop == hi) return;
+//     full steps while they fit;
+//     stop = hi;
+//   }
+//
+// Where masks are too dear, the scalar loop follows the full steps instead.
+#include "passes/ir/utilities.h"
+#include "passes/vectorize/emitter.h"
+
+#include <sys/param.h>
+
+enum { LONG_RUN = 16 }; // vectors, from which on an aligning step pays
+
+typedef struct Driver {
+  Builder *b;
+  const Body *body;
+  const Plan *plan;
+  Value lo, hi;
+  Value position; // a variable: the next iteration
+  Map invariants;
+  Block scalar, done;
+} Driver;
+
+static Value position(Driver *d) { return LLVMBuildLoad2(d->b->llvm, d->b->i64, d->position, ""); }
+
+static void move_to(Driver *d, Value index) { LLVMBuildStore(d->b->llvm, index, d->position); }
+
+static Value count_of(Driver *d, int64_t count) { return ir_int(d->b->i64, count); }
+
+// Goes on in a new block unless `condition` sends control to `target`.
+static void leave_if(Builder *b, Value condition, Block target) {
+  Block stay = build_block(b, "");
+  LLVMBuildCondBr(b->llvm, condition, target, stay);
+  build_at_end(b, stay);
+}
+
+static Block start_block(Builder *b, const char *name) {
+  Block block = build_block(b, name);
+  LLVMBuildBr(b->llvm, block);
+  build_at_end(b, block);
+  return block;
+}
+
+static Emitter make_emitter(Driver *d, int parts) {
+  return (Emitter){.b = d->b,
+                   .arena = d->body->arena,
+                   .body = d->body,
+                   .plan = d->plan,
+                   .invariants = &d->invariants,
+                   .parts = parts,
+                   .mask.occupied = true};
+}
+
+static bool can_hoist(const Emitter *e, Value instruction) {
+  if (!body_is_uniform(e->body, instruction) || LLVMIsAPHINode(instruction) ||
+      !(LLVMIsALoadInst(instruction) || llvm_is_speculatable(instruction)))
+    return false;
+  for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
+    if (!scalar_of(e, LLVMGetOperand(instruction, i)))
+      return false;
+  return true;
+}
+
+// What two or more iterations all read, none of them writes: such a load needs no alias analysis.
+static void hoist_invariants(Driver *d) {
+  Emitter e = make_emitter(d, 1);
+  VEC_EACH (node, &d->body->nodes) {
+    bool always = true;
+    for (const Node *above = *node; above; above = above->parent)
+      always &= above->certain;
+    EACH_INSTRUCTION (instruction, (*node)->block) {
+      if (instruction != d->body->index && is_ordered(instruction))
+        return; // it may never return
+      if (always && can_hoist(&e, instruction))
+        emit_instruction(&e, instruction);
+    }
+  }
+  d->invariants = e.scalars;
+}
+
+// The first `left` lanes, compared at the width of the data so that the mask needs no conversion.
+static Value leading_lanes(Emitter *e, Value left) {
+  Builder *b = e->b;
+  int width = e->parts * e->plan->lanes;
+  int bits = MAX(width > INT8_MAX ? 16 : 8, MIN(64, e->plan->unit.bits / e->plan->lanes));
+  Type type = LLVMIntTypeInContext(b->context, bits);
+  Value count = build_intrinsic(b, "llvm.smin", TYPES(b->i64), VALUES(left, ir_int(b->i64, width)));
+  return build_compare(b, lanes_ramp(e, type, 1), LLVMIntSLT,
+                       lanes_splat(e, LLVMBuildTrunc(b->llvm, count, type, "")));
+}
+
+// Runs steps up to `stop`, which full steps must meet exactly.
+static void emit_steps(Driver *d, Value stop, bool masked) {
+  Builder *b = d->b;
+  Emitter e = make_emitter(d, masked ? d->plan->masked_parts : d->plan->parts);
+  Block after = build_block(b, "");
+  leave_if(b, build_compare(b, position(d), LLVMIntEQ, stop), after);
+  Block step = start_block(b, masked ? "masked.step" : "full.step");
+  Value index = position(d), width = count_of(d, e.parts * d->plan->lanes);
+  Value left = build_sub(b, stop, index);
+  map_put(e.arena, &e.scalars, d->body->index, index);
+  EACH_PART (&e)
+    e.mask.parts[e.part] =
+        masked ? leading_lanes(&e, left) : LLVMConstAllOnes(lanes_type(&e, b->i1));
+  emit_body(&e);
+  build_located_at(b, d->body->index);
+  Value next = build_add(b, index, width);
+  move_to(d, next);
+  Value more =
+      masked ? build_compare(b, left, LLVMIntSGT, width) : build_compare(b, next, LLVMIntNE, stop);
+  LLVMBuildCondBr(b->llvm, more, step, after);
+  build_at_end(b, after);
+  move_to(d, stop);
+}
+
+static void emit_full_steps(Driver *d) {
+  Builder *b = d->b;
+  Value spare = build_and(b, build_sub(b, d->hi, position(d)),
+                          count_of(d, d->plan->parts * d->plan->lanes - 1));
+  emit_steps(d, build_sub(b, d->hi, spare), false);
+}
+
+static Value first_stop(Driver *d) {
+  Builder *b = d->b;
+  int lanes = d->plan->lanes;
+  Value gap = build_and(b, LLVMBuildNeg(b->llvm, d->lo, ""), count_of(d, lanes - 1));
+  Value is_long =
+      build_compare(b, build_sub(b, d->hi, d->lo), LLVMIntSGE, count_of(d, LONG_RUN * lanes));
+  return build_select(b, is_long, build_add(b, d->lo, gap), d->lo);
+}
+
+static void emit_aligned_steps(Driver *d) {
+  Builder *b = d->b;
+  Value first = first_stop(d);
+  Block before = build_current_block(b), top = start_block(b, "edge");
+  Value stop = LLVMBuildPhi(b->llvm, b->i64, "");
+  emit_steps(d, stop, true);
+  leave_if(b, build_compare(b, stop, LLVMIntEQ, d->hi), d->done);
+  emit_full_steps(d);
+  ir_add_incoming(stop, first, before);
+  ir_add_incoming(stop, d->hi, build_current_block(b));
+  LLVMBuildBr(b->llvm, top);
+}
+
+static void emit_vector_loops(Driver *d) {
+  Builder *b = d->b;
+  const Plan *plan = d->plan;
+  if (plan->scalar_limit) {
+    Value count = build_sub(b, d->hi, d->lo);
+    leave_if(b, build_compare(b, count, LLVMIntULE, count_of(d, plan->scalar_limit)), d->scalar);
+    hoist_invariants(d);
+  }
+  if (plan->aligns) {
+    emit_aligned_steps(d);
+    return;
+  }
+  emit_full_steps(d);
+  if (plan->masked_parts)
+    emit_steps(d, d->hi, true);
+  LLVMBuildCondBr(b->llvm, build_compare(b, position(d), LLVMIntEQ, d->hi), d->done,
+                  plan->masked_parts ? d->done : d->scalar);
+}
+
+// The body's own blocks become the scalar loop.
+static void close_scalar_loop(Driver *d, const Values *returns) {
+  Builder *b = d->b;
+  build_before(b, d->body->index);
+  ir_replace(d->body->index, position(d));
+  Block latch = LLVMInsertBasicBlockInContext(b->context, d->done, "scalar.next");
+  build_at_end(b, latch);
+  Value next = build_add(b, position(d), count_of(d, 1));
+  move_to(d, next);
+  bool runs_once = d->plan && d->plan->masked_parts;
+  LLVMBuildCondBr(b->llvm, runs_once ? ir_int(b->i1, 0) : build_compare(b, next, LLVMIntNE, d->hi),
+                  d->scalar, d->done);
+  VEC_EACH (instruction, returns) {
+    build_before(b, *instruction);
+    LLVMBuildBr(b->llvm, latch);
+    LLVMInstructionEraseFromParent(*instruction);
+  }
+}
+
+void drive_loop(PassContext *context, const Body *body, const Plan *plan) {
+  Builder *b = context->builder;
+  Values returns = {0};
+  EACH_FUNCTION_INSTRUCTION (instruction, body->function)
+    if (ir_opcode(instruction) == LLVMRet)
+      VEC_PUSH(context->arena, &returns, instruction);
+  Driver d = {b,
+              body,
+              plan,
+              LLVMGetOperand(body->index, 0),
+              LLVMGetOperand(body->index, 1),
+              .scalar = LLVMGetEntryBasicBlock(body->function),
+              .done = LLVMAppendBasicBlockInContext(b->context, body->function, "done")};
+  build_before(b, body->index);
+  build_at_end(b, d.done);
+  LLVMBuildRetVoid(b->llvm);
+  build_at_end(b, LLVMInsertBasicBlockInContext(b->context, d.scalar, "start"));
+  d.position = build_local(b, b->i64);
+  move_to(&d, d.lo);
+  if (plan)
+    emit_vector_loops(&d);
+  else
+    LLVMBuildBr(b->llvm, d.scalar);
+  EACH_INSTRUCTION (local, d.scalar)
+    if (LLVMIsAAllocaInst(local) && LLVMIsConstant(LLVMGetOperand(local, 0)))
+      llvm_move_before(local, d.position);
+  close_scalar_loop(&d, &returns);
+  llvm_remove_unreachable_blocks(body->function);
+}

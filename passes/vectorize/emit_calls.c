@@ -1,0 +1,128 @@
+// Calls: a vector intrinsic or a vector function of SLEEF where there is one, else lane by lane.
+#include "passes/ir/utilities.h"
+#include "passes/vectorize/emitter.h"
+#include "passes/vectorize/mathematics.h"
+
+#include <sys/param.h>
+
+static Value insert_lane(Builder *b, Value vector, Value element, Value lane) {
+  Type type = LLVMTypeOf(element);
+  if (!ir_is_kind(type, LLVMStructTypeKind))
+    return LLVMBuildInsertElement(b->llvm, vector, element, lane, "");
+  for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++) {
+    Value fields = LLVMBuildExtractValue(b->llvm, vector, i, "");
+    fields = insert_lane(b, fields, LLVMBuildExtractValue(b->llvm, element, i, ""), lane);
+    vector = LLVMBuildInsertValue(b->llvm, vector, fields, i, "");
+  }
+  return vector;
+}
+
+static Value emit_in_lane(Emitter *e, Value instruction, Value lane) {
+  Value copy = scalar_copy(e, instruction);
+  for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
+    Value operand = LLVMGetOperand(instruction, i);
+    if (!body_is_uniform(e->body, operand))
+      LLVMSetOperand(copy, i, LLVMBuildExtractElement(e->b->llvm, vector_of(e, operand), lane, ""));
+  }
+  LLVMInsertIntoBuilder(e->b->llvm, copy);
+  return copy;
+}
+
+// for (left = mask; left; left &= left - 1) result[ctz(left)] = instruction(operands[ctz(left)])
+Value emit_lane_by_lane(Emitter *e, Value instruction) {
+  Builder *b = e->b;
+  Type bits = LLVMIntTypeInContext(b->context, e->plan->lanes), type = LLVMTypeOf(instruction);
+  Value active = LLVMBuildBitCast(b->llvm, lanes_mask(e), bits, "");
+  Block before = build_current_block(b), done = build_block(b, "");
+  Block work = build_block(b, "lane"), test = build_block(b, "");
+  LLVMBuildBr(b->llvm, test);
+  build_at_end(b, test);
+  Value left = LLVMBuildPhi(b->llvm, bits, "");
+  Value results =
+      ir_is_kind(type, LLVMVoidTypeKind) ? NULL : LLVMBuildPhi(b->llvm, lanes_type(e, type), "");
+  LLVMBuildCondBr(b->llvm, LLVMBuildIsNotNull(b->llvm, left, ""), work, done);
+  build_at_end(b, work);
+  Value lane = build_intrinsic(b, "llvm.cttz", TYPES(bits), VALUES(left, ir_int(b->i1, -1)));
+  Value result = emit_in_lane(e, instruction, lane);
+  if (results) {
+    ir_add_incoming(results, LLVMConstNull(LLVMTypeOf(results)), before);
+    ir_add_incoming(results, insert_lane(b, results, result, lane), work);
+  }
+  ir_add_incoming(left, active, before);
+  ir_add_incoming(left, build_and(b, left, build_add(b, left, ir_int(bits, -1))), work);
+  LLVMBuildBr(b->llvm, test);
+  build_at_end(b, done);
+  return results;
+}
+
+static bool has_vector_intrinsic(const Body *body, Value call) {
+  unsigned id = ir_callee(call) ? LLVMGetIntrinsicID(ir_callee(call)) : 0;
+  if (!id || !llvm_intrinsic_is_lanewise(id) || ir_is_kind(LLVMTypeOf(call), LLVMStructTypeKind))
+    return false;
+  for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
+    if (llvm_intrinsic_operand_is_scalar(id, i) && !body_is_uniform(body, LLVMGetOperand(call, i)))
+      return false;
+  return true;
+}
+
+static Value widen_intrinsic(Emitter *e, Value call) {
+  unsigned id = LLVMGetIntrinsicID(ir_callee(call));
+  int count = (int)LLVMGetNumArgOperands(call), overload_count = 0;
+  Value arguments[count];
+  Type overloads[count + 1];
+  if (llvm_intrinsic_is_overloaded_on(id, -1))
+    overloads[overload_count++] = lanes_type(e, LLVMTypeOf(call));
+  for (int i = 0; i < count; i++) {
+    Value operand = LLVMGetOperand(call, i);
+    arguments[i] =
+        llvm_intrinsic_operand_is_scalar(id, i) ? scalar_of(e, operand) : vector_of(e, operand);
+    if (llvm_intrinsic_is_overloaded_on(id, i))
+      overloads[overload_count++] = LLVMTypeOf(arguments[i]);
+  }
+  Value callee = LLVMGetIntrinsicDeclaration(e->b->module, id, overloads, overload_count);
+  Value result =
+      LLVMBuildCall2(e->b->llvm, LLVMGlobalGetValueType(callee), callee, arguments, count, "");
+  llvm_copy_flags(result, call);
+  return result;
+}
+
+// `count` elements of `vector` from `first` on, starting over at its end.
+static Value slice(Emitter *e, Value vector, int first, int count) {
+  int choices[MAX_WIDTH], length = (int)LLVMGetVectorSize(LLVMTypeOf(vector));
+  for (int i = 0; i < count; i++)
+    choices[i] = (first + i) % length;
+  return lanes_shuffle(e, vector, vector, choices, count);
+}
+
+// Calls SLEEF on `count` lanes from `first` on, in as many whole registers as that takes.
+static Value widen_mathematics(Emitter *e, Value call, int first, int count) {
+  Type type = LLVMTypeOf(call);
+  int bits = (int)LLVMSizeOfTypeInBits(e->b->layout, type);
+  if (count * bits > e->plan->unit.bits) {
+    Value low = widen_mathematics(e, call, first, count / 2);
+    Value high = widen_mathematics(e, call, first + count / 2, count / 2);
+    int choices[MAX_WIDTH];
+    for (int i = 0; i < count; i++)
+      choices[i] = i;
+    return lanes_shuffle(e, low, high, choices, count);
+  }
+  Value arguments[MATHEMATICS_MAX_ARGUMENTS];
+  for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
+    // What inactive lanes hold might send the whole vector down a slow path.
+    Value harmless = lanes_splat(e, LLVMConstReal(type, 1));
+    Value argument = lanes_blend(e, vector_of(e, LLVMGetOperand(call, i)), harmless);
+    arguments[i] = slice(e, argument, first, MAX(count, 128 / bits));
+  }
+  return slice(e, mathematics_build(e->b, e->arena, &e->plan->unit, call, arguments), 0, count);
+}
+
+bool has_vector_form(const Body *body, const Plan *plan, Value call) {
+  return has_vector_intrinsic(body, call) || (plan->unit.is_x86 && mathematics_is_call(call));
+}
+
+Value emit_call(Emitter *e, Value call) {
+  if (!has_vector_form(e->body, e->plan, call))
+    return emit_lane_by_lane(e, call);
+  return mathematics_is_call(call) ? widen_mathematics(e, call, 0, e->plan->lanes)
+                                   : widen_intrinsic(e, call);
+}

@@ -1,0 +1,213 @@
+// Control flow. The dominator tree becomes nested statements, so every value still dominates its
+// uses:
+//
+//   node:  if (lanes arrived) { instructions; edges; children }
+//   loop:  do { instructions; edges; children } while (lanes arrived again); followers
+//
+// An edge only records, in variables of its target, who arrived and what the phis take. Where all
+// lanes go the same way that record is one flag, which LLVM threads back into a plain branch.
+#include "passes/vectorize/emitter.h"
+
+// Whether arrivals are a mask, not a flag. A header's arrivals are those by its back edge.
+static bool counts_lanes(const Node *node) { return node->latch ? node->divergent : node->partial; }
+
+// The variables, one for each part or one for all, that belong to a phi or a node.
+typedef struct Variable {
+  Type type;
+  int count;
+  Value locals[MAX_PARTS];
+} Variable;
+
+static Variable *variable_for(Emitter *e, const void *owner, Type type, bool per_lane) {
+  Variable *variable = map_get(&e->variables, owner);
+  if (variable)
+    return variable;
+  variable = ARENA_NEW(e->arena, Variable);
+  *variable =
+      (Variable){.type = per_lane ? lanes_type(e, type) : type, .count = per_lane ? e->parts : 1};
+  for (int i = 0; i < variable->count; i++)
+    variable->locals[i] = build_local(e->b, variable->type);
+  map_put(e->arena, &e->variables, owner, variable);
+  return variable;
+}
+
+static Variable *arrivals(Emitter *e, const Node *node) {
+  return variable_for(e, node, e->b->i1, counts_lanes(node));
+}
+
+static Variable *phi_variable(Emitter *e, Value phi) {
+  return variable_for(e, phi, LLVMTypeOf(phi), body_is_varying(e->body, phi));
+}
+
+static Value get(Emitter *e, const Variable *variable, int part) {
+  return LLVMBuildLoad2(e->b->llvm, variable->type, variable->locals[part], "");
+}
+
+static void set(Emitter *e, const Variable *variable, int part, Value value) {
+  LLVMBuildStore(e->b->llvm, value, variable->locals[part]);
+}
+
+static void fill(Emitter *e, const Variable *variable, Value (*constant)(Type)) {
+  for (int part = 0; part < variable->count; part++)
+    set(e, variable, part, constant(variable->type));
+}
+
+// Poison lets LLVM drop the blend on the first edge into a phi.
+static void expect(Emitter *e, const Node *node) {
+  fill(e, arrivals(e, node), LLVMConstNull);
+  EACH_PHI (phi, node->block)
+    fill(e, phi_variable(e, phi), LLVMGetPoison);
+}
+
+static void expect_all(Emitter *e, const Nodes *nodes) {
+  VEC_EACH (node, nodes)
+    expect(e, *node);
+}
+
+static Mask arrived_lanes(Emitter *e, const Node *node) {
+  Mask mask = {0};
+  EACH_PART (e)
+    mask.parts[e->part] = get(e, arrivals(e, node), e->part);
+  return mask;
+}
+
+static Value anyone_arrived(Emitter *e, const Node *node) {
+  if (!counts_lanes(node))
+    return get(e, arrivals(e, node), 0);
+  Mask mask = arrived_lanes(e, node);
+  return mask_any(e, &mask);
+}
+
+typedef struct Edge {
+  const Node *from, *to;
+  Mask mask;
+  Value taken;   // by any lane
+  bool is_whole; // taken by all active lanes or by none
+} Edge;
+
+static Edge make_edge(Emitter *e, const Node *from, int index) {
+  Builder *b = e->b;
+  Edge edge = {from, body_successor(e->body, from, index), e->mask, ir_int(b->i1, -1),
+               e->mask.occupied && !from->splits};
+  if (ir_successor_count(from->block) > 1) {
+    Value condition = LLVMGetCondition(LLVMGetBasicBlockTerminator(from->block));
+    EACH_PART (e) {
+      Value holds = vector_of(e, condition);
+      edge.mask.parts[e->part] =
+          lanes_blend(e, index ? build_not(b, holds) : holds, LLVMConstNull(LLVMTypeOf(holds)));
+    }
+    if (edge.is_whole)
+      edge.taken = index ? build_not(b, scalar_of(e, condition)) : scalar_of(e, condition);
+  }
+  if (!edge.is_whole)
+    edge.taken = mask_any(e, &edge.mask);
+  return edge;
+}
+
+static void pass_to_phi(Emitter *e, const Edge *edge, Value phi) {
+  Variable *variable = phi_variable(e, phi);
+  Value value = ir_incoming(phi, edge->from->block);
+  bool varies = body_is_varying(e->body, phi);
+  bool blends = varies && (edge->to->mixes || !edge->is_whole);
+  for (e->part = 0; e->part < variable->count; e->part++) {
+    Value passed = varies ? vector_of(e, value) : scalar_of(e, value);
+    // A header has one edge from outside and one back, and lanes that take neither are gone.
+    if (!edge->to->latch)
+      passed = build_select(e->b, blends ? edge->mask.parts[e->part] : edge->taken, passed,
+                            get(e, variable, e->part));
+    set(e, variable, e->part, passed);
+  }
+}
+
+static void emit_edge(Emitter *e, const Node *from, int index) {
+  Edge edge = make_edge(e, from, index);
+  EACH_PHI (phi, edge.to->block)
+    pass_to_phi(e, &edge, phi);
+  Variable *variable = arrivals(e, edge.to);
+  for (int part = 0; part < variable->count; part++)
+    set(e, variable, part,
+        build_or(e->b, get(e, variable, part),
+                 counts_lanes(edge.to) ? edge.mask.parts[part] : edge.taken));
+}
+
+static void receive_phis(Emitter *e, const Node *node) {
+  EACH_PHI (phi, node->block) {
+    Variable *variable = phi_variable(e, phi);
+    Map *values = body_is_varying(e->body, phi) ? e->vectors : &e->scalars;
+    for (int part = 0; part < variable->count; part++)
+      map_put(e->arena, &values[part], phi, get(e, variable, part));
+  }
+}
+
+static void emit_node(Emitter *e, const Node *node);
+
+static void emit_nodes(Emitter *e, const Nodes *nodes) {
+  VEC_EACH (node, nodes)
+    emit_node(e, *node);
+}
+
+static void emit_block(Emitter *e, const Node *node) {
+  EACH_INSTRUCTION (instruction, node->block)
+    if (!LLVMIsAPHINode(instruction) && !LLVMIsATerminatorInst(instruction) &&
+        !is_hint(instruction) && !scalar_of(e, instruction))
+      emit_instruction(e, instruction);
+  build_located_at(e->b, LLVMGetBasicBlockTerminator(node->block));
+  expect_all(e, &node->children);
+  for (int edge = 0; edge < ir_successor_count(node->block); edge++)
+    emit_edge(e, node, edge);
+  emit_nodes(e, &node->children);
+}
+
+static void emit_loop(Emitter *e, const Node *header) {
+  Builder *b = e->b;
+  Mask entering = e->mask;
+  expect_all(e, &header->followers);
+  Block top = build_block(b, "inner");
+  LLVMBuildBr(b->llvm, top);
+  build_at_end(b, top);
+  if (header->divergent) {
+    e->mask = arrived_lanes(e, header);
+    e->mask.occupied = true;
+  } else {
+    expect_all(e, &header->followers); // only the last iteration has anything to tell them
+  }
+  receive_phis(e, header);
+  expect(e, header);
+  emit_block(e, header);
+  Block done = build_block(b, "");
+  LLVMBuildCondBr(b->llvm, anyone_arrived(e, header), top, done);
+  build_at_end(b, done);
+  e->mask = entering;
+  emit_nodes(e, &header->followers);
+}
+
+static void emit_node(Emitter *e, const Node *node) {
+  Builder *b = e->b;
+  Mask outer = e->mask;
+  Block skip = NULL;
+  if (node->partial)
+    e->mask = arrived_lanes(e, node);
+  if (node->partial ? plan_skips(e->body, e->plan, node) : !node->certain) {
+    skip = build_block(b, "");
+    Block run = build_block(b, "active");
+    LLVMBuildCondBr(b->llvm, anyone_arrived(e, node), run, skip);
+    build_at_end(b, run);
+    e->mask.occupied = true;
+  }
+  if (node->latch) {
+    emit_loop(e, node);
+  } else {
+    receive_phis(e, node);
+    emit_block(e, node);
+  }
+  if (skip) {
+    LLVMBuildBr(b->llvm, skip);
+    build_at_end(b, skip);
+  }
+  e->mask = outer;
+}
+
+void emit_body(Emitter *e) {
+  emit_privates(e);
+  emit_node(e, e->body->nodes.items[0]);
+}

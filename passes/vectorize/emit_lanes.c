@@ -1,0 +1,50 @@
+// Vectors and masks. Only this file knows that a vector has a fixed number of lanes.
+#include "passes/vectorize/emitter.h"
+
+Type lanes_type(const Emitter *e, Type element) {
+  if (!ir_is_kind(element, LLVMStructTypeKind))
+    return LLVMVectorType(element, e->plan->lanes);
+  unsigned count = LLVMCountStructElementTypes(element);
+  Type *fields = ARENA_ARRAY(e->arena, Type, count);
+  for (unsigned i = 0; i < count; i++)
+    fields[i] = lanes_type(e, LLVMStructGetTypeAtIndex(element, i));
+  return LLVMStructTypeInContext(e->b->context, fields, count, false);
+}
+
+Value lanes_splat(Emitter *e, Value scalar) {
+  Builder *b = e->b;
+  Value nothing = LLVMGetPoison(lanes_type(e, LLVMTypeOf(scalar)));
+  Value first = LLVMBuildInsertElement(b->llvm, nothing, scalar, ir_int(b->i64, 0), "");
+  return LLVMBuildShuffleVector(b->llvm, first, nothing, LLVMConstNull(lanes_type(e, b->i32)), "");
+}
+
+Value lanes_ramp(Emitter *e, Type element, int64_t stride) {
+  Value steps[MAX_WIDTH];
+  for (int lane = 0; lane < e->plan->lanes; lane++)
+    steps[lane] = ir_wrapped_int(element, stride * (e->part * e->plan->lanes + lane));
+  return LLVMConstVector(steps, e->plan->lanes);
+}
+
+Value lanes_shuffle(Emitter *e, Value first, Value second, const int *choices, int count) {
+  Value *indices = ARENA_ARRAY(e->arena, Value, count);
+  for (int i = 0; i < count; i++)
+    indices[i] = choices[i] < 0 ? LLVMGetPoison(e->b->i32) : ir_int(e->b->i32, choices[i]);
+  return LLVMBuildShuffleVector(e->b->llvm, first, second, LLVMConstVector(indices, count), "");
+}
+
+Value lanes_mask(const Emitter *e) { return e->mask.parts[e->part]; }
+
+bool lanes_all_active(const Emitter *e) {
+  return lanes_mask(e) == LLVMConstAllOnes(LLVMTypeOf(lanes_mask(e)));
+}
+
+Value lanes_blend(Emitter *e, Value value, Value otherwise) {
+  return lanes_all_active(e) ? value : build_select(e->b, lanes_mask(e), value, otherwise);
+}
+
+Value mask_any(Emitter *e, const Mask *mask) {
+  Value all = mask->parts[0];
+  for (int part = 1; part < e->parts; part++)
+    all = build_or(e->b, all, mask->parts[part]);
+  return build_intrinsic(e->b, "llvm.vector.reduce.or", TYPES(LLVMTypeOf(all)), VALUES(all));
+}

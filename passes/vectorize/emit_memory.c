@@ -1,0 +1,157 @@
+// Loads and stores: whole vectors where lanes are adjacent, vectors and shuffles where they are
+// close, and gathers and scatters as the last resort. Inactive lanes touch no shared memory.
+#include "passes/vectorize/emitter.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+enum { MAX_SHUFFLED_STRIDE = 8 }; // in elements
+
+void emit_privates(Emitter *e) {
+  VEC_EACH (private, &e->body->privates) {
+    uint64_t bytes = (*private)->bytes * e->parts * e->plan->lanes;
+    Value local = build_local(e->b, LLVMArrayType2(e->b->i8, bytes));
+    LLVMSetAlignment(local, MAX(LLVMGetAlignment((*private)->local), e->plan->unit.bits / 8U));
+    map_put(e->arena, &e->scalars, (*private)->local, local);
+  }
+}
+
+// The alignment that holds for every lane, active or not.
+static unsigned lane_alignment(const Emitter *e, Value access) {
+  return MIN(LLVMGetAlignment(access), LLVMABIAlignmentOfType(e->b->layout, accessed_type(access)));
+}
+
+static Value stored_vector(Emitter *e, Value access) {
+  return LLVMIsAStoreInst(access) ? vector_of(e, LLVMGetOperand(access, 0)) : NULL;
+}
+
+// Stores `stored`, or loads a `type` if that is NULL, through one pointer or a vector of them.
+static Value transfer_masked(Emitter *e, Value access, Type type, Value pointer, Value stored,
+                             Value mask) {
+  Builder *b = e->b;
+  bool scattered = ir_is_kind(LLVMTypeOf(pointer), LLVMVectorTypeKind);
+  Value call =
+      stored ? build_intrinsic(b, scattered ? "llvm.masked.scatter" : "llvm.masked.store",
+                               TYPES(type, LLVMTypeOf(pointer)), VALUES(stored, pointer, mask))
+             : build_intrinsic(b, scattered ? "llvm.masked.gather" : "llvm.masked.load",
+                               TYPES(type, LLVMTypeOf(pointer)),
+                               VALUES(pointer, mask, LLVMConstNull(type)));
+  LLVMSetInstrParamAlignment(call, stored ? 2 : 1, lane_alignment(e, access));
+  return call;
+}
+
+static Value transfer_whole(Emitter *e, Value access, Value pointer, Value stored) {
+  Value result =
+      stored ? LLVMBuildStore(e->b->llvm, stored, pointer)
+             : LLVMBuildLoad2(e->b->llvm, lanes_type(e, accessed_type(access)), pointer, "");
+  LLVMSetAlignment(result, lane_alignment(e, access));
+  return result;
+}
+
+static Value access_scattered(Emitter *e, Value access, Value pointers) {
+  return transfer_masked(e, access, lanes_type(e, accessed_type(access)), pointers,
+                         stored_vector(e, access), lanes_mask(e));
+}
+
+// Lanes lie `step` elements apart, upwards or downwards, in one long vector at `lowest`.
+static Value access_shuffled(Emitter *e, Value access, Value lowest, int step) {
+  int lanes = e->plan->lanes, count = lanes * abs(step);
+  int *place_of = ARENA_ARRAY(e->arena, int, lanes), *lane_at = ARENA_ARRAY(e->arena, int, count);
+  for (int place = 0; place < count; place++)
+    lane_at[place] = lanes;
+  for (int lane = 0; lane < lanes; lane++) {
+    place_of[lane] = step > 0 ? lane * step : (lanes - 1 - lane) * -step;
+    lane_at[place_of[lane]] = lane;
+  }
+  Value mask = lanes_mask(e), stored = stored_vector(e, access);
+  mask = lanes_shuffle(e, mask, LLVMConstNull(LLVMTypeOf(mask)), lane_at, count);
+  if (stored)
+    stored = lanes_shuffle(e, stored, LLVMGetPoison(LLVMTypeOf(stored)), lane_at, count);
+  Type type = LLVMVectorType(accessed_type(access), count);
+  Value result = transfer_masked(e, access, type, lowest, stored, mask);
+  return stored ? result : lanes_shuffle(e, result, LLVMGetPoison(type), place_of, lanes);
+}
+
+// How many elements apart the lanes are, if vectors can cover them; else 0.
+static int element_step(const Emitter *e, Value access) {
+  Type type = accessed_type(access);
+  int64_t stride = body_shape(e->body, accessed_pointer(access)).stride;
+  int64_t size = (int64_t)LLVMABISizeOfType(e->b->layout, type);
+  int masked_bits = e->plan->unit.masked_bits;
+  int64_t limit = masked_bits && 8 * size >= masked_bits ? MAX_SHUFFLED_STRIDE : 1;
+  limit = MIN(limit, MAX(1, e->plan->lanes / 2));
+  return is_dense(e->body, type) && stride % size == 0 && llabs(stride / size) <= limit
+             ? (int)(stride / size)
+             : 0;
+}
+
+static Value access_linear(Emitter *e, Value access, int step) {
+  Value pointer = accessed_pointer(access);
+  int lowest_lane = e->part * e->plan->lanes + (step < 0 ? e->plan->lanes - 1 : 0);
+  Value offset = ir_int(e->b->size, lowest_lane * body_shape(e->body, pointer).stride);
+  Value lowest = build_offset(e->b, scalar_of(e, pointer), offset);
+  if (step != 1)
+    return access_shuffled(e, access, lowest, step);
+  Value stored = stored_vector(e, access);
+  if (lanes_all_active(e))
+    return transfer_whole(e, access, lowest, stored);
+  return transfer_masked(e, access, lanes_type(e, accessed_type(access)), lowest, stored,
+                         lanes_mask(e));
+}
+
+static Value access_doubtful(Emitter *e, Value access, int step) {
+  Builder *b = e->b;
+  Value pointer = accessed_pointer(access);
+  Block done = build_block(b, ""), wrapped = build_block(b, "wrapped"), linear = build_block(b, "");
+  Value likely = build_intrinsic(b, "llvm.expect", TYPES(b->i1),
+                                 VALUES(assurance_of(e, pointer), ir_int(b->i1, -1)));
+  LLVMBuildCondBr(b->llvm, likely, linear, wrapped);
+  build_at_end(b, linear);
+  Value usual = access_linear(e, access, step);
+  LLVMBuildBr(b->llvm, done);
+  build_at_end(b, wrapped);
+  Value rare = access_scattered(e, access, vector_of(e, pointer));
+  LLVMBuildBr(b->llvm, done);
+  build_at_end(b, done);
+  if (LLVMIsAStoreInst(access))
+    return NULL;
+  Value result = LLVMBuildPhi(b->llvm, LLVMTypeOf(usual), "");
+  ir_add_incoming(result, usual, linear);
+  ir_add_incoming(result, rare, wrapped);
+  return result;
+}
+
+// Pointers into an interleaved variable are computed as if there were one lane, and scaled here.
+static Value access_interleaved(Emitter *e, Value access, const Private *private) {
+  Builder *b = e->b;
+  Value pointer = accessed_pointer(access), base = scalar_of(e, private->local);
+  Value origin = LLVMBuildPtrToInt(b->llvm, base, b->size, "");
+  Value width = ir_int(b->size, e->parts * e->plan->lanes);
+  if (!body_is_uniform(e->body, pointer)) {
+    Value places = LLVMBuildPtrToInt(b->llvm, vector_of(e, pointer), lanes_type(e, b->size), "");
+    Value rows = build_mul(b, build_sub(b, places, lanes_splat(e, origin)), lanes_splat(e, width));
+    Value offsets = build_add(b, rows, lanes_ramp(e, b->size, private->element_bytes));
+    Value narrow = LLVMBuildTrunc(b->llvm, offsets, lanes_type(e, b->i32), "");
+    return access_scattered(e, access, build_offset(b, base, narrow));
+  }
+  Value place = LLVMBuildPtrToInt(b->llvm, scalar_of(e, pointer), b->size, "");
+  Value row = build_offset(b, base, build_mul(b, build_sub(b, place, origin), width));
+  Value at =
+      build_offset(b, row, ir_int(b->size, e->part * e->plan->lanes * private->element_bytes));
+  Value stored = stored_vector(e, access);
+  if (stored && !lanes_all_active(e))
+    stored = lanes_blend(e, stored, transfer_whole(e, access, at, NULL));
+  return transfer_whole(e, access, at, stored);
+}
+
+Value emit_access(Emitter *e, Value access) {
+  Value pointer = accessed_pointer(access);
+  const Private *private = map_get(&e->body->interleaved, pointer);
+  if (private)
+    return access_interleaved(e, access, private);
+  int step = element_step(e, access);
+  if (!step)
+    return access_scattered(e, access, vector_of(e, pointer));
+  return assurance_of(e, pointer) ? access_doubtful(e, access, step)
+                                  : access_linear(e, access, step);
+}

@@ -1,0 +1,65 @@
+// Emits one step of a VP loop: the body for `parts` vectors of iterations at once.
+#ifndef PAGELANE_PASSES_VECTORIZE_EMITTER_H
+#define PAGELANE_PASSES_VECTORIZE_EMITTER_H
+
+#include "passes/vectorize/plan.h"
+
+// The active lanes. It is never poison, as values in the other lanes may be.
+typedef struct Mask {
+  Value parts[MAX_PARTS];
+  bool occupied; // some lane is known to be active
+} Mask;
+
+typedef struct Emitter {
+  Builder *b;
+  Arena *arena;
+  const Body *body;
+  const Plan *plan;
+  const Map *invariants; // values computed once, before all steps
+  int parts;
+  int part; // the vector being emitted
+  Mask mask;
+  Map scalars;            // linear values, in the step's first lane
+  Map assurances;         // for doubtful linear values, whether they are linear in this step
+  Map vectors[MAX_PARTS]; // varying values
+  Map variables;          // what edges pass to phis and nodes
+} Emitter;
+
+#define EACH_PART(e) for ((e)->part = 0; (e)->part < (e)->parts; (e)->part++)
+
+// emit_lanes.c: the vocabulary, all for the current part.
+Type lanes_type(const Emitter *e, Type element);
+Value lanes_splat(Emitter *e, Value scalar);
+// The constant `stride` times each lane's place in the step.
+Value lanes_ramp(Emitter *e, Type element, int64_t stride);
+// `count` elements chosen from two vectors; -1 chooses none.
+Value lanes_shuffle(Emitter *e, Value first, Value second, const int *choices, int count);
+Value lanes_mask(const Emitter *e);
+bool lanes_all_active(const Emitter *e);
+// `value` in the active lanes, `otherwise` in the rest.
+Value lanes_blend(Emitter *e, Value value, Value otherwise);
+Value mask_any(Emitter *e, const Mask *mask);
+
+// emit_values.c
+Value scalar_of(const Emitter *e, Value value);
+Value vector_of(Emitter *e, Value value);
+// NULL for a value that is linear beyond doubt.
+Value assurance_of(const Emitter *e, Value value);
+// A copy of `instruction`, not yet inserted, on the first lane of its linear operands.
+Value scalar_copy(Emitter *e, Value instruction);
+void emit_instruction(Emitter *e, Value instruction);
+
+// emit_memory.c and emit_calls.c give the result, if any, for the current part.
+void emit_privates(Emitter *e);
+Value emit_access(Emitter *e, Value access);
+bool has_vector_form(const Body *body, const Plan *plan, Value call);
+Value emit_call(Emitter *e, Value call);
+Value emit_lane_by_lane(Emitter *e, Value instruction);
+
+// emit_control.c
+void emit_body(Emitter *e);
+
+// driver.c: makes the body's function run all iterations; in the scalar loop, without a plan.
+void drive_loop(PassContext *context, const Body *body, const Plan *plan);
+
+#endif

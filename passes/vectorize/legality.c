@@ -1,0 +1,125 @@
+// What keeps a body scalar.
+#include "passes/ir/utilities.h"
+#include "passes/vectorize/body.h"
+
+enum { MAX_BLOCKS = 2000, MAX_INSTRUCTIONS = 20000 };
+
+bool is_hint(Value instruction) {
+  static const char *const hints[] = {"llvm.lifetime.start", "llvm.lifetime.end",
+                                      "llvm.assume",         "llvm.experimental.noalias.scope.decl",
+                                      "llvm.prefetch",       "llvm.fake.use"};
+  for (int i = 0; i < COUNT_OF(hints); i++)
+    if (ir_is_intrinsic(instruction, hints[i]))
+      return true;
+  return false;
+}
+
+bool is_plain_access(Value instruction) {
+  return (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)) &&
+         !LLVMGetVolatile(instruction) &&
+         LLVMGetOrdering(instruction) == LLVMAtomicOrderingNotAtomic;
+}
+
+Value accessed_pointer(Value access) { return LLVMGetOperand(access, !LLVMIsALoadInst(access)); }
+
+Type accessed_type(Value access) {
+  return LLVMTypeOf(LLVMIsALoadInst(access) ? access : LLVMGetOperand(access, 0));
+}
+
+bool is_ordered(Value instruction) {
+  if (is_hint(instruction) || is_plain_access(instruction) || !llvm_has_side_effects(instruction))
+    return false;
+  return !LLVMIsACallInst(instruction) || !llvm_call_is_contained(instruction);
+}
+
+static bool fits_lane(Type type) {
+  return ir_is_kind(type, LLVMIntegerTypeKind) || ir_is_kind(type, LLVMPointerTypeKind) ||
+         ir_is_floating(type);
+}
+
+// A call may return several values, which are then taken apart.
+static bool is_tuple(Value value) {
+  Type type = LLVMTypeOf(value);
+  if (!ir_is_kind(type, LLVMStructTypeKind) ||
+      !(LLVMIsACallInst(value) || LLVMIsAAtomicCmpXchgInst(value)))
+    return false;
+  for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++)
+    if (!fits_lane(LLVMStructGetTypeAtIndex(type, i)))
+      return false;
+  return true;
+}
+
+static bool has_lane_types(Value instruction) {
+  Type type = LLVMTypeOf(instruction);
+  if (LLVMIsAExtractValueInst(instruction))
+    return is_tuple(LLVMGetOperand(instruction, 0));
+  for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
+    Value operand = LLVMGetOperand(instruction, i);
+    if (!LLVMValueIsBasicBlock(operand) && !fits_lane(LLVMTypeOf(operand)))
+      return false;
+  }
+  return ir_is_kind(type, LLVMVoidTypeKind) || fits_lane(type) || is_tuple(instruction);
+}
+
+static const char *instruction_obstacle(Value instruction) {
+  LLVMOpcode opcode = ir_opcode(instruction);
+  if (is_hint(instruction))
+    return NULL;
+  if (opcode == LLVMAlloca && (LLVMGetInstructionParent(instruction) !=
+                                   LLVMGetEntryBasicBlock(ir_function_of(instruction)) ||
+                               !LLVMIsConstant(LLVMGetOperand(instruction, 0))))
+    return "it has an array of variable length; give the array a constant size";
+  if (LLVMIsATerminatorInst(instruction) && opcode != LLVMBr && opcode != LLVMRet &&
+      opcode != LLVMUnreachable)
+    return "it has a computed goto or handles exceptions; use a switch, or move that out";
+  if (!has_lane_types(instruction))
+    return "it computes with vectors or whole structs; compute with their elements";
+  return NULL;
+}
+
+static bool is_in_inner_loop(const Node *node) {
+  for (const Node *above = node; above; above = above->parent)
+    if (above->latch && node->index <= above->latch->index)
+      return true;
+  return false;
+}
+
+// Lanes keep the scalar loop's order of effects only at one place that each passes once.
+static Value second_ordered_effect(const Body *body) {
+  int seen = 0;
+  VEC_EACH (node, &body->nodes) {
+    if (ir_opcode(LLVMGetBasicBlockTerminator((*node)->block)) == LLVMUnreachable)
+      continue;
+    EACH_INSTRUCTION (instruction, (*node)->block)
+      if (instruction != body->index && is_ordered(instruction) &&
+          (seen++ || is_in_inner_loop(*node)))
+        return instruction;
+  }
+  return NULL;
+}
+
+const char *function_obstacle(Value function) {
+  if (ir_has_attribute(function, "strictfp"))
+    return "it may read the floating-point environment; compile without strict floating point";
+  if (LLVMCountBasicBlocks(function) > MAX_BLOCKS ||
+      ir_instruction_count(function) > MAX_INSTRUCTIONS)
+    return "its body is too large; split it into several loops";
+  return NULL;
+}
+
+const char *instructions_obstacle(Value function, Value *at) {
+  EACH_FUNCTION_INSTRUCTION (instruction, function) {
+    const char *obstacle = instruction_obstacle(*at = instruction);
+    if (obstacle)
+      return obstacle;
+  }
+  return NULL;
+}
+
+const char *order_obstacle(const Body *body, Value *at) {
+  *at = second_ordered_effect(body);
+  return *at ? "lanes would reorder its calls or volatile accesses; make the callee visible, "
+               "declare "
+               "it const, or move it to a loop of its own"
+             : NULL;
+}

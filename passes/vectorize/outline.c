@@ -1,0 +1,160 @@
+// Moves the body of a VP loop, with its private variables, to a function of its own.
+#include "passes/vectorize/outline.h"
+
+#include "passes/ir/flow.h"
+#include "passes/ir/report.h"
+#include "passes/ir/utilities.h"
+#include "passes/vectorize/vectorize.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+void report_scalar(Value at, const char *reason) {
+  report(REPORT_MISSED, VECTORIZE_PASS, "NotVectorized", at, "loop not vectorized: %s", reason);
+}
+
+static LLVMMetadataRef loop_property(Builder *b, const char *name, Value value) {
+  LLVMMetadataRef parts[] = {LLVMMDStringInContext2(b->context, name, strlen(name)),
+                             value ? LLVMValueAsMetadata(value) : NULL};
+  return LLVMMDNodeInContext2(b->context, parts, value ? 2 : 1);
+}
+
+void seal_loop(Builder *b, Block latch, bool allow_unrolling) {
+  LLVMMetadataRef parts[] = {LLVMTemporaryMDNode(b->context, NULL, 0),
+                             loop_property(b, "llvm.loop.isvectorized", ir_int(b->i32, 1)),
+                             loop_property(b, "llvm.loop.unroll.disable", NULL)};
+  LLVMMetadataRef identity = LLVMMDNodeInContext2(b->context, parts, allow_unrolling ? 2 : 3);
+  LLVMMetadataReplaceAllUsesWith(parts[0], identity);
+  LLVMSetMetadata(LLVMGetBasicBlockTerminator(latch), ir_metadata_kind(b->context, "llvm.loop"),
+                  LLVMMetadataAsValue(b->context, identity));
+}
+
+void keep_loop_scalar(PassContext *context, Value marker) {
+  Flow *flow = flow_create(ir_function_of(marker));
+  FlowLoop *loop = flow_loop_of(flow, LLVMGetInstructionParent(marker));
+  if (loop && loop_latch(loop))
+    seal_loop(context->builder, loop_latch(loop), true);
+  flow_dispose(flow);
+  LLVMInstructionEraseFromParent(marker);
+}
+
+static bool is_used_only_in_body(const MarkedLoop *loop, Value local) {
+  EACH_USE (use, local)
+    if (!marked_loop_body_has(loop, LLVMGetUser(use)))
+      return false;
+  return LLVMGetFirstUse(local);
+}
+
+static bool starts_life_in_body(const MarkedLoop *loop, Value local) {
+  EACH_USE (use, local)
+    if (ir_is_intrinsic(LLVMGetUser(use), "llvm.lifetime.start") &&
+        marked_loop_body_has(loop, LLVMGetUser(use)))
+      return true;
+  return false;
+}
+
+// In the body, private variables are safe from SROA, which would carry them around the loop.
+static const char *sink_privates(Arena *arena, const MarkedLoop *loop, Value marker, Map *sunk) {
+  EACH_INSTRUCTION (local, LLVMGetEntryBasicBlock(ir_function_of(marker))) {
+    if (!LLVMIsAAllocaInst(local) || !LLVMIsConstant(LLVMGetOperand(local, 0)))
+      continue;
+    if (is_used_only_in_body(loop, local)) {
+      llvm_move_before(local, ir_first_non_phi(loop->body.items[0]));
+      map_put(arena, sunk, local, local);
+    } else if (starts_life_in_body(loop, local)) {
+      return "the address of one of its variables is used outside it; keep that in the body";
+    }
+  }
+  return NULL;
+}
+
+static void raise_privates(Value function, const Map *sunk) {
+  EACH_FUNCTION_INSTRUCTION (local, function)
+    if (LLVMIsAAllocaInst(local) && map_get(sunk, local) && local != ir_first_in_function(function))
+      llvm_move_before(local, ir_first_in_function(function));
+}
+
+// How often the body runs, given that it does.
+static Value build_trip_count(Builder *b, const MarkedLoop *loop, Counting counting, Value first) {
+  bool inclusive = counting.predicate == LLVMIntSLE || counting.predicate == LLVMIntULE;
+  bool runs_ahead = !loop->tests_first && !counting.tested_ahead;
+  Value span = LLVMBuildZExt(b->llvm, build_sub(b, counting.bound, first), b->i64, "");
+  Value count = build_add(b, span, ir_int(b->i64, inclusive + runs_ahead));
+  if (loop->tests_first)
+    return count;
+  Value tested = build_add(b, first, ir_int(LLVMTypeOf(first), counting.tested_ahead));
+  Value repeats = build_compare(b, tested, counting.predicate, counting.bound);
+  return build_select(b, repeats, count, ir_int(b->i64, 1));
+}
+
+static Value build_index(Builder *b, Value lo, Value hi) {
+  enum { ONLY_INACCESSIBLE_MEMORY = 3 << 2 }; // keeps the call in place, and hinders nothing
+  Value index = build_call(b, VP_INDEX, b->i64, VALUES(lo, hi));
+  ir_add_attribute(ir_callee(index), "memory", ONLY_INACCESSIBLE_MEMORY);
+  ir_add_attribute(ir_callee(index), "nounwind", 0);
+  ir_add_attribute(ir_callee(index), "willreturn", 0);
+  ir_add_attribute(ir_callee(index), "nocallback", 0);
+  return index;
+}
+
+static void redirect(Builder *b, Block block, Block target) {
+  Value branch = LLVMGetBasicBlockTerminator(block);
+  build_before(b, branch);
+  LLVMBuildBr(b->llvm, target);
+  LLVMInstructionEraseFromParent(branch);
+}
+
+// Turns the loop into one pass through its body, at an arbitrary index.
+static void open_loop(Builder *b, const MarkedLoop *loop, Counting counting, Value marker) {
+  Value first = ir_incoming(counting.counter, loop->preheader);
+  build_before(b, LLVMGetBasicBlockTerminator(loop->tests_first ? loop->header : loop->preheader));
+  Value lo = LLVMBuildSExt(b->llvm, first, b->i64, "");
+  Value hi = build_add(b, lo, build_trip_count(b, loop, counting, first));
+  build_before(b, ir_first_non_phi(loop->body.items[0]));
+  build_located_at(b, marker);
+  Value index = LLVMBuildTrunc(b->llvm, build_index(b, lo, hi), LLVMTypeOf(first), "");
+  if (loop->tests_first) {
+    Value test = LLVMGetCondition(LLVMGetBasicBlockTerminator(loop->header));
+    LLVMSetOperand(test, LLVMGetOperand(test, 1) == counting.counter, first);
+    EACH_PHI (phi, loop->exit)
+      ir_add_incoming(phi, ir_incoming(phi, loop->header), loop->latch);
+  }
+  ir_replace(counting.counter, index);
+  redirect(b, loop->latch, loop->exit);
+}
+
+static const char *match(PassContext *context, Value marker, MarkedLoop *loop, Counting *counting,
+                         Map *sunk) {
+  Value function = ir_function_of(marker);
+  llvm_run_passes(context->host, function, "loop-simplify");
+  const char *obstacle = marked_loop_find(context->arena, marker, loop);
+  if (obstacle || (obstacle = sink_privates(context->arena, loop, marker, sunk)))
+    return obstacle;
+  llvm_run_passes(context->host, function, "sroa<modify-cfg>,loop-simplify");
+  llvm_remove_unreachable_blocks(function);
+  if ((obstacle = marked_loop_find(context->arena, marker, loop)) ||
+      (obstacle = marked_loop_counting(loop, counting)))
+    return obstacle;
+  return llvm_can_extract(loop->body.items, loop->body.count)
+             ? NULL
+             : "control enters or leaves its body by a jump or an exception; move that out";
+}
+
+void outline_loop(PassContext *context, Value marker) {
+  Value function = ir_function_of(marker);
+  MarkedLoop loop;
+  Counting counting;
+  Map sunk = {0};
+  const char *obstacle = match(context, marker, &loop, &counting, &sunk);
+  if (obstacle)
+    report_scalar(marker, obstacle);
+  else
+    open_loop(context->builder, &loop, counting, marker);
+  LLVMInstructionEraseFromParent(marker);
+  if (!obstacle) {
+    function = llvm_extract_function(loop.body.items, loop.body.count, "vp");
+    ir_remove_attribute(function, "alwaysinline");
+    ir_add_attribute(function, "noinline", 0);
+  }
+  raise_privates(function, &sunk);
+}

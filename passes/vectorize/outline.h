@@ -1,0 +1,46 @@
+// A VP loop waits for the vectorizer as a function that runs one arbitrary iteration:
+//
+//   for (i = lo; i < hi; i++) {          if (lo < hi) f.vp(lo, hi, a);
+//     __pagelane_vp_loop();        =>
+//     a[i] = 0;                          void f.vp(lo, hi, a) { a[__pagelane_vp_index(lo, hi)] = 0;
+//     }
+//   }
+//
+// LLVM optimizes that function fully, and has no loop across which to carry a value.
+#ifndef PAGELANE_PASSES_VECTORIZE_OUTLINE_H
+#define PAGELANE_PASSES_VECTORIZE_OUTLINE_H
+
+#include "passes/pipeline.h"
+#include "support/map.h"
+
+#define VP_INDEX "__pagelane_vp_index"
+
+typedef struct MarkedLoop {
+  Block preheader, header, latch;
+  Block test, exit; // the one way out leads from `test` to `exit`
+  bool tests_first;
+  Blocks body; // starts with the marker's block
+  Map in_body;
+} MarkedLoop;
+
+// The loop runs while `counter + tested_ahead  predicate  bound`.
+typedef struct Counting {
+  Value counter, bound;
+  LLVMIntPredicate predicate;
+  bool tested_ahead;
+} Counting;
+
+// Each gives NULL, or why the loop is no VP loop.
+const char *marked_loop_find(Arena *arena, Value marker, MarkedLoop *loop);
+const char *marked_loop_counting(const MarkedLoop *loop, Counting *counting);
+bool marked_loop_body_has(const MarkedLoop *loop, Value value);
+
+// Both remove the marker.
+void outline_loop(PassContext *context, Value marker);
+void keep_loop_scalar(PassContext *context, Value marker);
+
+void report_scalar(Value at, const char *reason);
+// Keeps LLVM's loop vectorizer, and its unroller too if asked, from the loop that `latch` closes.
+void seal_loop(Builder *b, Block latch, bool allow_unrolling);
+
+#endif

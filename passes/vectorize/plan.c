@@ -1,0 +1,197 @@
+// Chooses the lanes of a vector, the vectors in flight and the branches worth skipping.
+#include "passes/vectorize/plan.h"
+
+#include "passes/ir/utilities.h"
+
+#include <sys/param.h>
+
+enum {
+  MAX_PRIVATE_BYTES = 256 << 10, // of stack, for all lanes
+  MAX_STEP_COST = 400,           // more vectors in flight would only swell the code
+  TEMPORARIES = 2,               // registers that a vector in flight needs beyond its variables
+  SKIP_COST = 24,                // what a test and the risk of mispredicting it are worth
+  SLOW_COST = 12,
+};
+
+VectorUnit vector_unit_of(PassContext *context, Value function) {
+  TargetFacts facts = llvm_target_facts(context->host, function);
+  VectorUnit unit = {.bits = facts.vector_bits,
+                     .registers = facts.vector_registers,
+                     .is_x86 = llvm_target_has(function, "+sse2"),
+                     .fuses =
+                         llvm_target_has(function, "+fma") && llvm_target_has(function, "+avx2")};
+  // LLVM shuns 512 bits on all of Intel's CPUs, but only those before VBMI2 slow down for them.
+  if (llvm_target_has(function, "+avx512vbmi2") &&
+      !ir_text_attribute(context->arena, function, "prefer-vector-width"))
+    unit.bits = 512;
+  if (llvm_target_has(function, "+avx"))
+    unit.masked_bits = llvm_target_has(function, "+avx512bw") ? 8 : 32;
+  return unit;
+}
+
+static int bits_of(const Body *body, Type type) {
+  return LLVMTypeIsSized(type) && !ir_is_kind(type, LLVMStructTypeKind)
+             ? (int)LLVMSizeOfTypeInBits(body->layout, type)
+             : 0;
+}
+
+static bool is_scattered(const Body *body, Value instruction) {
+  return is_plain_access(instruction) && body_is_varying(body, accessed_pointer(instruction));
+}
+
+static bool is_outside_call(Value instruction) {
+  Value callee = ir_callee(instruction);
+  return LLVMIsACallInst(instruction) && !(callee && LLVMGetIntrinsicID(callee));
+}
+
+// Roughly, the cycles that one vector spends on `instruction`.
+static int cost_of(const Body *body, Value instruction) {
+  if (!body_is_varying(body, instruction) || is_hint(instruction) || LLVMIsAPHINode(instruction))
+    return 0;
+  if (is_outside_call(instruction))
+    return 4 * SLOW_COST;
+  LLVMOpcode opcode = ir_opcode(instruction);
+  bool divides = opcode >= LLVMUDiv && opcode <= LLVMFRem;
+  return divides || is_scattered(body, instruction) || ir_is_intrinsic(instruction, "llvm.sqrt")
+             ? SLOW_COST
+             : 1;
+}
+
+static bool needs_a_lane(const Body *body, Value instruction) {
+  if (LLVMIsAPHINode(instruction) || is_hint(instruction))
+    return false;
+  if (LLVMIsATerminatorInst(instruction))
+    return LLVMGetNumSuccessors(instruction) > 1 &&
+           body_is_uniform(body, LLVMGetCondition(instruction));
+  if (is_plain_access(instruction) && map_get(&body->interleaved, accessed_pointer(instruction)))
+    return true;
+  return body_is_uniform(body, instruction) && !llvm_is_speculatable(instruction);
+}
+
+bool plan_skips(const Body *body, const Plan *plan, const Node *node) {
+  int cost = 0;
+  for (int i = node->index; i < node->end; i++)
+    if (body->nodes.items[i]->latch)
+      return true;
+  EACH_BODY_INSTRUCTION (instruction, body, node->index, node->end) {
+    if (needs_a_lane(body, instruction))
+      return true;
+    bool emulated = is_plain_access(instruction) && !plan->unit.masked_bits;
+    cost += emulated ? SLOW_COST : cost_of(body, instruction);
+  }
+  return cost >= SKIP_COST;
+}
+
+typedef struct Census {
+  int cost;
+  int data_bits, widest_bits; // the widest of memory and floating point; and of all that varies
+  int narrowest_access;
+  bool streams, has_loops;
+} Census;
+
+static void count_instruction(const Body *body, Value instruction, Census *census) {
+  bool accesses = is_plain_access(instruction);
+  Type type = accesses ? accessed_type(instruction) : LLVMTypeOf(instruction);
+  int bits = bits_of(body, type);
+  census->cost += cost_of(body, instruction);
+  census->widest_bits = MAX(census->widest_bits, bits);
+  if (accesses || ir_is_floating(type))
+    census->data_bits = MAX(census->data_bits, bits);
+  if (accesses) {
+    census->narrowest_access = MIN(census->narrowest_access, bits);
+    census->streams |= body_shape(body, accessed_pointer(instruction)).stride * 8 == bits;
+  }
+}
+
+static Census take_census(const Body *body) {
+  Census census = {.data_bits = 8, .widest_bits = 8, .narrowest_access = 64};
+  EACH_BODY_INSTRUCTION (instruction, body, 0, body->nodes.count)
+    if (body_is_varying(body, instruction))
+      count_instruction(body, instruction, &census);
+  VEC_EACH (node, &body->nodes)
+    census.has_loops |= (*node)->latch != NULL;
+  return census;
+}
+
+static int power_of_two_below(int64_t limit) { return 1 << (63 - __builtin_clzll(MAX(limit, 1))); }
+
+static int registers_for(const Body *body, const Plan *plan, Value value) {
+  int bits = body_is_varying(body, value) ? bits_of(body, LLVMTypeOf(value)) : 0;
+  return bits > 1 ? howmany(bits * plan->lanes, plan->unit.bits) : 0;
+}
+
+// The registers that one vector holds throughout an inner loop. What the loop only reads can be a
+// memory operand, and counts half.
+static int loop_pressure(const Body *body, const Plan *plan, const Node *header) {
+  int carried = header->divergent, read = 0;
+  Map seen = {0};
+  EACH_PHI (phi, header->block)
+    carried += registers_for(body, plan, phi);
+  EACH_BODY_INSTRUCTION (instruction, body, header->index, header->latch->index + 1)
+    for (int i = 0; i < LLVMGetNumOperands(instruction) && !LLVMIsAPHINode(instruction); i++) {
+      Value operand = LLVMGetOperand(instruction, i);
+      if (!LLVMIsAInstruction(operand) || map_get(&seen, operand))
+        continue;
+      map_put(body->arena, &seen, operand, operand);
+      const Node *home = map_get(&body->node_of, LLVMGetInstructionParent(operand));
+      read += home->index < header->index ? registers_for(body, plan, operand) : 0;
+    }
+  return carried + read / 2 + TEMPORARIES;
+}
+
+// An inner loop is a chain of dependences, which other vectors fill the gaps of. But lanes that
+// diverge wait for the slowest of all, and gathers and calls leave no gaps.
+static int parts_for_loop(const Body *body, const Plan *plan, const Node *header) {
+  int parts = MIN(header->divergent ? MAX_PARTS / 2 : MAX_PARTS,
+                  plan->unit.registers / loop_pressure(body, plan, header));
+  EACH_BODY_INSTRUCTION (instruction, body, header->index, header->latch->index + 1)
+    if (is_scattered(body, instruction) ||
+        (is_outside_call(instruction) && body_is_varying(body, instruction)))
+      return 1;
+  return parts;
+}
+
+static int choose_parts(const Body *body, const Plan *plan, Census census) {
+  // Without inner loops the processor overlaps steps by itself, unless they are tiny or long.
+  enum { TINY_COST = 8 };
+  int parts = census.has_loops ? MAX_PARTS : census.cost <= TINY_COST ? 4 : 2;
+  VEC_EACH (node, &body->nodes)
+    if ((*node)->latch)
+      parts = MIN(parts, parts_for_loop(body, plan, *node));
+  int budget = census.has_loops ? MAX_STEP_COST : MAX_STEP_COST / 2;
+  return power_of_two_below(MIN(parts, budget / MAX(census.cost, 1)));
+}
+
+// The most iterations that one step can hold.
+static int64_t width_limit(const Body *body) {
+  int64_t bytes = 1;
+  VEC_EACH (private, &body->privates)
+    bytes += (*private)->bytes;
+  return MIN(MAX_WIDTH, MAX_PRIVATE_BYTES / bytes);
+}
+
+static int64_t known_trip_count(const Body *body) {
+  int64_t lo, hi;
+  bool known = ir_constant(LLVMGetOperand(body->index, 0), &lo) &&
+               ir_constant(LLVMGetOperand(body->index, 1), &hi);
+  return known ? (int64_t)((uint64_t)hi - lo) : INT64_MAX;
+}
+
+const char *plan_loop(PassContext *context, const Body *body, Plan *plan) {
+  *plan = (Plan){.unit = vector_unit_of(context, body->function)};
+  int64_t length = context->machine->figures.vector.length, limit = width_limit(body);
+  if (length == 1 || !plan->unit.bits)
+    return "the machine has no vector unit; choose another with --machine or -march";
+  if (limit < 2)
+    return "its private arrays are too large to have one for each lane; make them smaller";
+  Census census = take_census(body);
+  int element_bits = MIN(64, MAX(census.data_bits, census.widest_bits / 2));
+  plan->lanes = power_of_two_below(MIN(limit, length ? length : plan->unit.bits / element_bits));
+  limit = power_of_two_below(MIN(limit, known_trip_count(body)) / plan->lanes);
+  plan->parts = length ? 1 : MIN(limit, choose_parts(body, plan, census));
+  bool masks = plan->unit.masked_bits && plan->unit.masked_bits <= census.narrowest_access;
+  plan->masked_parts = masks || census.has_loops;
+  plan->scalar_limit = !plan->masked_parts ? plan->lanes * plan->parts - 1 : !census.has_loops;
+  plan->aligns = masks && census.streams;
+  return NULL;
+}

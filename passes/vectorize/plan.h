@@ -1,0 +1,30 @@
+// The vector unit that a function has, and how one loop uses it.
+#ifndef PAGELANE_PASSES_VECTORIZE_PLAN_H
+#define PAGELANE_PASSES_VECTORIZE_PLAN_H
+
+#include "passes/vectorize/body.h"
+
+enum { MAX_PARTS = 8 };
+
+typedef struct VectorUnit {
+  int bits, registers;
+  int masked_bits; // the narrowest element that it loads and stores under a mask; 0 if none
+  bool is_x86, fuses;
+} VectorUnit;
+
+// A step runs `parts` vectors of `lanes` iterations, their instructions side by side.
+typedef struct Plan {
+  VectorUnit unit;
+  int lanes, parts;
+  int masked_parts; // of a step that is not full; 0 leaves such iterations to the scalar loop
+  int scalar_limit; // runs up to this long go to the scalar loop
+  bool aligns;      // a long run starts with a masked step up to a multiple of `lanes`
+} Plan;
+
+VectorUnit vector_unit_of(PassContext *context, Value function);
+// NULL, or why the loop is better left scalar.
+const char *plan_loop(PassContext *context, const Body *body, Plan *plan);
+// Whether the subtree of `node` must be, or is worth being, jumped over when it has no lane.
+bool plan_skips(const Body *body, const Plan *plan, const Node *node);
+
+#endif
