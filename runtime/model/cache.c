@@ -1,5 +1,5 @@
-// Page numbering and coherence. A line's set comes from the order in which its page was first
-// touched, not from its address, which changes from run to run.
+// Page numbering, replacement and coherence. A line's set comes from the order in which its page
+// was first touched, not from its address, which changes from run to run.
 #include "runtime/model/cache.h"
 
 #include <string.h>
@@ -12,6 +12,20 @@ Cache pagelane_cache;
 static uint32_t **frames;
 static uint32_t frame_count;
 
+// What an access costs while the bus is idle. A miss is dirty if the line that it displaces is.
+typedef enum Outcome { HIT, CLEAN_MISS, DIRTY_MISS, OUTCOMES } Outcome;
+static struct {
+  int64_t stalls, ideal_stalls, bytes;
+} idle_costs[OUTCOMES];
+
+static void price_miss(Outcome outcome, int lines_written) {
+  const Figures *figures = &pagelane_model.machine.figures;
+  int64_t cycles = pagelane_cache.line_cycles;
+  idle_costs[outcome].stalls = timing_transfer_end(figures, 0, lines_written * cycles, cycles);
+  idle_costs[outcome].ideal_stalls = timing_transfer_end(figures, 0, 0, 0);
+  idle_costs[outcome].bytes = (1 + lines_written) * figures->cache.line;
+}
+
 void pagelane_cache_start(void) {
   const Figures *figures = &pagelane_model.machine.figures;
   Cache *cache = &pagelane_cache;
@@ -21,9 +35,8 @@ void pagelane_cache_start(void) {
   cache->line_mask = figures->cache.line - 1;
   cache->line_shift = __builtin_ctzll(figures->cache.line);
   cache->line_cycles = timing_bus_cycles(figures, figures->cache.line);
-  cache->idle_miss_cycles[false] = timing_transfer_end(figures, 0, 0, cache->line_cycles);
-  cache->idle_miss_cycles[true] =
-      timing_transfer_end(figures, 0, cache->line_cycles, cache->line_cycles);
+  price_miss(CLEAN_MISS, 0);
+  price_miss(DIRTY_MISS, 1);
   frames = pagelane_reserve(LEAF_COUNT * sizeof *frames);
 }
 
@@ -56,10 +69,39 @@ static void write_back(Tag tag) {
     bus_post(pagelane_model.machine.figures.cache.line, pagelane_cache.line_cycles);
 }
 
-void pagelane_cache_queue_miss(Tag displaced) {
-  write_back(displaced);
-  clock_stall_until(
-      bus_request(pagelane_model.machine.figures.cache.line, pagelane_cache.line_cycles));
+static void charge(bool missed, Tag displaced) {
+  Model *model = &pagelane_model;
+  int64_t *count = model->counts.of;
+  count[CACHE_MISSES] += missed;
+  if (model->bus_free <= clock_now().real) {
+    Outcome outcome = (Outcome)(missed << (displaced & TAG_DIRTY));
+    count[STALLS] += idle_costs[outcome].stalls;
+    count[IDEAL_STALLS] += idle_costs[outcome].ideal_stalls;
+    count[OFFCHIP_BYTES] += idle_costs[outcome].bytes;
+  } else if (missed) {
+    write_back(displaced);
+    clock_stall_until(bus_request(model->machine.figures.cache.line, pagelane_cache.line_cycles));
+  }
+}
+
+// Moves the ways back by one until the wanted line comes out. Two streams often take turns in a
+// set; past that, nothing branches on where the line is, which irregular programs make random.
+void pagelane_cache_promote(Tag *set, Tag wanted, bool write) {
+  Tag displaced = *set;
+  if (pagelane_cache.ways > 1 && tag_matches(set[1], wanted)) {
+    set[0] = set[1] | write;
+    set[1] = displaced;
+    return;
+  }
+  for (Tag *way = set + 1, *end = set + pagelane_cache.ways; way < end; way++) {
+    Tag older = *way;
+    bool found = tag_matches(displaced, wanted);
+    *way = __builtin_unpredictable(found) ? older : displaced;
+    displaced = __builtin_unpredictable(found) ? displaced : older;
+  }
+  bool found = tag_matches(displaced, wanted);
+  *set = wanted | (found ? displaced & TAG_DIRTY : 0) | write;
+  charge(!found, displaced);
 }
 
 #define EACH_LINE(line, address, size)                                                             \

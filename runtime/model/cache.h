@@ -1,7 +1,7 @@
 // The cache: set-associative, LRU, write-back and write-allocate.
 //
 // An access is the model's hottest path, so its usual course stands here to be inlined: a recent
-// page, one line, one pass over the set that both searches and reorders it, and an idle bus.
+// page, one line, and that line already first in its set.
 #ifndef PAGELANE_RUNTIME_MODEL_CACHE_H
 #define PAGELANE_RUNTIME_MODEL_CACHE_H
 
@@ -25,7 +25,6 @@ typedef struct Cache {
   uintptr_t line_mask;
   int line_shift;
   int64_t line_cycles;
-  int64_t idle_miss_cycles[2]; // by whether the line that leaves is dirty
   RecentPage recent[RECENT_PAGES];
 } Cache;
 
@@ -36,8 +35,8 @@ void pagelane_cache_start(void);
 // An access of any size to any page.
 void pagelane_cache_access_lines(uintptr_t address, size_t size, bool write);
 
-// A miss that finds the bus busy.
-void pagelane_cache_queue_miss(Tag displaced);
+// Brings a line to the front of its set, from further back or from memory.
+void pagelane_cache_promote(Tag *set, Tag wanted, bool write);
 
 // Makes main memory current before a page transfer reads these bytes or, with `overwrite`,
 // replaces them.
@@ -69,40 +68,13 @@ static inline Tag cache_clean_tag(uintptr_t address) {
 
 static inline bool tag_matches(Tag tag, Tag clean) { return (tag & ~(Tag)TAG_DIRTY) == clean; }
 
-static inline void cache_miss(Tag displaced) {
-  Model *model = &pagelane_model;
-  int64_t *count = model->counts.of;
-  count[CACHE_MISSES]++;
-  if (__builtin_expect(model->bus_free > clock_now().real, false)) {
-    pagelane_cache_queue_miss(displaced);
-    return;
-  }
-  int dirty = displaced & TAG_DIRTY;
-  count[STALLS] += pagelane_cache.idle_miss_cycles[dirty];
-  count[IDEAL_STALLS] += model->machine.figures.memory.latency;
-  count[OFFCHIP_BYTES] += model->machine.figures.cache.line << dirty;
-}
-
-static inline __attribute__((always_inline)) void cache_use_line(Tag *set, uintptr_t address,
-                                                                 bool write) {
-  Tag wanted = cache_clean_tag(address), displaced = *set;
+static inline void cache_use_line(Tag *set, uintptr_t address, bool write) {
+  Tag wanted = cache_clean_tag(address);
   pagelane_model.counts.of[CACHE_ACCESSES]++;
-  if (tag_matches(displaced, wanted)) {
-    if (write)
-      *set = wanted | TAG_DIRTY;
-    return;
-  }
-  for (Tag *way = set + 1, *end = set + pagelane_cache.ways; way < end; way++) {
-    Tag older = *way;
-    *way = displaced;
-    displaced = older;
-    if (tag_matches(older, wanted)) {
-      *set = older | write;
-      return;
-    }
-  }
-  *set = wanted | write;
-  cache_miss(displaced);
+  if (__builtin_expect(!tag_matches(*set, wanted), false))
+    pagelane_cache_promote(set, wanted, write);
+  else if (write)
+    *set = wanted | TAG_DIRTY;
 }
 
 #endif

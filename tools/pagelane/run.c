@@ -47,7 +47,8 @@ static int run_child(char **command) {
 // The model replaces a regular file with a new one. What it writes to a device cannot be seen.
 static bool is_written(const char *report, const struct stat *before) {
   struct stat after;
-  return lstat(report, &after) == 0 && (!S_ISREG(after.st_mode) || after.st_ino != before->st_ino);
+  return lstat(report, &after) == 0 && (!S_ISREG(after.st_mode) || after.st_ino != before->st_ino ||
+                                        after.st_mtim.tv_nsec != before->st_mtim.tv_nsec);
 }
 
 static int run_with_report(char **command, const char *report) {
