@@ -62,6 +62,16 @@ static bool assign(Loader *loader, const char *name, const char *value, Origin o
   return true;
 }
 
+// Lines may end in LF, CRLF or CR.
+static int read_character(FILE *file) {
+  int c = getc(file);
+  if (c == '\r' && (c = getc(file)) != '\n') {
+    ungetc(c, file);
+    return '\n';
+  }
+  return c;
+}
+
 // Hands inih one line, without its comment, and without the indentation that inih would take for
 // a continuation.
 static char *read_line(char *line, int bytes, void *context) {
@@ -71,7 +81,7 @@ static char *read_line(char *line, int bytes, void *context) {
   loader->line++;
   int length = 0;
   bool in_comment = false;
-  for (int c; (c = getc(loader->file)) != EOF && c != '\n';) {
+  for (int c; (c = read_character(loader->file)) != EOF && c != '\n';) {
     in_comment |= c == '#' || c == ';';
     if (in_comment || (!length && (c == ' ' || c == '\t')))
       continue;

@@ -15,6 +15,12 @@ enum { GUARD_BYTES = 1 << 20, LARGEST_LIMIT = 1 << 30 };
 extern void omp_set_max_active_levels(int levels) __attribute__((weak));
 extern void omp_set_num_threads(int threads) __attribute__((weak));
 
+// Present under AddressSanitizer, which must know of the new stack.
+extern void __sanitizer_start_switch_fiber(void **saved, const void *stack, size_t bytes)
+    __attribute__((weak));
+extern void __sanitizer_finish_switch_fiber(void *saved, const void **old_stack, size_t *old_bytes)
+    __attribute__((weak));
+
 static struct {
   MainFunction *main;
   int argc;
@@ -48,21 +54,34 @@ static stack_t make_stack(void) {
   return (stack_t){.ss_sp = guard + GUARD_BYTES, .ss_size = bytes};
 }
 
-static void run_program(void) { exit(program.main(program.argc, program.argv, environ)); }
+// OpenMP starts with an empty environment, as it would copy the real one to the program's heap.
+static void keep_to_one_thread(void) {
+  if (!omp_set_max_active_levels || !omp_set_num_threads)
+    return;
+  environ = copy_strings(NULL);
+  omp_set_max_active_levels(0);
+  omp_set_num_threads(1);
+}
+
+static void run_program(void) {
+  if (__sanitizer_finish_switch_fiber)
+    __sanitizer_finish_switch_fiber(NULL, NULL, NULL);
+  exit(program.main(program.argc, program.argv, environ));
+}
 
 void __pagelane_model_main(MainFunction *main, int argc, char **argv) {
   program.main = main;
   program.argc = argc;
   program.argv = copy_strings(argv);
-  environ = copy_strings(environ);
-  if (omp_set_max_active_levels && omp_set_num_threads) {
-    omp_set_max_active_levels(0);
-    omp_set_num_threads(1);
-  }
+  char **environment = copy_strings(environ);
+  keep_to_one_thread();
+  environ = environment;
   static ucontext_t context;
   getcontext(&context);
   context.uc_stack = make_stack();
   makecontext(&context, run_program, 0);
+  if (__sanitizer_start_switch_fiber)
+    __sanitizer_start_switch_fiber(NULL, context.uc_stack.ss_sp, context.uc_stack.ss_size);
   setcontext(&context);
   pagelane_stop("pagelane", "the model cannot switch to its stack: %m");
 }

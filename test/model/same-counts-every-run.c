@@ -1,5 +1,5 @@
 // Neither address randomization, nor the environment, nor the program's name changes a count.
-// RUN: pagelane-cc -O0 --machine=scima-cache %s -o %t
+// RUN: pagelane-cc -O0 -fopenmp --machine=scima-cache %s -o %t
 // RUN: cp %t %t-under-a-longer-name
 // RUN: pagelane run --report=%t.first %t 3000
 // RUN: for size in 1 50 333 5000; do \
@@ -15,6 +15,7 @@ int main(int count, char **arguments) {
   for (const char *digit = arguments[count - 1]; *digit; digit++)
     n = 10 * n + *digit - '0';
   double local[n], *small = calloc(n, sizeof *small), *large = calloc(n * 64, sizeof *large);
+#pragma omp parallel for
   for (int round = 0; round < 4; round++)
     for (int i = 0; i < n; i++)
       local[i * 7 % n] = global[i] + small[i] + large[i * 64];
