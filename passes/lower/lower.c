@@ -61,10 +61,11 @@ bool lower_run(PassContext *context) {
   Lowering lowering = lowering_create(context);
   if (startup_is_added(&lowering))
     return false;
-  lower_page_calls(&lowering);
+  bool has_pages = lower_page_calls(&lowering);
   if (!context->machine->modelled) {
-    startup_mark_native(&lowering);
-    return true;
+    if (has_pages)
+      startup_mark_native(&lowering);
+    return has_pages;
   }
   arrays_recall(&lowering);
   EACH_FUNCTION (function, context->module)

@@ -24,8 +24,8 @@ Value lowering_variable(Lowering *lowering, const char *name, Type type);
 const char *lowering_place(Lowering *lowering, Value instruction);
 Value lowering_where(Lowering *lowering, Value instruction);
 
-// pages.c
-void lower_page_calls(Lowering *lowering);
+// pages.c; says whether there were any
+bool lower_page_calls(Lowering *lowering);
 
 // arrays.c
 void arrays_record(Lowering *lowering, Value function);

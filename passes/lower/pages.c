@@ -75,12 +75,14 @@ static void define(Lowering *lowering, const PageCall *kind, Value function) {
   LLVMInstructionEraseFromParent(end);
 }
 
-void lower_page_calls(Lowering *lowering) {
+bool lower_page_calls(Lowering *lowering) {
+  bool found = false;
   LLVMModuleRef module = lowering->b->module;
   for (const PageCall *kind = page_calls; kind < page_calls + COUNT_OF(page_calls); kind++) {
     Value function = LLVMGetNamedFunction(module, kind->name);
     if (!function || !LLVMIsDeclaration(function))
       continue;
+    found = true;
     Values calls = ir_calls_of(lowering->arena, module, kind->name);
     VEC_EACH (call, &calls)
       if (LLVMIsACallInst(*call))
@@ -90,4 +92,5 @@ void lower_page_calls(Lowering *lowering) {
     else if ((int)LLVMCountParams(function) == kind->operands)
       define(lowering, kind, function);
   }
+  return found;
 }

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-// pagelane-lower defines this in each file that it compiles to run natively.
+// pagelane-lower defines this in each file whose page transfers it makes native copies.
 extern const char __pagelane_native_file[] __attribute__((weak));
 
 static const char *first_file;
