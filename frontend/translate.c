@@ -1,5 +1,7 @@
 #include "frontend/translate.h"
 
+#include "frontend/scm/scm.h"
+
 #include "config/paths.h"
 
 #include <string.h>
@@ -93,4 +95,6 @@ void translate(Translation *translation) {
   check_delimiters(translation);
   if (!translation->failed && has_directive(translation, "dpc"))
     translation_error(translation, translation->frozen, "DPC is not available in this release");
+  if (!translation->failed && has_directive(translation, "scm"))
+    scm_translate(translation);
 }

@@ -4,13 +4,16 @@
 
 #include "passes/ir/report.h"
 #include "passes/lower/lower.h"
+#include "passes/stage/stage.h"
 #include "passes/vectorize/vectorize.h"
 
 #include <string.h>
 
 static const Pass passes[] = {
     {"pagelane-lower", POINT_START, lower_prepare},
+    {STAGE_PASS, POINT_START, stage_check},
     {"pagelane-vectorize", POINT_START, vectorize_prepare},
+    {STAGE_PASS, POINT_SIMPLIFIED, stage_windows},
     {"pagelane-vectorize", POINT_SIMPLIFIED, vectorize_run},
     {"pagelane-lower", POINT_LAST, lower_run},
 };

@@ -61,6 +61,11 @@ class Action : public clang::PluginASTAction {
     // The model's report and errors name source lines and variables.
     if (machine.modelled && !codeGen.hasReducedDebugInfo())
       codeGen.setDebugInfo(llvm::codegenoptions::DebugInfoConstructor);
+    // The passes' warnings about directives need lines too, and clang fixes this before it parses.
+    clang::SourceManager &sources = compiler.getSourceManager();
+    if (codeGen.getDebugInfo() == llvm::codegenoptions::NoDebugInfo &&
+        sources.getBufferData(sources.getMainFileID()).contains_insensitive("scm"))
+      codeGen.setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
     addIncludePath(compiler);
     addPredefines(compiler, file);
     if (!compiler.getLangOpts().CPlusPlus)

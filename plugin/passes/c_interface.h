@@ -16,6 +16,7 @@ extern "C" {
 
 namespace c {
 extern "C" {
+#include "passes/ir/evolution.h"
 #include "passes/ir/flow.h"
 #include "passes/ir/report.h"
 #include "passes/ir/utilities.h"

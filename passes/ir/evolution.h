@@ -1,0 +1,57 @@
+// Scalar evolution and questions about pointers: LLVM's analyses, wrapped in plugin/passes/.
+#ifndef PAGELANE_PASSES_IR_EVOLUTION_H
+#define PAGELANE_PASSES_IR_EVOLUTION_H
+
+#include "passes/ir/flow.h"
+#include "passes/pipeline.h"
+
+// The loops of a function and how values change in them. Stale once its branches change.
+typedef struct Evolution Evolution;
+// An llvm::SCEV. Equal formulas are the same pointer.
+typedef const struct FormulaNode *Formula;
+
+// First gives each loop, where it can, a preheader, one latch and exits of its own.
+Evolution *evolution_create(PassHost *host, Value function);
+void evolution_dispose(Evolution *evolution);
+FlowLoop *evolution_loop_of(Evolution *evolution, Block block);
+bool evolution_strictly_dominates(Evolution *evolution, Block above, Block below);
+// A bound on how often the loop goes round again, or NULL.
+Formula evolution_repeats(Evolution *evolution, FlowLoop *loop);
+
+Formula formula_of(Evolution *evolution, Value value);
+Type formula_type(Formula formula);
+// The loop in which `formula` is start + step * iteration, or NULL.
+FlowLoop *formula_recurrence(Formula formula, Formula *start, Formula *step);
+// NULL if it is not a constant.
+Value formula_constant(Formula formula);
+bool formula_is_invariant(Evolution *evolution, Formula formula, FlowLoop *loop);
+bool formula_can_expand(Evolution *evolution, Formula formula, Value before);
+Value formula_expand(Evolution *evolution, Formula formula, Value before);
+
+bool loop_is_simplified(FlowLoop *loop);
+bool loop_is_innermost(FlowLoop *loop);
+// NULL if there is none, or more than one.
+Block loop_exiting_block(FlowLoop *loop);
+// Those of inner loops included. The array belongs to the loop.
+const Block *loop_blocks(FlowLoop *loop, int *count);
+void loop_set_property(FlowLoop *loop, const char *name, unsigned value);
+
+// Calls `found` with each object that `pointer` may be based on.
+void llvm_underlying_objects(Value pointer, void (*found)(void *data, Value object), void *data);
+// Whether `object` is fresh memory from a call, such as malloc's.
+bool llvm_is_allocation(Value object);
+bool llvm_may_be_captured(Value object);
+
+typedef struct CallEffects {
+  bool reads_arguments, writes_arguments; // through its pointer arguments
+  bool reads_others, writes_others;       // other memory that the program can name, errno aside
+  bool may_free;
+} CallEffects;
+CallEffects llvm_call_effects(Value call);
+
+// The first instruction of `block` that code may be put before.
+Value llvm_first_insertion_point(Block block);
+// Turns allocas that are only loaded and stored into registers.
+void llvm_promote_locals(Value function, Value *locals, int count);
+
+#endif

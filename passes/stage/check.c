@@ -1,0 +1,152 @@
+// Prepares markers while the IR still has the shape of the source: reports on them, records `tile`
+// and `off` on their nests, and puts an `end` on each way out of a region.
+#include "passes/ir/evolution.h"
+#include "passes/ir/report.h"
+#include "passes/stage/advice.h"
+
+#include <string.h>
+
+// Blocks are in source order, so the nest starts at the next loop header.
+static FlowLoop *next_nest(Flow *flow, Value marker) {
+  for (Block block = LLVMGetInstructionParent(marker); (block = LLVMGetNextBasicBlock(block));) {
+    FlowLoop *loop = flow_loop_of(flow, block);
+    if (loop && loop_header(loop) == block)
+      return loop;
+  }
+  return NULL;
+}
+
+static void record_on_nest(Arena *arena, Flow *flow, Value marker) {
+  FlowLoop *nest = next_nest(flow, marker);
+  int count = (int)LLVMGetNumArgOperands(marker);
+  int64_t *sizes = ARENA_ARRAY(arena, int64_t, count);
+  const char *fault = nest ? NULL : "no loop follows it";
+  for (int i = 0; i < count; i++)
+    if (!ir_constant(LLVMGetOperand(marker, i), &sizes[i]) || sizes[i] <= 0 || sizes[i] > INT32_MAX)
+      fault = "its sizes must be positive constants of 32 bits";
+  if (fault) {
+    report(REPORT_WARNING, STAGE_PASS, "Misplaced", marker, "'%s' is ignored: %s",
+           marker_word(marker), fault);
+    return;
+  }
+  if (marker_kind(marker) == MARKER_OFF)
+    loop_set_property(nest, STAGE_OFF_PROPERTY, 1);
+  for (int i = 0; i < count; i++)
+    loop_set_property(nest, arena_format(arena, STAGE_TILE_PROPERTY "%d", i), (unsigned)sizes[i]);
+}
+
+static void settle_stray(Arena *arena, Flow *flow, Value marker) {
+  if (marker_kind(marker) >= MARKER_TILE)
+    record_on_nest(arena, flow, marker);
+  else
+    report(REPORT_WARNING, STAGE_PASS, "Misplaced", marker,
+           "'%s' is ignored: no matching 'begin' can run before it in this function or parallel "
+           "region",
+           marker_word(marker));
+  LLVMInstructionEraseFromParent(marker);
+}
+
+static void add_end(Builder *b, const Region *region, Value before) {
+  build_before(b, before);
+  build_located_at(b, region->begin);
+  build_call(b, MARKER_PREFIX "end", b->void_type, VALUES(LLVMGetOperand(region->begin, 0)));
+}
+
+// A way out leads from the region to where none of its directives is to come. An extra `end` is
+// harmless, so it may stand in a block that other paths share. If the frontend dropped the `end` as
+// dead code, the region lasts until the function returns.
+static void end_on_exits(PassContext *context, const Region *region) {
+  Arena *arena = context->arena;
+  Map open = region_span(arena, region, KIND(BEGIN), KIND(END));
+  Map inside = region_approaches(arena, region, ~KIND(BEGIN));
+  Map ended = {0};
+  bool has_end = region_count(region, KIND(END));
+  EACH_BLOCK (block, region->function) {
+    Value last = LLVMGetBasicBlockTerminator(block);
+    if (!map_get(&open, last))
+      continue;
+    if (!has_end && LLVMIsAReturnInst(last))
+      add_end(context->builder, region, before_return(last));
+    if (!has_end || (!map_get(&inside, block) && map_get(&open, LLVMGetFirstInstruction(block))))
+      continue;
+    for (int i = 0; i < ir_successor_count(block); i++) {
+      Block next = ir_successor(block, i);
+      if (!map_get(&inside, next) && !map_get(&ended, next))
+        add_end(context->builder, region, llvm_first_insertion_point(next));
+      map_put(arena, &ended, next, next);
+    }
+  }
+}
+
+// Optimization must keep each id a constant, and need not fear for the array.
+static void describe_to_optimizer(Builder *b, Value marker) {
+  Value callee = ir_callee(marker);
+  ir_add_attribute(callee, "nomerge", 0);
+  ir_add_attribute(callee, "nounwind", 0);
+  ir_add_attribute(callee, "nofree", 0);
+  if (marker_kind(marker) == MARKER_LOAD || marker_kind(marker) == MARKER_PREFETCH) {
+    unsigned captures = LLVMGetEnumAttributeKindForName("captures", strlen("captures"));
+    LLVMAddCallSiteAttribute(marker, LOAD_ARRAY + 1,
+                             LLVMCreateEnumAttribute(b->context, captures, 0));
+  }
+}
+
+// Whether every part is one run of bytes, whatever the sizes turn out to be.
+static bool is_contiguous(Value begin) {
+  int fastest = marker_rank(begin) - 1;
+  int64_t value;
+  for (int i = 0; i < fastest; i++)
+    if (!ir_constant(marker_dimension(begin, i, DIMENSION_SIZE), &value) || value != 1)
+      return false;
+  return ir_constant(marker_dimension(begin, fastest, DIMENSION_GAP), &value) && !value &&
+         marker_dimension(begin, fastest, DIMENSION_PITCH) == LLVMGetOperand(begin, BEGIN_ELEMENT);
+}
+
+// Without on-chip memory, all that a window can do for a CPU is to pack scattered data.
+static bool windows_are_wanted(PassContext *context, const Region *region) {
+  if (options_stage(context->options, context->level) == STAGE_OFF)
+    return false;
+  const Machine *machine = context->machine;
+  if (machine->figures.onchip.size || (!machine->modelled && !is_contiguous(region->begin)))
+    return true;
+  if (machine->modelled)
+    report(REPORT_MISSED, STAGE_PASS, "NoChip", region->begin,
+           "%s: stays in main memory, since %s has no on-chip memory", region->name, machine->name);
+  else
+    report(REPORT_PASSED, STAGE_PASS, "InPlace", region->begin,
+           "%s: used in place, since its parts are contiguous and %s has only caches", region->name,
+           machine->name);
+  return false;
+}
+
+static void check_function(PassContext *context, Value function) {
+  Arena *arena = context->arena;
+  Values strays = {0};
+  Regions regions = regions_of(arena, function, &strays);
+  Flow *flow = flow_create(function);
+  VEC_EACH (region, &regions)
+    advise_on_placement(arena, flow, *region);
+  VEC_EACH (marker, &strays)
+    settle_stray(arena, flow, *marker);
+  VEC_EACH (region, &regions)
+    end_on_exits(context, *region);
+  regions = regions_of(arena, function, &strays);
+  advise_on_space(context, flow, &regions);
+  flow_dispose(flow);
+  VEC_EACH (region, &regions) {
+    bool wanted = windows_are_wanted(context, *region);
+    VEC_EACH (marker, &(*region)->markers)
+      if (wanted)
+        describe_to_optimizer(context->builder, *marker);
+      else
+        LLVMInstructionEraseFromParent(*marker);
+  }
+}
+
+bool stage_check(PassContext *context) {
+  Values functions = functions_with_markers(context->arena, context->module);
+  VEC_EACH (function, &functions)
+    check_function(context, *function);
+  markers_drop_declarations(context->module);
+  return functions.count;
+}

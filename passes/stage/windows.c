@@ -1,0 +1,215 @@
+// Builds the windows of each function that has markers. Each marker becomes a call of
+// runtime/window/, which moves data through the page intrinsics that this module hands to it.
+#include "passes/ir/report.h"
+#include "passes/stage/staging.h"
+
+// On a machine without on-chip memory a buffer is of use only while it stays in cache.
+enum { CACHED_BUFFER_LIMIT = 1 << 20 };
+
+Value build_words(Builder *b, int count) { return build_local(b, LLVMArrayType2(b->size, count)); }
+
+Value build_word_address(Builder *b, Value words, int index) {
+  Value offset = ir_int(b->size, index);
+  return index ? LLVMBuildInBoundsGEP2(b->llvm, b->size, words, &offset, 1, "") : words;
+}
+
+void build_store_word(Builder *b, Value words, int index, Value value) {
+  if (ir_is_kind(LLVMTypeOf(value), LLVMIntegerTypeKind))
+    value = LLVMBuildIntCast2(b->llvm, value, b->size, true, "");
+  LLVMBuildStore(b->llvm, value, build_word_address(b, words, index));
+}
+
+// A function that only calls the intrinsic, since pagelane-lower lowers calls and not addresses.
+static Value wrap_intrinsic(PassContext *context, const char *name, Type *parameters, int count) {
+  Builder *b = context->builder;
+  Value wrapper =
+      LLVMAddFunction(b->module, arena_format(context->arena, "pagelane.window.%s", name),
+                      LLVMFunctionType(b->void_type, parameters, count, false));
+  LLVMSetLinkage(wrapper, LLVMInternalLinkage);
+  ir_add_attribute(wrapper, "nounwind", 0);
+  build_at_end(b, LLVMAppendBasicBlockInContext(b->context, wrapper, ""));
+  LLVMSetCurrentDebugLocation2(b->llvm, NULL);
+  Value *arguments = ARENA_ARRAY(context->arena, Value, count);
+  LLVMGetParams(wrapper, arguments);
+  build_call(b, arena_format(context->arena, "__pagelane_%s", name), b->void_type, arguments,
+             count);
+  LLVMBuildRetVoid(b->llvm);
+  return wrapper;
+}
+
+// The module's Transfers.
+static Value transfers_of(PassContext *context) {
+  Builder *b = context->builder;
+  const char *name = "pagelane.window.transfers";
+  Value table = LLVMGetNamedGlobal(b->module, name);
+  if (table)
+    return table;
+  Type transfer[] = {b->pointer, b->pointer, b->size, b->size, b->size};
+  Value entries[] = {wrap_intrinsic(context, "page_load", transfer, COUNT_OF(transfer)),
+                     wrap_intrinsic(context, "page_store", transfer, COUNT_OF(transfer)),
+                     wrap_intrinsic(context, "page_wait", TYPES(b->pointer)),
+                     wrap_intrinsic(context, "onchip_free", TYPES(b->pointer))};
+  Value contents = LLVMConstArray2(b->pointer, entries, COUNT_OF(entries));
+  table = LLVMAddGlobal(b->module, LLVMTypeOf(contents), name);
+  LLVMSetInitializer(table, contents);
+  LLVMSetLinkage(table, LLVMInternalLinkage);
+  LLVMSetGlobalConstant(table, true);
+  return table;
+}
+
+static void build_frame(Staging *staging) {
+  Builder *b = staging->context->builder;
+  Value transfers = transfers_of(staging->context);
+  Value first = ir_first_in_function(staging->function);
+  while (LLVMIsAAllocaInst(first))
+    first = LLVMGetNextInstruction(first);
+  build_before(b, first);
+  staging->frame = build_words(b, WORDS_IN(sizeof(Frame)));
+  build_store_word(b, staging->frame, WORDS_IN(offsetof(Frame, transfers)), transfers);
+  build_store_word(b, staging->frame, WORDS_IN(offsetof(Frame, open)), LLVMConstNull(b->pointer));
+  EACH_STAGED (window, staging)
+    window->state = build_words(b, WORDS_IN(sizeof(Window)));
+}
+
+// The operands of a marker from `first` on are laid out as the runtime's structs are.
+static Value pack_operands(Builder *b, Value marker, int first) {
+  int count = (int)LLVMGetNumArgOperands(marker) - first;
+  Value words = build_words(b, count);
+  for (int i = 0; i < count; i++)
+    build_store_word(b, words, i, LLVMGetOperand(marker, first + i));
+  return words;
+}
+
+static void lower_begin(Staging *staging, const StagedWindow *window, Value marker) {
+  Builder *b = staging->context->builder;
+  bool has_chip = staging->context->machine->figures.onchip.size;
+  Value limit = ir_int(b->size, has_chip ? -1 : CACHED_BUFFER_LIMIT);
+  Value bytes =
+      build_call(b, "__pagelane_window_shape", b->size,
+                 VALUES(staging->frame, window->state, pack_operands(b, marker, BEGIN_ELEMENT),
+                        ir_int(b->size, marker_rank(marker)), limit));
+  Value buffers[2] = {NULL, LLVMConstNull(b->pointer)};
+  for (int i = 0; i <= region_is_double_buffered(window->region); i++)
+    buffers[i] = build_call(b, "__pagelane_onchip_alloc", b->pointer, VALUES(bytes));
+  build_call(b, "__pagelane_window_begin", b->void_type,
+             VALUES(staging->frame, window->state, buffers[0], buffers[1]));
+}
+
+static void lower_marker(Staging *staging, const StagedWindow *window, Value marker) {
+  Builder *b = staging->context->builder;
+  const char *name =
+      arena_format(staging->context->arena, "__pagelane_window_%s", marker_word(marker));
+  build_before(b, marker);
+  if (marker_kind(marker) == MARKER_BEGIN)
+    lower_begin(staging, window, marker);
+  else if (region_has(window->region, marker, KIND_TRANSFER_IN))
+    build_call(b, name, b->void_type,
+               VALUES(staging->frame, window->state, LLVMGetOperand(marker, LOAD_ARRAY),
+                      pack_operands(b, marker, LOAD_RANGES)));
+  else
+    build_call(b, name, b->void_type, VALUES(staging->frame, window->state));
+}
+
+// Safety does not rest on the `end` markers that optimization left.
+static void end_before_returns(Staging *staging, const StagedWindow *window) {
+  Builder *b = staging->context->builder;
+  Map open = region_span(staging->context->arena, window->region, KIND(BEGIN), KIND(END));
+  EACH_BLOCK (block, staging->function) {
+    Value last = LLVMGetBasicBlockTerminator(block);
+    if ((LLVMIsAReturnInst(last) || LLVMIsAResumeInst(last)) && map_get(&open, last)) {
+      build_before(b, before_return(last));
+      build_call(b, "__pagelane_window_end", b->void_type, VALUES(staging->frame, window->state));
+    }
+  }
+}
+
+static void yield_to(Staging *staging, const Intruder *intruder) {
+  Builder *b = staging->context->builder;
+  build_before(b, intruder->before);
+  EACH_STAGED (window, staging)
+    if (intruder->windows & window_bit(staging, window))
+      build_call(b, "__pagelane_window_yield", b->void_type,
+                 VALUES(staging->frame, window->state, ir_int(b->size, intruder->intrusion)));
+}
+
+// A window has one state, which the lanes of a VP loop cannot share.
+static bool has_marker_in_lanes(const Staging *staging, const Region *region) {
+  VEC_EACH (marker, &region->markers)
+    for (FlowLoop *loop = evolution_loop_of(staging->evolution, LLVMGetInstructionParent(*marker));
+         loop; loop = loop_parent(loop))
+      if (map_get(&staging->vp_loops, loop))
+        return true;
+  return false;
+}
+
+static void admit(Staging *staging, Region *region, Values *ignored) {
+  Arena *arena = staging->context->arena;
+  const char *refusal = NULL;
+  if (has_marker_in_lanes(staging, region))
+    refusal = "one of its directives stands in a loop that runs in vector lanes";
+  else if (staging->windows.count == STAGING_MAX_WINDOWS)
+    refusal = arena_format(arena, "a function has at most %d windows", STAGING_MAX_WINDOWS);
+  if (refusal) {
+    report(REPORT_WARNING, STAGE_PASS, "Ignored", region->begin, "'%s' stays in main memory: %s",
+           region->name, refusal);
+    VEC_EACH (marker, &region->markers)
+      VEC_PUSH(arena, ignored, *marker);
+    return;
+  }
+  StagedWindow window = {.region = region,
+                         .loaded = region_span(arena, region, KIND_TRANSFER_IN, KIND(END))};
+  reach_find_objects(staging, &window);
+  VEC_PUSH(arena, &staging->windows, window);
+}
+
+static void report_window(const StagedWindow *window) {
+  report(REPORT_PASSED, STAGE_PASS, "Window", window->region->begin,
+         "%s: on chip in %s; references checked before their loop: %d, where they stand: %d",
+         window->region->name,
+         region_is_double_buffered(window->region) ? "two buffers" : "one buffer", window->hoisted,
+         window->tested);
+}
+
+static void build_windows(Staging *staging, Values *markers) {
+  plan_references(staging);
+  build_frame(staging);
+  EACH_STAGED (window, staging) {
+    report_window(window);
+    end_before_returns(staging, window);
+    VEC_EACH (marker, &window->region->markers) {
+      lower_marker(staging, window, *marker);
+      VEC_PUSH(staging->context->arena, markers, *marker);
+    }
+  }
+  VEC_EACH (intruder, &staging->intruders)
+    yield_to(staging, intruder);
+  redirect_references(staging);
+}
+
+static void stage_function(PassContext *context, Value function) {
+  Staging staging = {.context = context,
+                     .function = function,
+                     .evolution = evolution_create(context->host, function)};
+  EACH_FUNCTION_INSTRUCTION (at, function) {
+    FlowLoop *loop = evolution_loop_of(staging.evolution, LLVMGetInstructionParent(at));
+    if (loop && is_vp_marker(at))
+      map_put(context->arena, &staging.vp_loops, loop, loop);
+  }
+  Values finished = {0};
+  Regions regions = regions_of(context->arena, function, &finished);
+  VEC_EACH (region, &regions)
+    admit(&staging, *region, &finished);
+  if (staging.windows.count)
+    build_windows(&staging, &finished);
+  VEC_EACH (marker, &finished)
+    LLVMInstructionEraseFromParent(*marker);
+  evolution_dispose(staging.evolution);
+}
+
+bool stage_windows(PassContext *context) {
+  Values functions = functions_with_markers(context->arena, context->module);
+  VEC_EACH (function, &functions)
+    stage_function(context, *function);
+  markers_drop_declarations(context->module);
+  return functions.count;
+}

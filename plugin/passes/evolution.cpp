@@ -1,0 +1,134 @@
+// Scalar evolution and questions about pointers.
+#include "plugin/passes/host.h"
+
+#include <llvm/Analysis/AliasAnalysis.h>
+#include <llvm/Analysis/CaptureTracking.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/Transforms/Utils/LoopSimplify.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
+#include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
+
+using llvm::unwrap;
+using llvm::wrap;
+
+namespace c {
+
+struct Evolution {
+  llvm::DominatorTree &dominators;
+  llvm::LoopInfo &loops;
+  llvm::ScalarEvolution &scalars;
+};
+
+static llvm::Loop *loopOf(FlowLoop *loop) { return reinterpret_cast<llvm::Loop *>(loop); }
+static const llvm::SCEV *scevOf(Formula formula) {
+  return reinterpret_cast<const llvm::SCEV *>(formula);
+}
+static Formula wrapScev(const llvm::SCEV *scev) {
+  return llvm::isa<llvm::SCEVCouldNotCompute>(scev) ? nullptr : reinterpret_cast<Formula>(scev);
+}
+
+Evolution *evolution_create(PassHost *host, Value function) {
+  llvm::Function &body = *unwrap<llvm::Function>(function);
+  llvm::LoopSimplifyPass().run(body, host->freshAnalyses(body));
+  llvm::FunctionAnalysisManager &analyses = host->freshAnalyses(body);
+  return new Evolution{analyses.getResult<llvm::DominatorTreeAnalysis>(body),
+                       analyses.getResult<llvm::LoopAnalysis>(body),
+                       analyses.getResult<llvm::ScalarEvolutionAnalysis>(body)};
+}
+
+void evolution_dispose(Evolution *evolution) { delete evolution; }
+
+FlowLoop *evolution_loop_of(Evolution *evolution, Block block) {
+  return reinterpret_cast<FlowLoop *>(evolution->loops.getLoopFor(unwrap(block)));
+}
+
+bool evolution_strictly_dominates(Evolution *evolution, Block above, Block below) {
+  return evolution->dominators.properlyDominates(unwrap(above), unwrap(below));
+}
+
+Formula evolution_repeats(Evolution *evolution, FlowLoop *loop) {
+  return wrapScev(evolution->scalars.getSymbolicMaxBackedgeTakenCount(loopOf(loop)));
+}
+
+Formula formula_of(Evolution *evolution, Value value) {
+  return wrapScev(evolution->scalars.getSCEV(unwrap(value)));
+}
+
+Type formula_type(Formula formula) { return wrap(scevOf(formula)->getType()); }
+
+FlowLoop *formula_recurrence(Formula formula, Formula *start, Formula *step) {
+  const auto *recurrence = llvm::dyn_cast<llvm::SCEVAddRecExpr>(scevOf(formula));
+  if (!recurrence || !recurrence->isAffine())
+    return nullptr;
+  *start = wrapScev(recurrence->getStart());
+  *step = wrapScev(recurrence->getOperand(1));
+  return reinterpret_cast<FlowLoop *>(const_cast<llvm::Loop *>(recurrence->getLoop()));
+}
+
+Value formula_constant(Formula formula) {
+  const auto *constant = llvm::dyn_cast<llvm::SCEVConstant>(scevOf(formula));
+  return constant ? wrap(constant->getValue()) : nullptr;
+}
+
+bool formula_is_invariant(Evolution *evolution, Formula formula, FlowLoop *loop) {
+  return evolution->scalars.isLoopInvariant(scevOf(formula), loopOf(loop));
+}
+
+bool formula_can_expand(Evolution *evolution, Formula formula, Value before) {
+  return llvm::SCEVExpander(evolution->scalars, "", false)
+      .isSafeToExpandAt(scevOf(formula), unwrap<llvm::Instruction>(before));
+}
+
+Value formula_expand(Evolution *evolution, Formula formula, Value before) {
+  return wrap(llvm::SCEVExpander(evolution->scalars, "", false)
+                  .expandCodeFor(scevOf(formula), nullptr, unwrap<llvm::Instruction>(before)));
+}
+
+bool loop_is_simplified(FlowLoop *loop) { return loopOf(loop)->isLoopSimplifyForm(); }
+bool loop_is_innermost(FlowLoop *loop) { return loopOf(loop)->isInnermost(); }
+Block loop_exiting_block(FlowLoop *loop) { return wrap(loopOf(loop)->getExitingBlock()); }
+
+const Block *loop_blocks(FlowLoop *loop, int *count) {
+  *count = int(loopOf(loop)->getNumBlocks());
+  return reinterpret_cast<const Block *>(loopOf(loop)->getBlocks().data());
+}
+
+void loop_set_property(FlowLoop *loop, const char *name, unsigned value) {
+  llvm::addStringMetadataToLoop(loopOf(loop), name, value);
+}
+
+void llvm_underlying_objects(Value pointer, void (*found)(void *data, Value object), void *data) {
+  llvm::SmallVector<const llvm::Value *> objects;
+  llvm::getUnderlyingObjects(unwrap(pointer), objects, nullptr, /*MaxLookup=*/0);
+  for (const llvm::Value *object : objects)
+    found(data, wrap(object));
+}
+
+bool llvm_is_allocation(Value object) { return llvm::isNoAliasCall(unwrap(object)); }
+
+bool llvm_may_be_captured(Value object) {
+  return llvm::PointerMayBeCaptured(unwrap(object), /*ReturnCaptures=*/false);
+}
+
+CallEffects llvm_call_effects(Value call) {
+  const auto *site = unwrap<llvm::CallBase>(call);
+  llvm::ModRefInfo arguments = site->getMemoryEffects().getModRef(llvm::IRMemLocation::ArgMem);
+  llvm::ModRefInfo others = site->getMemoryEffects().getModRef(llvm::IRMemLocation::Other);
+  return {isRefSet(arguments) || site->hasByValArgument(), isModSet(arguments), isRefSet(others),
+          isModSet(others), !site->hasFnAttr(llvm::Attribute::NoFree)};
+}
+
+Value llvm_first_insertion_point(Block block) {
+  return wrap(&*unwrap(block)->getFirstInsertionPt());
+}
+
+void llvm_promote_locals(Value function, Value *locals, int count) {
+  llvm::DominatorTree dominators(*unwrap<llvm::Function>(function));
+  llvm::PromoteMemToReg({unwrap<llvm::AllocaInst>(locals, count), size_t(count)}, dominators);
+}
+
+} // namespace c
