@@ -15,6 +15,7 @@ static const Pass passes[] = {
     {"pagelane-vectorize", POINT_START, vectorize_prepare},
     {STAGE_PASS, POINT_SIMPLIFIED, stage_windows},
     {"pagelane-vectorize", POINT_SIMPLIFIED, vectorize_run},
+    {"pagelane-vectorize", POINT_LAST, vectorize_finish},
     {"pagelane-lower", POINT_LAST, lower_run},
 };
 

@@ -8,7 +8,7 @@
 // lanes go the same way that record is one flag, which LLVM threads back into a plain branch.
 #include "passes/vectorize/emitter.h"
 
-// Whether arrivals are a mask, not a flag. A header's arrivals are those by its back edge.
+// Whether arrivals are a mask, not a flag.
 static bool counts_lanes(const Node *node) { return node->latch ? node->divergent : node->partial; }
 
 // The variables, one for each part or one for all, that belong to a phi or a node.
@@ -33,6 +33,11 @@ static Variable *variable_for(Emitter *e, const void *owner, Type type, bool per
 
 static Variable *arrivals(Emitter *e, const Node *node) {
   return variable_for(e, node, e->b->i1, counts_lanes(node));
+}
+
+// Whether anyone took a header's back edge.
+static Variable *repeats(Emitter *e, const Node *header) {
+  return variable_for(e, header->block, e->b->i1, false);
 }
 
 static Variable *phi_variable(Emitter *e, Value phi) {
@@ -104,30 +109,60 @@ static Edge make_edge(Emitter *e, const Node *from, int index) {
   return edge;
 }
 
+// Lanes that are active but take another edge may as well write too: either they come later and
+// write again, or they never read.
 static void pass_to_phi(Emitter *e, const Edge *edge, Value phi) {
   Variable *variable = phi_variable(e, phi);
   Value value = ir_incoming(phi, edge->from->block);
   bool varies = body_is_varying(e->body, phi);
-  bool blends = varies && (edge->to->mixes || !edge->is_whole);
   for (e->part = 0; e->part < variable->count; e->part++) {
     Value passed = varies ? vector_of(e, value) : scalar_of(e, value);
-    // A header has one edge from outside and one back, and lanes that take neither are gone.
-    if (!edge->to->latch)
-      passed = build_select(e->b, blends ? edge->mask.parts[e->part] : edge->taken, passed,
-                            get(e, variable, e->part));
-    set(e, variable, e->part, passed);
+    Value old = get(e, variable, e->part);
+    if (edge->to->latch) // lanes that do not take a header's edge have left its loop
+      set(e, variable, e->part, passed);
+    else if (varies && (edge->to->mixes || !edge->is_whole))
+      set(e, variable, e->part, lanes_blend(e, passed, old));
+    else
+      set(e, variable, e->part, build_select(e->b, edge->taken, passed, old));
   }
+}
+
+static void record_edge(Emitter *e, const Edge *edge) {
+  EACH_PHI (phi, edge->to->block)
+    pass_to_phi(e, edge, phi);
+  Variable *variable = arrivals(e, edge->to);
+  if (edge->to->latch) {
+    set(e, repeats(e, edge->to), 0, edge->taken);
+    for (int part = 0; edge->to->divergent && part < e->parts; part++)
+      set(e, variable, part, (edge->is_whole ? e->mask : edge->mask).parts[part]);
+    return;
+  }
+  for (int part = 0; part < variable->count; part++)
+    set(e, variable, part,
+        build_or(e->b, get(e, variable, part),
+                 counts_lanes(edge->to) ? edge->mask.parts[part] : edge->taken));
+}
+
+static bool leaves_divergent_loop(const Edge *edge) {
+  for (const Node *above = edge->from; above; above = above->parent)
+    if (above->divergent && edge->from->index <= above->latch->index &&
+        edge->to->index > above->latch->index)
+      return true;
+  return false;
 }
 
 static void emit_edge(Emitter *e, const Node *from, int index) {
   Edge edge = make_edge(e, from, index);
-  EACH_PHI (phi, edge.to->block)
-    pass_to_phi(e, &edge, phi);
-  Variable *variable = arrivals(e, edge.to);
-  for (int part = 0; part < variable->count; part++)
-    set(e, variable, part,
-        build_or(e->b, get(e, variable, part),
-                 counts_lanes(edge.to) ? edge.mask.parts[part] : edge.taken));
+  if (!edge.is_whole || !leaves_divergent_loop(&edge)) {
+    record_edge(e, &edge);
+    return;
+  }
+  // Such as a limit on the count: its blends need not run in every iteration.
+  Choice choice = choice_begin(e, build_not(e->b, edge.taken));
+  choice_otherwise(e, &choice, NULL);
+  edge.mask = e->mask;
+  record_edge(e, &edge);
+  choice_end(e, &choice, NULL);
 }
 
 static void receive_phis(Emitter *e, const Node *node) {
@@ -173,9 +208,10 @@ static void emit_loop(Emitter *e, const Node *header) {
   }
   receive_phis(e, header);
   expect(e, header);
+  fill(e, repeats(e, header), LLVMConstNull);
   emit_block(e, header);
   Block done = build_block(b, "");
-  LLVMBuildCondBr(b->llvm, anyone_arrived(e, header), top, done);
+  LLVMBuildCondBr(b->llvm, get(e, repeats(e, header), 0), top, done);
   build_at_end(b, done);
   e->mask = entering;
   emit_nodes(e, &header->followers);

@@ -46,5 +46,39 @@ Value mask_any(Emitter *e, const Mask *mask) {
   Value all = mask->parts[0];
   for (int part = 1; part < e->parts; part++)
     all = build_or(e->b, all, mask->parts[part]);
-  return build_intrinsic(e->b, "llvm.vector.reduce.or", TYPES(LLVMTypeOf(all)), VALUES(all));
+  return lanes_reduce(e, "llvm.vector.reduce.or", all);
+}
+
+Value lanes_reduce(Emitter *e, const char *name, Value vector) {
+  return build_intrinsic(e->b, name, TYPES(LLVMTypeOf(vector)), VALUES(vector));
+}
+
+Choice choice_begin(Emitter *e, Value likely) {
+  Builder *b = e->b;
+  Choice choice = {.done = build_block(b, "")};
+  choice.other = build_block(b, "rare");
+  Block usual = build_block(b, "usual");
+  likely = build_intrinsic(b, "llvm.expect", TYPES(b->i1), VALUES(likely, ir_int(b->i1, -1)));
+  LLVMBuildCondBr(b->llvm, likely, usual, choice.other);
+  build_at_end(b, usual);
+  return choice;
+}
+
+void choice_otherwise(Emitter *e, Choice *choice, Value usual) {
+  choice->usual = usual;
+  choice->usual_end = build_current_block(e->b);
+  LLVMBuildBr(e->b->llvm, choice->done);
+  build_at_end(e->b, choice->other);
+}
+
+Value choice_end(Emitter *e, const Choice *choice, Value rare) {
+  Block rare_end = build_current_block(e->b);
+  LLVMBuildBr(e->b->llvm, choice->done);
+  build_at_end(e->b, choice->done);
+  if (!rare || ir_is_kind(LLVMTypeOf(rare), LLVMVoidTypeKind))
+    return rare;
+  Value result = LLVMBuildPhi(e->b->llvm, LLVMTypeOf(rare), "");
+  ir_add_incoming(result, choice->usual, choice->usual_end);
+  ir_add_incoming(result, rare, rare_end);
+  return result;
 }

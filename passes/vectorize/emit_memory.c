@@ -77,12 +77,24 @@ static int element_step(const Emitter *e, Value access) {
   Type type = accessed_type(access);
   int64_t stride = body_shape(e->body, accessed_pointer(access)).stride;
   int64_t size = (int64_t)LLVMABISizeOfType(e->b->layout, type);
-  int masked_bits = e->plan->unit.masked_bits;
-  int64_t limit = masked_bits && 8 * size >= masked_bits ? MAX_SHUFFLED_STRIDE : 1;
+  int64_t limit = unit_masks(&e->plan->unit, e->body, access) ? MAX_SHUFFLED_STRIDE : 1;
   limit = MIN(limit, MAX(1, e->plan->lanes / 2));
   return is_dense(e->body, type) && stride % size == 0 && llabs(stride / size) <= limit
              ? (int)(stride / size)
              : 0;
+}
+
+static Value access_adjacent(Emitter *e, Value access, Value first) {
+  Value stored = stored_vector(e, access), mask = lanes_mask(e);
+  Type type = lanes_type(e, accessed_type(access));
+  if (lanes_all_active(e))
+    return transfer_whole(e, access, first, stored);
+  if (unit_masks(&e->plan->unit, e->body, access))
+    return transfer_masked(e, access, type, first, stored, mask);
+  // LLVM will test the lanes one by one, which a full vector is spared.
+  Choice choice = choice_begin(e, lanes_reduce(e, "llvm.vector.reduce.and", mask));
+  choice_otherwise(e, &choice, transfer_whole(e, access, first, stored));
+  return choice_end(e, &choice, transfer_masked(e, access, type, first, stored, mask));
 }
 
 static Value access_linear(Emitter *e, Value access, int step) {
@@ -92,33 +104,14 @@ static Value access_linear(Emitter *e, Value access, int step) {
   Value lowest = build_offset(e->b, scalar_of(e, pointer), offset);
   if (step != 1)
     return access_shuffled(e, access, lowest, step);
-  Value stored = stored_vector(e, access);
-  if (lanes_all_active(e))
-    return transfer_whole(e, access, lowest, stored);
-  return transfer_masked(e, access, lanes_type(e, accessed_type(access)), lowest, stored,
-                         lanes_mask(e));
+  return access_adjacent(e, access, lowest);
 }
 
 static Value access_doubtful(Emitter *e, Value access, int step) {
-  Builder *b = e->b;
   Value pointer = accessed_pointer(access);
-  Block done = build_block(b, ""), wrapped = build_block(b, "wrapped"), linear = build_block(b, "");
-  Value likely = build_intrinsic(b, "llvm.expect", TYPES(b->i1),
-                                 VALUES(assurance_of(e, pointer), ir_int(b->i1, -1)));
-  LLVMBuildCondBr(b->llvm, likely, linear, wrapped);
-  build_at_end(b, linear);
-  Value usual = access_linear(e, access, step);
-  LLVMBuildBr(b->llvm, done);
-  build_at_end(b, wrapped);
-  Value rare = access_scattered(e, access, vector_of(e, pointer));
-  LLVMBuildBr(b->llvm, done);
-  build_at_end(b, done);
-  if (LLVMIsAStoreInst(access))
-    return NULL;
-  Value result = LLVMBuildPhi(b->llvm, LLVMTypeOf(usual), "");
-  ir_add_incoming(result, usual, linear);
-  ir_add_incoming(result, rare, wrapped);
-  return result;
+  Choice choice = choice_begin(e, assurance_of(e, pointer));
+  choice_otherwise(e, &choice, access_linear(e, access, step));
+  return choice_end(e, &choice, access_scattered(e, access, vector_of(e, pointer)));
 }
 
 // Pointers into an interleaved variable are computed as if there were one lane, and scaled here.

@@ -45,14 +45,30 @@ static Value divide_as_doubles(Emitter *e, LLVMOpcode opcode, Value left, Value 
   return wants_quotient ? quotient : build_sub(e->b, left, build_mul(e->b, quotient, right));
 }
 
+// Wide operands are mostly small all the same.
+static Value divide_wide(Emitter *e, LLVMOpcode opcode, Value left, Value right) {
+  Builder *b = e->b;
+  Type type = LLVMTypeOf(left), narrow = lanes_type(e, b->i32);
+  Value largest = lanes_splat(e, ir_int(LLVMGetElementType(type), INT32_MAX));
+  Value large = build_compare(b, build_or(b, left, right), LLVMIntUGT, largest);
+  large = LLVMBuildFreeze(b->llvm, lanes_blend(e, large, LLVMConstNull(LLVMTypeOf(large))), "");
+  Choice choice = choice_begin(e, build_not(b, lanes_reduce(e, "llvm.vector.reduce.or", large)));
+  Value narrow_left = LLVMBuildTrunc(b->llvm, left, narrow, "");
+  Value small = divide_as_doubles(e, opcode == LLVMSDiv || opcode == LLVMUDiv ? LLVMSDiv : LLVMSRem,
+                                  narrow_left, LLVMBuildTrunc(b->llvm, right, narrow, ""));
+  choice_otherwise(e, &choice, LLVMBuildZExt(b->llvm, small, type, ""));
+  return choice_end(e, &choice, LLVMBuildBinOp(b->llvm, opcode, left, right, ""));
+}
+
 static Value widen_division(Emitter *e, Value division) {
   Type type = LLVMTypeOf(division);
   Value left = vector_operand(e, division, 0), right = vector_operand(e, division, 1);
-  if (!LLVMIsConstant(right) && LLVMGetIntTypeWidth(type) <= 32)
+  if (LLVMIsConstant(right) && llvm_is_speculatable(division))
+    return LLVMBuildBinOp(e->b->llvm, ir_opcode(division), left, right, "");
+  if (LLVMGetIntTypeWidth(type) <= 32)
     return divide_as_doubles(e, ir_opcode(division), left, right);
-  if (!LLVMIsConstant(right) || !llvm_is_speculatable(division))
-    right = lanes_blend(e, right, lanes_splat(e, ir_int(type, 1)));
-  return LLVMBuildBinOp(e->b->llvm, ir_opcode(division), left, right, "");
+  right = lanes_blend(e, right, lanes_splat(e, ir_int(type, 1)));
+  return divide_wide(e, ir_opcode(division), left, right);
 }
 
 static Value widen_pair(Emitter *e, Value instruction) {

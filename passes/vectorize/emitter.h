@@ -39,6 +39,19 @@ bool lanes_all_active(const Emitter *e);
 // `value` in the active lanes, `otherwise` in the rest.
 Value lanes_blend(Emitter *e, Value value, Value otherwise);
 Value mask_any(Emitter *e, const Mask *mask);
+// `name` is that of a reduction intrinsic.
+Value lanes_reduce(Emitter *e, const char *name, Value vector);
+
+// A branch between two ways to one result, which is NULL or void if there is none:
+//   Choice choice = choice_begin(e, likely); choice_otherwise(e, &choice, usual(e));
+//   return choice_end(e, &choice, rare(e));
+typedef struct Choice {
+  Block other, done, usual_end;
+  Value usual;
+} Choice;
+Choice choice_begin(Emitter *e, Value likely);
+void choice_otherwise(Emitter *e, Choice *choice, Value usual);
+Value choice_end(Emitter *e, const Choice *choice, Value rare);
 
 // emit_values.c
 Value scalar_of(const Emitter *e, Value value);

@@ -35,6 +35,10 @@ static int bits_of(const Body *body, Type type) {
              : 0;
 }
 
+bool unit_masks(const VectorUnit *unit, const Body *body, Value access) {
+  return unit->masked_bits && bits_of(body, accessed_type(access)) >= unit->masked_bits;
+}
+
 static bool is_scattered(const Body *body, Value instruction) {
   return is_plain_access(instruction) && body_is_varying(body, accessed_pointer(instruction));
 }
@@ -76,7 +80,7 @@ bool plan_skips(const Body *body, const Plan *plan, const Node *node) {
   EACH_BODY_INSTRUCTION (instruction, body, node->index, node->end) {
     if (needs_a_lane(body, instruction))
       return true;
-    bool emulated = is_plain_access(instruction) && !plan->unit.masked_bits;
+    bool emulated = is_plain_access(instruction) && !unit_masks(&plan->unit, body, instruction);
     cost += emulated ? SLOW_COST : cost_of(body, instruction);
   }
   return cost >= SKIP_COST;
@@ -177,6 +181,30 @@ static int64_t known_trip_count(const Body *body) {
   return known ? (int64_t)((uint64_t)hi - lo) : INT64_MAX;
 }
 
+// Vector units gather more slowly than scalar code loads, and lanes idle in a divergent loop; a
+// loop that does little else than gather there is faster as it is.
+static bool gathers_dominate(const Body *body, const Plan *plan) {
+  enum { GATHER_COST = 3, TRIPS = 8, MAX_WEIGHT = 1 << 20 }; // a lane, in scalar operations
+  double scalar = 0, vector = 0;
+  bool gathers_while_divergent = false;
+  VEC_EACH (node, &body->nodes) {
+    double weight = 1, idling = 1;
+    for (const Node *above = *node; above; above = above->parent)
+      if (above->latch && (*node)->index <= above->latch->index) {
+        weight = MIN(weight * TRIPS, MAX_WEIGHT);
+        idling = above->divergent ? 1.5 : idling;
+      }
+    EACH_INSTRUCTION (instruction, (*node)->block) {
+      bool gathers = is_scattered(body, instruction);
+      int cost = LLVMIsAGetElementPtrInst(instruction) ? 0 : cost_of(body, instruction);
+      scalar += weight * (gathers ? 1 : cost);
+      vector += weight * idling * (gathers ? GATHER_COST : (double)cost / plan->lanes);
+      gathers_while_divergent |= gathers && idling > 1;
+    }
+  }
+  return gathers_while_divergent && vector > scalar;
+}
+
 const char *plan_loop(PassContext *context, const Body *body, Plan *plan) {
   *plan = (Plan){.unit = vector_unit_of(context, body->function)};
   int64_t length = context->machine->figures.vector.length, limit = width_limit(body);
@@ -187,6 +215,9 @@ const char *plan_loop(PassContext *context, const Body *body, Plan *plan) {
   Census census = take_census(body);
   int element_bits = MIN(64, MAX(census.data_bits, census.widest_bits / 2));
   plan->lanes = power_of_two_below(MIN(limit, length ? length : plan->unit.bits / element_bits));
+  if (context->options->vectorize != VECTORIZE_ON && gathers_dominate(body, plan))
+    return "its inner loop mostly gathers, which scalar code does faster; store what adjacent "
+           "iterations read side by side, or insist with --vectorize=on";
   limit = power_of_two_below(MIN(limit, known_trip_count(body)) / plan->lanes);
   plan->parts = length ? 1 : MIN(limit, choose_parts(body, plan, census));
   bool masks = plan->unit.masked_bits && plan->unit.masked_bits <= census.narrowest_access;

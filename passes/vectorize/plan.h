@@ -22,6 +22,8 @@ typedef struct Plan {
 } Plan;
 
 VectorUnit vector_unit_of(PassContext *context, Value function);
+// Whether the unit can do a load or store like `access` under a mask.
+bool unit_masks(const VectorUnit *unit, const Body *body, Value access);
 // NULL, or why the loop is better left scalar.
 const char *plan_loop(PassContext *context, const Body *body, Plan *plan);
 // Whether the subtree of `node` must be, or is worth being, jumped over when it has no lane.

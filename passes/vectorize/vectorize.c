@@ -117,6 +117,7 @@ static void emit_vectorized(PassContext *context, const Body *body, const Plan *
          plan->parts > 1 ? "s" : "");
   report_slow_parts(body, plan);
   require_vector_width(context, body->function, plan->unit.bits);
+  ir_set_text_attribute(body->function, VECTORIZED_ATTRIBUTE, "");
   drive_loop(context, body, plan);
   llvm_run_passes(context->host, body->function, clean_up);
   seal_loops(context->builder, body->function);
@@ -146,7 +147,11 @@ static void vectorize_body(PassContext *context, Value function, Value index_fun
 
 static void inline_body(PassContext *context, Value function) {
   Value call = only_call_of(function);
-  if (call && llvm_inline_call(call))
+  if (!call)
+    return;
+  if (ir_text_attribute(context->arena, function, VECTORIZED_ATTRIBUTE))
+    ir_set_text_attribute(ir_function_of(call), VECTORIZED_ATTRIBUTE, "");
+  if (llvm_inline_call(call))
     llvm_delete_function(context->host, function);
 }
 

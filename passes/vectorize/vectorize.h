@@ -6,10 +6,13 @@
 
 #define VP_LOOP_MARKER "__pagelane_vp_loop"
 #define VECTORIZE_PASS "pagelane-vectorize"
+#define VECTORIZED_ATTRIBUTE "pagelane-vectorized" // of a function that holds our vector code
 
 // Puts VP loops out of the reach of LLVM's loop optimizations, or drops their markers.
 bool vectorize_prepare(PassContext *context);
 // Vectorizes the prepared loops, and any that have been marked since.
 bool vectorize_run(PassContext *context);
+// Gives masks the form that suits the code generator.
+bool vectorize_finish(PassContext *context);
 
 #endif

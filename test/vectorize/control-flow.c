@@ -1,5 +1,5 @@
 // Branches, inner loops and jumps, uniform and divergent, give the bits of the scalar loop.
-// RUN: %S/Inputs/run-twins %build/lib/libPagelanePasses.so %s %t -g
+// RUN: %S/Inputs/run-twins %s %t -g
 #include "Inputs/twins.h"
 
 KERNEL(nested_branches, {

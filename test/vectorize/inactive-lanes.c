@@ -1,6 +1,6 @@
 // Inactive lanes touch no memory, even beside an unmapped page or gigabytes away, and calls keep
 // the order of the iterations.
-// RUN: %S/Inputs/run-twins %build/lib/libPagelanePasses.so %s %t | FileCheck %s
+// RUN: %S/Inputs/run-twins %s %t | FileCheck %s
 // CHECK: order: 3 6 9 12 15 18 21 24 27 30 33 36 39{{$}}
 #include <assert.h>
 #include <stdio.h>

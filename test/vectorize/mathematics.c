@@ -1,5 +1,5 @@
 // Mathematical functions give the same bits in vectors, in scalars and at -O0, close to libm's.
-// RUN: %S/Inputs/run-twins %build/lib/libPagelanePasses.so %s %t -lsleef -lm > %t.all
+// RUN: %S/Inputs/run-twins %s %t -lsleef -lm > %t.all
 // RUN: clang -O0 -fpass-plugin=%build/lib/libPagelanePasses.so %s -o %t.O0 -lsleef -lm
 // RUN: %t.O0 >> %t.all
 // RUN: grep unfused %t.all | sort -u | count 1

@@ -1,5 +1,5 @@
 // Every way to address memory, private variables included, gives the bits of the scalar loop.
-// RUN: %S/Inputs/run-twins %build/lib/libPagelanePasses.so %s %t
+// RUN: %S/Inputs/run-twins %s %t
 #include "Inputs/twins.h"
 
 typedef struct Point {

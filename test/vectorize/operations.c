@@ -1,5 +1,5 @@
 // Arithmetic of every type, intrinsics and calls give the bits of the scalar loop.
-// RUN: %S/Inputs/run-twins %build/lib/libPagelanePasses.so %s %t -lm -fno-math-errno
+// RUN: %S/Inputs/run-twins %s %t -lm -fno-math-errno
 #include "Inputs/twins.h"
 
 #include <math.h>
@@ -24,6 +24,7 @@ KERNEL(division, {
     d->out.i32[i] = (int32_t)d->in.u64[i] / divisor + (int32_t)d->in.u64[i] % divisor;
     d->out.i16[i] = (uint32_t)d->in.u64[i] / (uint32_t)d->in.i16[i + 1 | 1];
     d->out.u64[i] = (int64_t)d->in.u64[i] / divisor;
+    d->out.u64[i + COUNT] = i % (n + 1) + (uint64_t)i * 3000000 / (d->in.u8[i] + 1);
   }
 })
 
