@@ -67,7 +67,7 @@ static void end_on_exits(PassContext *context, const Region *region) {
       continue;
     if (!has_end && LLVMIsAReturnInst(last))
       add_end(context->builder, region, before_return(last));
-    if (!has_end || (!map_get(&inside, block) && map_get(&open, LLVMGetFirstInstruction(block))))
+    if (!has_end || (!map_get(&inside, block) && block != LLVMGetInstructionParent(region->begin)))
       continue;
     for (int i = 0; i < ir_successor_count(block); i++) {
       Block next = ir_successor(block, i);

@@ -13,7 +13,7 @@ typedef struct Survey {
   Accesses accesses;
   Value intruder;
   WindowSet intruded;
-  bool has_marker, has_lanes;
+  bool has_marker;
 } Survey;
 
 static WindowSet loaded_at(Staging *staging, Value instruction) {
@@ -34,7 +34,6 @@ static Survey survey_loop(Staging *staging, FlowLoop *loop, WindowSet windows) {
       survey.intruded |= intruder.windows;
       survey.intruder = intruder.windows ? at : survey.intruder;
       survey.has_marker |= marker_kind(at) != MARKER_NONE;
-      survey.has_lanes |= is_vp_marker(at);
     }
   return survey;
 }
@@ -214,13 +213,12 @@ static void add_group(Staging *staging, const Group *group) {
     VEC_PUSH(staging->context->arena, &staging->groups, *group);
 }
 
-// Lanes run at once, so they cannot share the span of a roaming reference.
 static bool plan_nest(Staging *staging, FlowLoop *nest, const Survey *survey) {
   Arena *arena = staging->context->arena;
   Group group = {.before = entrance(nest), .is_nest = true, .exits = exits_of(arena, nest)};
   VEC_EACH (access, &survey->accesses) {
     Path path = path_new(staging, access);
-    if (!follow(staging, &path, nest) && (survey->has_lanes || !roam(staging, &path, nest)))
+    if (!follow(staging, &path, nest) && !roam(staging, &path, nest))
       return false;
     add_path(arena, &group, &path);
   }
@@ -242,32 +240,22 @@ static void report_loss(Staging *staging, Value at, WindowSet windows, const cha
              window->region->name, how, cause);
 }
 
-static void give_up(Staging *staging, Value before, WindowSet windows) {
-  VEC_PUSH(staging->context->arena, &staging->intruders,
-           (Intruder){before, windows, INTRUSION_FREE});
-}
-
 // Whether the whole of `loop` is now taken care of.
 static bool plan_loop(Staging *staging, FlowLoop *loop) {
   WindowSet windows = loaded_at(staging, LLVMGetBasicBlockTerminator(loop_header(loop)));
   if (!windows || !loop_is_simplified(loop))
     return false;
   Survey survey = survey_loop(staging, loop, windows);
-  bool is_last_chance = loop_is_innermost(loop) || map_get(&staging->vp_loops, loop);
-  if (survey.has_marker || (survey.intruded && !is_last_chance))
+  if (survey.has_marker || (survey.intruded && !loop_is_innermost(loop)))
     return false;
   // Writing back in every iteration would cost more than the window saves.
   if (survey.intruded) {
     report_loss(staging, survey.intruder, survey.intruded, "stays in main memory in this loop");
-    give_up(staging, entrance(loop), survey.intruded);
+    VEC_PUSH(staging->context->arena, &staging->intruders,
+             (Intruder){entrance(loop), survey.intruded, INTRUSION_FREE});
     survey = survey_loop(staging, loop, windows & ~survey.intruded);
   }
-  if (plan_nest(staging, loop, &survey))
-    return true;
-  if (!is_last_chance || !survey.has_lanes)
-    return false;
-  give_up(staging, entrance(loop), windows);
-  return true;
+  return plan_nest(staging, loop, &survey);
 }
 
 static void plan_instruction(Staging *staging, Value at) {

@@ -5,9 +5,6 @@
 // included.
 #include "passes/ir/utilities.h"
 #include "passes/stage/staging.h"
-#include "passes/vectorize/vectorize.h"
-
-#include <string.h>
 
 typedef struct Collection {
   Arena *arena;
@@ -44,13 +41,19 @@ static bool is_private(Staging *staging, Value object) {
   return !*(bool *)map_get(&staging->captured, object);
 }
 
+static bool is_call(Value value) {
+  return LLVMIsACallInst(value) || LLVMIsAInvokeInst(value) || LLVMIsACallBrInst(value);
+}
+
 static bool is_constant(Value object) {
   return LLVMIsAGlobalVariable(object) && LLVMIsGlobalConstant(object);
 }
 
+// A call may hand back a pointer into its argument without capturing it.
 static bool excludes(Staging *staging, Value object, Value other) {
   return (is_identified(object) && is_identified(other)) ||
-         (is_local(object) && LLVMIsAArgument(other)) || is_private(staging, object);
+         (is_local(object) && LLVMIsAArgument(other)) ||
+         (is_private(staging, object) && !is_call(other));
 }
 
 static WindowSet windows_behind(Staging *staging, Value pointer, WindowSet windows) {
@@ -154,16 +157,10 @@ static bool add_copy_or_fill(Staging *staging, Value at, WindowSet windows, Acce
   return true;
 }
 
-bool is_vp_marker(Value instruction) {
-  Value callee = ir_callee(instruction);
-  return callee && !strcmp(ir_name(callee), VP_LOOP_MARKER);
-}
-
 static bool is_harmless(Value instruction) {
   Value callee = ir_callee(instruction);
   return (!llvm_reads_memory(instruction) && !llvm_writes_memory(instruction) && !callee) ||
-         marker_kind(instruction) || is_vp_marker(instruction) ||
-         ir_is_intrinsic(instruction, "llvm.lifetime.start") ||
+         marker_kind(instruction) || ir_is_intrinsic(instruction, "llvm.lifetime.start") ||
          ir_is_intrinsic(instruction, "llvm.stacksave") ||
          ir_is_intrinsic(instruction, "llvm.prefetch");
 }
@@ -174,8 +171,7 @@ Intruder reach_examine(Staging *staging, Value instruction, WindowSet windows, A
       add_copy_or_fill(staging, instruction, windows, accesses))
     return (Intruder){0};
   windows &= windows_where(staging, is_changeable);
-  if (LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction) ||
-      LLVMIsACallBrInst(instruction))
+  if (is_call(instruction))
     return examine_call(staging, instruction, windows);
   WindowSet found =
       windows_behind_operands(staging, instruction, LLVMGetNumOperands(instruction), windows);

@@ -71,7 +71,7 @@ typedef struct Staging {
   Value function;
   Evolution *evolution;
   VEC(StagedWindow) windows;
-  Map captured, vp_loops;
+  Map captured;
   VEC(Group) groups;
   VEC(Intruder) intruders;
   Value frame;
@@ -81,7 +81,6 @@ static inline WindowSet window_bit(const Staging *staging, const StagedWindow *w
   return (WindowSet)1 << (window - staging->windows.items);
 }
 
-bool is_vp_marker(Value instruction);
 void reach_find_objects(Staging *staging, StagedWindow *window);
 // Adds the accesses of `instruction` that may touch one of `windows`, and tells which it intrudes
 // on.

@@ -2,6 +2,7 @@
 // runtime/window/, which moves data through the page intrinsics that this module hands to it.
 #include "passes/ir/report.h"
 #include "passes/stage/staging.h"
+#include "passes/vectorize/outline.h"
 
 // On a machine without on-chip memory a buffer is of use only while it stays in cache.
 enum { CACHED_BUFFER_LIMIT = 1 << 20 };
@@ -132,12 +133,12 @@ static void yield_to(Staging *staging, const Intruder *intruder) {
                  VALUES(staging->frame, window->state, ir_int(b->size, intruder->intrusion)));
 }
 
-// A window has one state, which the lanes of a VP loop cannot share.
-static bool has_marker_in_lanes(const Staging *staging, const Region *region) {
-  VEC_EACH (marker, &region->markers)
-    for (FlowLoop *loop = evolution_loop_of(staging->evolution, LLVMGetInstructionParent(*marker));
-         loop; loop = loop_parent(loop))
-      if (map_get(&staging->vp_loops, loop))
+// Lanes run at once, and each would write its whole part over the changes of the others.
+static bool runs_in_lanes(Value function) {
+  Value index = LLVMGetNamedFunction(LLVMGetGlobalParent(function), VP_INDEX);
+  if (index)
+    EACH_USE (use, index)
+      if (ir_function_of(LLVMGetUser(use)) == function)
         return true;
   return false;
 }
@@ -145,8 +146,8 @@ static bool has_marker_in_lanes(const Staging *staging, const Region *region) {
 static void admit(Staging *staging, Region *region, Values *ignored) {
   Arena *arena = staging->context->arena;
   const char *refusal = NULL;
-  if (has_marker_in_lanes(staging, region))
-    refusal = "one of its directives stands in a loop that runs in vector lanes";
+  if (runs_in_lanes(staging->function))
+    refusal = "this code runs in vector lanes";
   else if (staging->windows.count == STAGING_MAX_WINDOWS)
     refusal = arena_format(arena, "a function has at most %d windows", STAGING_MAX_WINDOWS);
   if (refusal) {
@@ -190,11 +191,6 @@ static void stage_function(PassContext *context, Value function) {
   Staging staging = {.context = context,
                      .function = function,
                      .evolution = evolution_create(context->host, function)};
-  EACH_FUNCTION_INSTRUCTION (at, function) {
-    FlowLoop *loop = evolution_loop_of(staging.evolution, LLVMGetInstructionParent(at));
-    if (loop && is_vp_marker(at))
-      map_put(context->arena, &staging.vp_loops, loop, loop);
-  }
   Values finished = {0};
   Regions regions = regions_of(context->arena, function, &finished);
   VEC_EACH (region, &regions)

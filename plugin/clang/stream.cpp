@@ -121,9 +121,10 @@ private:
     static const Engine::Level levels[] = {Engine::Error, Engine::Warning, Engine::Note};
     Engine &engine = compiler.getDiagnostics();
     VEC_EACH (message, &translation.messages)
-      engine.Report(input[message->origin].getLocation(),
-                    engine.getCustomDiagID(levels[message->severity], "%0"))
-          << message->text;
+      if (message->severity != SEVERITY_WARNING || !engine.getIgnoreAllWarnings())
+        engine.Report(input[message->origin].getLocation(),
+                      engine.getCustomDiagID(levels[message->severity], "%0"))
+            << message->text;
   }
 
   // Generated tokens pass for a system header's macro, used at their origin. So they earn no

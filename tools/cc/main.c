@@ -98,9 +98,15 @@ static int run(const Command *user, const char *prefix) {
   add(&command, arena_format(arena, "-fplugin=%s/lib/libPagelaneClang.so", prefix));
   add(&command, arena_format(arena, "-idirafter%s/include", prefix));
   add(&command, "-D__PAGELANE__");
+  // Clang runs no frontend plugin on bitcode, which is what -save-temps optimizes.
+  add(&command, arena_format(arena, "-fplugin=%s/lib/libPagelanePasses.so", prefix));
+  add(&command, arena_format(arena, "-fpass-plugin=%s/lib/libPagelanePasses.so", prefix));
   VEC_EACH (word, &user->words)
-    if (strncmp(*word, "-fplugin-arg-pagelane-", 22) == 0)
+    if (strncmp(*word, "-fplugin-arg-pagelane-", 22) == 0) {
       add(&command, *word);
+      add(&command, "-Xclang=-mllvm");
+      add(&command, arena_format(arena, "-Xclang=-pagelane-option=%s", *word + 22));
+    }
   add(&command, "--end-no-unused-arguments");
   VEC_EACH (word, &user->words)
     if (strncmp(*word, "-fplugin-arg-pagelane-", 22) != 0)
