@@ -40,6 +40,11 @@ Value ir_function_of(Value instruction) {
 
 bool ir_is_kind(Type type, LLVMTypeKind kind) { return LLVMGetTypeKind(type) == kind; }
 
+bool ir_is_fixed_local(Value value) {
+  return LLVMIsAAllocaInst(value) && LLVMIsConstant(LLVMGetOperand(value, 0)) &&
+         LLVMGetInstructionParent(value) == LLVMGetEntryBasicBlock(ir_function_of(value));
+}
+
 bool ir_is_floating(Type type) {
   LLVMTypeKind kind = LLVMGetTypeKind(type);
   return (kind >= LLVMHalfTypeKind && kind <= LLVMPPC_FP128TypeKind) || kind == LLVMBFloatTypeKind;
@@ -86,6 +91,13 @@ Values ir_calls_of(Arena *arena, LLVMModuleRef module, const char *name) {
       if (ir_callee(instruction) == callee)
         VEC_PUSH(arena, &calls, instruction);
   return calls;
+}
+
+Value ir_first_call(Value function, Value callee) {
+  EACH_FUNCTION_INSTRUCTION (instruction, function)
+    if (ir_callee(instruction) == callee)
+      return instruction;
+  return NULL;
 }
 
 void ir_drop_unused_declaration(LLVMModuleRef module, const char *name) {

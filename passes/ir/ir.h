@@ -44,6 +44,8 @@ Value ir_function_of(Value instruction);
 // Whether `value` is an integer constant of at most 64 bits; if so, its signed value.
 bool ir_constant(Value value, int64_t *result);
 bool ir_is_kind(Type type, LLVMTypeKind kind);
+// Whether `value` is an alloca of constant size in an entry block.
+bool ir_is_fixed_local(Value value);
 bool ir_is_floating(Type type);
 int ir_instruction_count(Value function);
 unsigned ir_metadata_kind(LLVMContextRef context, const char *name);
@@ -54,6 +56,8 @@ Value ir_callee(Value value);
 bool ir_is_intrinsic(Value value, const char *name);
 // The direct calls of the function `name`, in the module's order.
 Values ir_calls_of(Arena *arena, LLVMModuleRef module, const char *name);
+// The first call of `callee` in `function`, or NULL.
+Value ir_first_call(Value function, Value callee);
 // Removes the declaration `name` if nothing uses it.
 void ir_drop_unused_declaration(LLVMModuleRef module, const char *name);
 void ir_replace(Value instruction, Value replacement);

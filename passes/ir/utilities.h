@@ -7,8 +7,7 @@
 // Moves `instruction` and all after it to a new block, which the old one branches to.
 Block llvm_split_block(Value instruction);
 void llvm_move_before(Value instruction, Value position);
-// Whether there were any.
-bool llvm_remove_unreachable_blocks(Value function);
+void llvm_remove_unreachable_blocks(Value function);
 // Moves a region that is entered at blocks[0] to a new function.
 bool llvm_can_extract(Block *blocks, int count);
 Value llvm_extract_function(Block *blocks, int count, const char *suffix);

@@ -65,9 +65,7 @@ static const char *instruction_obstacle(Value instruction) {
   LLVMOpcode opcode = ir_opcode(instruction);
   if (is_hint(instruction))
     return NULL;
-  if (opcode == LLVMAlloca && (LLVMGetInstructionParent(instruction) !=
-                                   LLVMGetEntryBasicBlock(ir_function_of(instruction)) ||
-                               !LLVMIsConstant(LLVMGetOperand(instruction, 0))))
+  if (opcode == LLVMAlloca && !ir_is_fixed_local(instruction))
     return "it has an array of variable length; give the array a constant size";
   if (LLVMIsATerminatorInst(instruction) && opcode != LLVMBr && opcode != LLVMRet &&
       opcode != LLVMUnreachable)

@@ -4,19 +4,12 @@
 
 enum { MAX_INLINE_ROUNDS = 8, MAX_INLINED_SIZE = 4000 };
 
-static bool is_recursive(Value function) {
-  EACH_FUNCTION_INSTRUCTION (instruction, function)
-    if (ir_callee(instruction) == function)
-      return true;
-  return false;
-}
-
 static bool should_inline(Value caller, Value call) {
   Value callee = ir_callee(call);
   return callee && callee != caller && llvm_can_inline(caller, callee) &&
          LLVMGetCalledFunctionType(call) == LLVMGlobalGetValueType(callee) &&
          !ir_has_attribute(callee, "noinline") && !ir_has_attribute(callee, "noreturn") &&
-         !is_recursive(callee) &&
+         !ir_first_call(callee, callee) &&
          ir_instruction_count(caller) + ir_instruction_count(callee) <= MAX_INLINED_SIZE;
 }
 

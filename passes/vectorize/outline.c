@@ -55,8 +55,9 @@ static bool starts_life_in_body(const MarkedLoop *loop, Value local) {
 
 // In the body, private variables are safe from SROA, which would carry them around the loop.
 static const char *sink_privates(Arena *arena, const MarkedLoop *loop, Value marker, Map *sunk) {
-  EACH_INSTRUCTION (local, LLVMGetEntryBasicBlock(ir_function_of(marker))) {
-    if (!LLVMIsAAllocaInst(local) || !LLVMIsConstant(LLVMGetOperand(local, 0)))
+  EACH_FUNCTION_INSTRUCTION (local, ir_function_of(marker)) {
+    if (!LLVMIsAAllocaInst(local) || marked_loop_body_has(loop, local) ||
+        !(ir_is_fixed_local(local) || map_get(sunk, local)))
       continue;
     if (is_used_only_in_body(loop, local)) {
       llvm_move_before(local, ir_first_non_phi(loop->body.items[0]));
@@ -123,38 +124,50 @@ static void open_loop(Builder *b, const MarkedLoop *loop, Counting counting, Val
   redirect(b, loop->latch, loop->exit);
 }
 
-static const char *match(PassContext *context, Value marker, MarkedLoop *loop, Counting *counting,
-                         Map *sunk) {
-  Value function = ir_function_of(marker);
-  llvm_run_passes(context->host, function, "loop-simplify");
-  const char *obstacle = marked_loop_find(context->arena, marker, loop);
-  if (obstacle || (obstacle = sink_privates(context->arena, loop, marker, sunk)))
-    return obstacle;
-  llvm_run_passes(context->host, function, "sroa<modify-cfg>,loop-simplify");
-  llvm_remove_unreachable_blocks(function);
-  if ((obstacle = marked_loop_find(context->arena, marker, loop)) ||
-      (obstacle = marked_loop_counting(loop, counting)))
+static void give_up(Value marker, const char *obstacle) {
+  report_scalar(marker, obstacle);
+  LLVMInstructionEraseFromParent(marker);
+}
+
+static const char *match(Arena *arena, Value marker, MarkedLoop *loop, Counting *counting) {
+  const char *obstacle = marked_loop_find(arena, marker, loop);
+  if (obstacle || (obstacle = marked_loop_counting(loop, counting)))
     return obstacle;
   return llvm_can_extract(loop->body.items, loop->body.count)
              ? NULL
              : "control enters or leaves its body by a jump or an exception; move that out";
 }
 
-void outline_loop(PassContext *context, Value marker) {
-  Value function = ir_function_of(marker);
+static void outline_loop(PassContext *context, Value marker, const Map *sunk) {
   MarkedLoop loop;
   Counting counting;
-  Map sunk = {0};
-  const char *obstacle = match(context, marker, &loop, &counting, &sunk);
-  if (obstacle)
-    report_scalar(marker, obstacle);
-  else
-    open_loop(context->builder, &loop, counting, marker);
-  LLVMInstructionEraseFromParent(marker);
-  if (!obstacle) {
-    function = llvm_extract_function(loop.body.items, loop.body.count, "vp");
-    ir_remove_attribute(function, "alwaysinline");
-    ir_add_attribute(function, "noinline", 0);
+  const char *obstacle = match(context->arena, marker, &loop, &counting);
+  if (obstacle) {
+    give_up(marker, obstacle);
+    return;
   }
+  open_loop(context->builder, &loop, counting, marker);
+  LLVMInstructionEraseFromParent(marker);
+  Value function = llvm_extract_function(loop.body.items, loop.body.count, "vp");
+  ir_remove_attribute(function, "alwaysinline");
+  ir_add_attribute(function, "noinline", 0);
+  raise_privates(function, sunk);
+}
+
+void outline_loops(PassContext *context, Value function, Value marker_function) {
+  Map sunk = {0};
+  llvm_remove_unreachable_blocks(function);
+  llvm_run_passes(context->host, function, "loop-simplify");
+  EACH_FUNCTION_INSTRUCTION (marker, function) {
+    MarkedLoop loop;
+    if (ir_callee(marker) != marker_function)
+      continue;
+    const char *obstacle = marked_loop_find(context->arena, marker, &loop);
+    if (obstacle || (obstacle = sink_privates(context->arena, &loop, marker, &sunk)))
+      give_up(marker, obstacle);
+  }
+  llvm_run_passes(context->host, function, "sroa<modify-cfg>,simplifycfg,loop-simplify");
+  for (Value marker; (marker = ir_first_call(function, marker_function));)
+    outline_loop(context, marker, &sunk);
   raise_privates(function, &sunk);
 }

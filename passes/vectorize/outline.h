@@ -35,8 +35,8 @@ const char *marked_loop_find(Arena *arena, Value marker, MarkedLoop *loop);
 const char *marked_loop_counting(const MarkedLoop *loop, Counting *counting);
 bool marked_loop_body_has(const MarkedLoop *loop, Value value);
 
-// Both remove the marker.
-void outline_loop(PassContext *context, Value marker);
+// Both remove the markers. That of a VP loop inside another moves to the outer one's function.
+void outline_loops(PassContext *context, Value function, Value marker_function);
 void keep_loop_scalar(PassContext *context, Value marker);
 
 void report_scalar(Value at, const char *reason);

@@ -15,25 +15,17 @@ static const char clean_up[] =
     "sroa<modify-cfg>,lower-expect,early-cse,instsimplify,simplifycfg,jump-threading,"
     "instcombine<no-verify-fixpoint>,loop-mssa(licm),early-cse<memssa>,adce,simplifycfg";
 
-static Value first_call(Value function, Value callee) {
-  EACH_FUNCTION_INSTRUCTION (instruction, function)
-    if (ir_callee(instruction) == callee)
-      return instruction;
-  return NULL;
-}
-
-// Outlining changes the function, so each marker is looked for afresh. Outlined bodies join the
-// end of the module, and are met later: a VP loop in one of them is an ordinary inner loop.
+// Outlined bodies join the end of the module: a VP loop in one of them is an ordinary inner loop.
 static void prepare_function(PassContext *context, Value function, Value marker_function) {
   Value index_function = LLVMGetNamedFunction(context->module, VP_INDEX);
-  bool is_body = index_function && first_call(function, index_function);
-  bool wanted = options_vectorize(context->options, context->level) && context->level > 0 &&
-                !ir_has_attribute(function, "optnone") && !is_body;
-  for (Value marker; (marker = first_call(function, marker_function));)
-    if (!wanted)
-      keep_loop_scalar(context, marker);
-    else if (!llvm_remove_unreachable_blocks(function))
-      outline_loop(context, marker);
+  if (!ir_first_call(function, marker_function))
+    return;
+  bool is_body = index_function && ir_first_call(function, index_function);
+  if (options_vectorize(context->options, context->level) && context->level > 0 &&
+      !ir_has_attribute(function, "optnone") && !is_body)
+    outline_loops(context, function, marker_function);
+  for (Value marker; (marker = ir_first_call(function, marker_function));)
+    keep_loop_scalar(context, marker);
 }
 
 bool vectorize_prepare(PassContext *context) {
@@ -135,7 +127,7 @@ static void vectorize_body(PassContext *context, Value function, Value index_fun
   Body body = {.arena = context->arena,
                .layout = context->builder->layout,
                .function = function,
-               .index = first_call(function, index_function)};
+               .index = ir_first_call(function, index_function)};
   Plan plan;
   Value cause = NULL;
   const char *obstacle = analyse(context, &body, &cause);

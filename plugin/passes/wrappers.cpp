@@ -92,8 +92,8 @@ void llvm_move_before(Value instruction, Value position) {
   instructionOf(instruction)->moveBefore(instructionOf(position)->getIterator());
 }
 
-bool llvm_remove_unreachable_blocks(Value function) {
-  return llvm::EliminateUnreachableBlocks(*unwrap<llvm::Function>(function));
+void llvm_remove_unreachable_blocks(Value function) {
+  llvm::EliminateUnreachableBlocks(*unwrap<llvm::Function>(function));
 }
 
 static llvm::CodeExtractor extractorOf(Block *blocks, int count, const char *suffix) {

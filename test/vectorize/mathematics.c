@@ -26,7 +26,8 @@ KERNEL(doubles, {
 })
 KERNEL(floats, d->out.f32[i] = __pagelane_math_powf(1.5F, d->in.f32[i]);)
 KERNEL(floats_among_doubles, d->out.f64[i] = __pagelane_math_erff(d->in.f32[i]);)
-KERNEL(unfused, d->out.f32[i] = __pagelane_math_unfused_exp(__pagelane_math_fmax(d->in.f32[i], -1));)
+KERNEL(unfused,
+       d->out.f32[i] = __pagelane_math_unfused_exp(__pagelane_math_fmax(d->in.f32[i], -1));)
 
 __attribute__((constructor)) static void check_values(void) {
   failures += fabs(__pagelane_math_sin(1) - sin(1)) > 0x1p-53;

@@ -17,7 +17,8 @@ KERNEL(reversed, d->out.i32[COUNT - i] = d->in.i16[SIZE - 1 - 2 * i];)
 KERNEL(scattered, d->out.u64[i * 7 % COUNT] = d->in.u64[d->in.u8[i]];)
 KERNEL(stride_at_run_time, d->out.f32[i * (n % 3 + 1)] = d->in.f32[i * (n % 4)];)
 KERNEL(int_index, d->out.i32[(int)i + n] = d->in.i32[(unsigned)i + 3U];)
-KERNEL(byte_index_wraps, d->out.i32[i] = d->in.i32[(uint8_t)(i + n)] + (d->in.i32 + 128)[(int8_t)i];)
+KERNEL(byte_index_wraps,
+       d->out.i32[i] = d->in.i32[(uint8_t)(i + n)] + (d->in.i32 + 128)[(int8_t)i];)
 KERNEL(masked_index_wraps, d->out.i32[i] = d->in.i32[(i + n) & 1023];)
 
 KERNEL(unsigned_index_wraps_in_inactive_lanes, {
