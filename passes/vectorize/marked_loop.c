@@ -147,7 +147,7 @@ const char *marked_loop_counting(const MarkedLoop *loop, Counting *counting) {
   if (ir_next_phi(counter) || has_result(loop))
     return "a variable carries a value out of an iteration; declare it in the body, or store it "
            "in an array";
-  *counting = (Counting){.counter = counter};
+  counting->counter = counter;
   Value next = ir_incoming(counter, loop->latch);
   bool counted = is_increment(next, counter) && LLVMGetIntTypeWidth(LLVMTypeOf(counter)) <= 64 &&
                  match_test(loop, next, counting) &&

@@ -54,15 +54,16 @@ static void adopt_constants(Value function) {
       LLVMReplaceAllUsesWith(LLVMGetParam(function, i), LLVMGetOperand(call, i));
 }
 
-static const char *analyse(PassContext *context, Body *body, Value *at) {
-  const char *obstacle = function_obstacle(body->function);
-  if (obstacle)
-    return obstacle;
+static void normalize(PassContext *context, Body *body) {
   adopt_constants(body->function);
   body_simplify(context, body->function);
   body_expand_copies(body, context->builder);
   body_normalize_flow(context, body->function);
-  if ((obstacle = instructions_obstacle(body->function, at)))
+}
+
+static const char *analyse(Body *body, Value *at) {
+  const char *obstacle = function_obstacle(body->function);
+  if (obstacle || (obstacle = instructions_obstacle(body->function, at)))
     return obstacle;
   body_build_graph(body);
   if ((obstacle = order_obstacle(body, at)))
@@ -124,13 +125,15 @@ static void emit_scalar(PassContext *context, const Body *body, const char *obst
 }
 
 static void vectorize_body(PassContext *context, Value function, Value index_function) {
-  Body body = {.arena = context->arena,
-               .layout = context->builder->layout,
-               .function = function,
-               .index = ir_first_call(function, index_function)};
+  Body body = {.arena = context->arena, .layout = context->builder->layout, .function = function};
+  if (!function_obstacle(function))
+    normalize(context, &body);
+  body.index = ir_first_call(function, index_function);
+  if (!body.index)
+    return; // LLVM has found every iteration undefined, and left nothing
   Plan plan;
   Value cause = NULL;
-  const char *obstacle = analyse(context, &body, &cause);
+  const char *obstacle = analyse(&body, &cause);
   if (obstacle || (obstacle = plan_loop(context, &body, &plan)))
     emit_scalar(context, &body, obstacle, cause);
   else

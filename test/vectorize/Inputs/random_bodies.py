@@ -123,13 +123,14 @@ class Generator:
 
     def block(self, counters, labels, depth):
         count = self.number(1, 3)
-        return "{\n" + "\n".join(self.statement(counters, labels, depth) for _ in range(count)) + "}"
+        statements = [self.statement(counters, labels, depth) for _ in range(count)]
+        return "{\n" + "\n".join(statements) + "}"
 
     def kernel(self, name):
         variables = {**INTEGERS, **REALS}
         start = "".join(f"{variables[v]} {v} = d->in.{array}[i]; " for v, array in RESULTS.items())
         end = "".join(f"d->out.{array}[i] = {v}; " for v, array in RESULTS.items())
-        body = self.block([], ["end"], 3)
+        body = self.block([], ["end"], self.number(1, 3))
         return (
             f"KERNEL({name}, {start} uint32_t u = n; uint32_t t[8] = {{1, 2}};\n"
             f"{body}\nend: w += u + t[n & 7]; {end})"
