@@ -35,6 +35,9 @@ Block loop_exiting_block(FlowLoop *loop);
 // Those of inner loops included. The array belongs to the loop.
 const Block *loop_blocks(FlowLoop *loop, int *count);
 void loop_set_property(FlowLoop *loop, const char *name, unsigned value);
+// Whether the property is there, and not 0.
+bool loop_has_property(FlowLoop *loop, const char *name);
+bool loop_has_unroll_hint(FlowLoop *loop);
 
 // Calls `found` with each object that `pointer` may be based on.
 void llvm_underlying_objects(Value pointer, void (*found)(void *data, Value object), void *data);

@@ -132,15 +132,17 @@ static void check_function(PassContext *context, Value function) {
     end_on_exits(context, *region);
   regions = regions_of(arena, function, &strays);
   advise_on_space(context, flow, &regions);
-  flow_dispose(flow);
   VEC_EACH (region, &regions) {
     bool wanted = windows_are_wanted(context, *region);
+    if (wanted)
+      region_hold_nests(arena, flow, *region);
     VEC_EACH (marker, &(*region)->markers)
       if (wanted)
         describe_to_optimizer(context->builder, *marker);
       else
         LLVMInstructionEraseFromParent(*marker);
   }
+  flow_dispose(flow);
 }
 
 bool stage_check(PassContext *context) {

@@ -1,6 +1,7 @@
 // Finds markers, groups them into regions, and follows control flow between them.
 #include "passes/stage/markers.h"
 
+#include "passes/ir/evolution.h"
 #include "runtime/window/box.h"
 
 #include <string.h>
@@ -149,6 +150,39 @@ Value before_return(Value exit) {
   bool is_tail = previous && LLVMIsACallInst(previous) &&
                  LLVMGetTailCallKind(previous) == LLVMTailCallKindMustTail;
   return is_tail ? previous : exit;
+}
+
+static const char held_property[] = "pagelane.stage.held";
+
+static void set_held(FlowLoop *loop, bool held) {
+  loop_set_property(loop, held_property, held);
+  loop_set_property(loop, "llvm.loop.unroll.disable", held);
+}
+
+static bool has_marker(FlowLoop *loop) {
+  int count;
+  const Block *blocks = loop_blocks(loop, &count);
+  for (int i = 0; i < count; i++)
+    EACH_INSTRUCTION (instruction, blocks[i])
+      if (marker_kind(instruction))
+        return true;
+  return false;
+}
+
+void region_hold_nests(Arena *arena, Flow *flow, const Region *region) {
+  Map loaded = region_span(arena, region, KIND(LOAD), KIND(END));
+  EACH_BLOCK (block, region->function) {
+    FlowLoop *loop = flow_loop_of(flow, block);
+    if (loop && loop_header(loop) == block && map_get(&loaded, LLVMGetFirstInstruction(block)) &&
+        !loop_has_unroll_hint(loop) && !has_marker(loop) &&
+        (!loop_parent(loop) || has_marker(loop_parent(loop))))
+      set_held(loop, true);
+  }
+}
+
+void release_nest(FlowLoop *loop) {
+  if (loop_has_property(loop, held_property))
+    set_held(loop, false);
 }
 
 Values functions_with_markers(Arena *arena, LLVMModuleRef module) {

@@ -15,7 +15,7 @@
 #ifndef PAGELANE_PASSES_STAGE_MARKERS_H
 #define PAGELANE_PASSES_STAGE_MARKERS_H
 
-#include "passes/ir/ir.h"
+#include "passes/ir/flow.h"
 #include "support/map.h"
 
 #define MARKER_PREFIX "__pagelane_directive_"
@@ -69,6 +69,11 @@ Map region_approaches(Arena *arena, const Region *region, unsigned to);
 
 // Where code that must run before `exit`, a return, can stand: nothing may follow a musttail call.
 Value before_return(Value exit);
+
+// A nest that LLVM unrolled away could not be checked once for all its references. So the nests
+// between directives are held until the windows are built.
+void region_hold_nests(Arena *arena, Flow *flow, const Region *region);
+void release_nest(FlowLoop *loop);
 
 // The defined functions that call markers.
 Values functions_with_markers(Arena *arena, LLVMModuleRef module);

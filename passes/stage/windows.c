@@ -191,6 +191,11 @@ static void stage_function(PassContext *context, Value function) {
   Staging staging = {.context = context,
                      .function = function,
                      .evolution = evolution_create(context->host, function)};
+  EACH_BLOCK (block, function) {
+    FlowLoop *loop = evolution_loop_of(staging.evolution, block);
+    if (loop && loop_header(loop) == block)
+      release_nest(loop);
+  }
   Values finished = {0};
   Regions regions = regions_of(context->arena, function, &finished);
   VEC_EACH (region, &regions)

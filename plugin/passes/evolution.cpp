@@ -101,6 +101,12 @@ void loop_set_property(FlowLoop *loop, const char *name, unsigned value) {
   llvm::addStringMetadataToLoop(loopOf(loop), name, value);
 }
 
+bool loop_has_property(FlowLoop *loop, const char *name) {
+  return llvm::getBooleanLoopAttribute(loopOf(loop), name);
+}
+
+bool loop_has_unroll_hint(FlowLoop *loop) { return llvm::hasUnrollTransformation(loopOf(loop)); }
+
 void llvm_underlying_objects(Value pointer, void (*found)(void *data, Value object), void *data) {
   llvm::SmallVector<const llvm::Value *> objects;
   llvm::getUnderlyingObjects(unwrap(pointer), objects, nullptr, /*MaxLookup=*/0);
