@@ -87,6 +87,7 @@ bool may_wrap(Value instruction);
 const char *function_obstacle(Value function);
 const char *instructions_obstacle(Value function, Value *at);
 const char *order_obstacle(const Body *body, Value *at);
+const char *sharing_obstacle(const Body *body, Value *at);
 // Hints to the optimizer, which vector code leaves out.
 bool is_hint(Value instruction);
 bool is_plain_access(Value instruction);

@@ -121,3 +121,21 @@ const char *order_obstacle(const Body *body, Value *at) {
                "it const, or move it to a loop of its own"
              : NULL;
 }
+
+// Such iterations are not independent, but coverage counters and callees with state look like this,
+// and the scalar loop is right for them.
+const char *sharing_obstacle(const Body *body, Value *at) {
+  Map loaded = {0};
+  EACH_BODY_INSTRUCTION (access, body, 0, body->nodes.count) {
+    Value pointer = is_plain_access(access) ? accessed_pointer(access) : NULL;
+    if (!pointer || !body_is_uniform(body, pointer) || map_get(&body->interleaved, pointer))
+      continue;
+    if (LLVMIsALoadInst(access)) {
+      map_put(body->arena, &loaded, pointer, access);
+    } else if (map_get(&loaded, pointer)) {
+      *at = access;
+      return "it updates a variable that all iterations share; give each iteration its own";
+    }
+  }
+  return NULL;
+}

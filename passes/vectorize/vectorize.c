@@ -70,7 +70,7 @@ static const char *analyse(Body *body, Value *at) {
     return obstacle;
   body_find_privates(body);
   body_find_shapes(body);
-  return NULL;
+  return sharing_obstacle(body, at);
 }
 
 static void report_slow_parts(const Body *body, const Plan *plan) {

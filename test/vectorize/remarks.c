@@ -54,6 +54,19 @@ __attribute__((noinline)) void unfit(long n) {
   }
 }
 
+static int next_ticket(void) {
+  static int tickets;
+  return tickets++;
+}
+
+__attribute__((noinline)) void stateful(long n) {
+  for (long i = 0; i < n; i++) {
+    // CHECK-DAG: remarks.c:[[#@LINE+1]]:{{.*}} not vectorized: it updates a variable that all
+    __pagelane_vp_loop();
+    b[i] += next_ticket();
+  }
+}
+
 __attribute__((noinline)) void gathering(long n) {
   for (long i = 0; i < n; i++) {
     // CHECK-DAG: remarks.c:[[#@LINE+1]]:{{.*}} not vectorized: its inner loop mostly gathers
@@ -74,6 +87,7 @@ __attribute__((noinline)) void gathering(long n) {
 
 int main(void) {
   irregular(40);
+  stateful(40);
   unfit(40);
   gathering(40);
   printf("%ld\n", carried(40));
