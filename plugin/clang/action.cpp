@@ -31,7 +31,8 @@ void addIncludePath(clang::CompilerInstance &compiler) {
 void addPredefines(clang::CompilerInstance &compiler, llvm::StringRef file) {
   clang::SourceManager &sources = compiler.getSourceManager();
   std::string text = compiler.getPreprocessor().getPredefines() + "\n#define __PAGELANE__ 1\n";
-  if (needs_dpc_header(file.str().c_str(), sources.getBufferData(sources.getMainFileID()).data()))
+  if (needs_dpc_header(file.str().c_str(),
+                       sources.getBufferOrFake(sources.getMainFileID()).getBufferStart()))
     text += "#include <dpc.h>\n";
   compiler.getPreprocessor().setPredefines(text);
 }
