@@ -135,7 +135,8 @@ static size_t token_length(const char *text, TokenKind *kind) {
   }
   if (is_word_character(*text)) {
     *kind = isdigit((unsigned char)*text) ? TOKEN_LITERAL : TOKEN_IDENTIFIER;
-    while (is_word_character(text[length]) || (*kind == TOKEN_LITERAL && text[length] == '.'))
+    while (is_word_character(text[length]) ||
+           (*kind == TOKEN_LITERAL && (text[length] == '.' || text[length - 1] == 'p')))
       length++;
     return length;
   }

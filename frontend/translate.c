@@ -3,6 +3,7 @@
 #include "frontend/scm/scm.h"
 
 #include "config/paths.h"
+#include "frontend/dpc/dpc.h"
 
 #include <string.h>
 #include <strings.h>
@@ -94,7 +95,7 @@ void translate(Translation *translation) {
   delimit_directives(translation);
   check_delimiters(translation);
   if (!translation->failed && has_directive(translation, "dpc"))
-    translation_error(translation, translation->frozen, "DPC is not available in this release");
+    dpc_translate(translation);
   if (!translation->failed && has_directive(translation, "scm"))
     scm_translate(translation);
 }

@@ -31,7 +31,7 @@ typedef struct Translation {
   Tokens tokens;                     // the whole file, before and after; the last token is empty
   int frozen; // clang has parsed this many tokens already, up to the first directive: no edits
               // there
-  bool has_precompiled_header;
+  bool has_precompiled_header, strict_aliasing, may_fuse;
   VEC(Message) messages;
   bool failed;
 } Translation;

@@ -2,6 +2,7 @@
 // compiling its bitcode again repeats none.
 #include "passes/pipeline.h"
 
+#include "passes/dpc/markers.h"
 #include "passes/ir/report.h"
 #include "passes/lower/lower.h"
 #include "passes/stage/stage.h"
@@ -10,6 +11,7 @@
 #include <string.h>
 
 static const Pass passes[] = {
+    {"pagelane-dpc", POINT_START, dpc_resolve_markers},
     {"pagelane-lower", POINT_START, lower_prepare},
     {STAGE_PASS, POINT_START, stage_check},
     {"pagelane-vectorize", POINT_START, vectorize_prepare},

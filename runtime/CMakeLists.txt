@@ -8,3 +8,5 @@ file(GLOB_RECURSE public_headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOUR
 foreach(header IN LISTS public_headers)
   configure_file(${header} ${PROJECT_BINARY_DIR}/${header} COPYONLY)
 endforeach()
+
+set_source_files_properties(dpc/team.c TARGET_DIRECTORY runtime PROPERTIES COMPILE_OPTIONS -fopenmp)

@@ -5,6 +5,7 @@
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
 
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -46,6 +47,9 @@ private:
     unwrapTokens();
     unwrapDialect();
     translation.has_precompiled_header = !compiler.getPreprocessorOpts().ImplicitPCHInclude.empty();
+    translation.strict_aliasing = !compiler.getCodeGenOpts().RelaxedAliasing;
+    translation.may_fuse =
+        compiler.getLangOpts().getDefaultFPContractMode() != clang::LangOptions::FPM_Off;
     if (!compiler.getDiagnostics().hasFatalErrorOccurred())
       translate(&translation);
     reportMessages();
@@ -127,15 +131,38 @@ private:
             << message->text;
   }
 
-  // Generated tokens pass for a system header's macro, used at their origin. So they earn no
-  // warnings, and their debug locations are the user's.
+  // The same line and column in a twin of the user's file that passes for a system header.
+  clang::SourceLocation quietPlace(clang::SourceLocation place) {
+    auto [file, offset] = sources.getDecomposedExpansionLoc(place);
+    clang::FileID &twin = twins[file];
+    clang::SourceLocation start = sources.getLocForStartOfFile(file);
+    if (clang::OptionalFileEntryRef entry = sources.getFileEntryRefForID(file); twin.isInvalid())
+      twin = entry ? sources.createFileID(*entry, start, clang::SrcMgr::C_System)
+                   : sources.createFileID(sources.getBufferOrFake(file), clang::SrcMgr::C_System, 0,
+                                          0, start);
+    clang::SourceLocation result = sources.getComposedLoc(twin, offset);
+    clang::PresumedLoc wanted = sources.getPresumedLoc(place), got = sources.getPresumedLoc(result);
+    if (wanted.getLine() != got.getLine() || strcmp(wanted.getFilename(), got.getFilename()) != 0)
+      sources.AddLineNote(result, wanted.getLine() + 1,
+                          sources.getLineTableFilenameID(wanted.getFilename()), false, false,
+                          clang::SrcMgr::C_System);
+    return result;
+  }
+
+  // Generated tokens are a macro's, used at a quiet place. So they earn no warnings, and their
+  // debug locations are the user's.
   void wrapTokens() {
     llvm::ArrayRef<Token> tokens(translation.tokens.items + translation.frozen,
                                  translation.tokens.items + translation.tokens.count - 1);
     std::string text;
-    for (const Token &token : tokens)
+    for (const Token &token : tokens) {
+      if (token.generated)
+        places[token.origin] = {};
       if (token.generated && token.kind != TOKEN_PRAGMA)
         text.append(token.text).append("\n");
+    }
+    for (auto &[origin, place] : places) // in the order of the text, as line notes must be
+      place = quietPlace(input[origin].getLocation());
     clang::FileID file = sources.createFileID(
         llvm::MemoryBuffer::getMemBufferCopy(text, "<pagelane>"), clang::SrcMgr::C_System);
     clang::Lexer lexer(file, sources.getBufferOrFake(file), sources, compiler.getLangOpts());
@@ -144,7 +171,7 @@ private:
   }
 
   clang::Token wrapGenerated(const Token &token, clang::Lexer &lexer) {
-    clang::SourceLocation place = input[token.origin].getLocation();
+    clang::SourceLocation place = places[token.origin];
     clang::Token result;
     result.startToken();
     if (token.kind == TOKEN_PRAGMA) {
@@ -166,6 +193,8 @@ private:
   Options options;
   const clang::IdentifierInfo *scmName, *dpcName;
   std::vector<clang::Token> input, output;
+  std::map<clang::FileID, clang::FileID> twins;
+  std::map<int, clang::SourceLocation> places;
   Translation translation = {};
   bool translating = false;
 };

@@ -1,0 +1,357 @@
+// A block becomes, in its own place:
+//
+//   take a frame for what crosses cuts; copy the mono variables that it reads
+//   on each thread of the team: the steps
+//   copy back those that it changed; give back the frame
+#include "frontend/dpc/print.h"
+
+#include <string.h>
+
+static void emit_steps(Printer *printer, const Steps *steps);
+
+static void emit_shift(Printer *printer, const Step *step) {
+  const Term *neighbour = step->term;
+  const char *shape = shape_text(printer, step->member->domain);
+  put(printer, "__dpc_shift%d = __dpc_wrap(__dpc_shift%d %s (long)%T", step->member->number,
+      step->member->number, step->gives ? "-" : "+", term_child(neighbour, 0));
+  for (int count = 1; count < neighbour->children.count; count++)
+    put(printer, "* %s.extent[%d]", shape, MOST_DIMENSIONS - count);
+  put(printer, ", %s.size);", shape);
+}
+
+static void emit_call(Printer *printer, const Step *step) {
+  const Term *call = step->term;
+  if (step->result && step->result->lifted)
+    put(printer, "%s =", step->result->printed_name);
+  put(printer, "%s(__dpc_crew, __dpc_plane%d", call->function->name, step->mask->number);
+  if (step->result && !step->result->lifted)
+    put(printer, ", __dpc_plane%d", step->result->number);
+  VEC_EACH (argument, &call->children)
+    if ((*argument)->kind == TERM_VARIABLE && (*argument)->variable->stored)
+      put(printer, ", __dpc_plane%d", (*argument)->variable->number);
+    else
+      put(printer, ", %T", *argument);
+  put(printer, ");");
+}
+
+static void emit_braced(Printer *printer, const Steps *steps) {
+  put(printer, "{");
+  emit_steps(printer, steps);
+  put(printer, "}");
+}
+
+static void emit_step(Printer *printer, const Step *step) {
+  if (step->term)
+    printer->at = step->term->at;
+  switch (step->kind) {
+  case STEP_SWEEP:
+    emit_sweep(printer, step);
+    break;
+  case STEP_MONO:
+    put(printer, step_is_led(printer->plan, step) ? "if (__dpc_crew->thread == 0) %T;" : "%T;",
+        step->term);
+    break;
+  case STEP_IF:
+    put(printer, "if (%T)", step->term);
+    emit_braced(printer, &step->first);
+    put(printer, "else");
+    emit_braced(printer, &step->second);
+    break;
+  case STEP_LOOP:
+    put(printer, "for (;;) {");
+    emit_braced(printer, &step->first);
+    if (step->label)
+      put(printer, "__dpc_next%d: __attribute__((__unused__));", step->label);
+    emit_braced(printer, &step->second);
+    put(printer, "}");
+    break;
+  case STEP_BREAK:
+    put(printer, "break;");
+    break;
+  case STEP_CONTINUE:
+    put(printer, "goto __dpc_next%d;", step->label);
+    break;
+  case STEP_SHIFT:
+    emit_shift(printer, step);
+    break;
+  case STEP_UNSHIFT:
+    put(printer, "if (__dpc_shift%d) {", step->member->number);
+    emit_sweep(printer, step);
+    put(printer, "}");
+    break;
+  case STEP_CALL:
+    emit_call(printer, step);
+    break;
+  case STEP_BARRIER:
+    put(printer, "__dpc_barrier(__dpc_crew);");
+  }
+}
+
+static void emit_steps(Printer *printer, const Steps *steps) {
+  VEC_EACH (step, steps)
+    emit_step(printer, *step);
+}
+
+static int count_mentions(const Printer *printer, const char *name, int first, int last) {
+  const Tokens *tokens = printer->program->tokens;
+  int count = 0;
+  for (int index = first; index <= last; index++)
+    count += tokens_is(tokens, index, name) && !tokens_is_any(tokens, index - 1, ". ->");
+  return count;
+}
+
+// A hoisted variable keeps its name, for the debugger, unless something else here has it too.
+static void name_variables(Printer *printer) {
+  const Term *body = printer->region->body;
+  VEC_EACH (entry, &printer->region->variables) {
+    Variable *variable = *entry;
+    variable->printed_name = variable->name;
+    if (variable->hoisted && variable->scope &&
+        count_mentions(printer, variable->name, body->first, body->last) !=
+            variable->references.count + (variable->node && !variable->parameter))
+      variable->printed_name =
+          arena_format(printer->arena, "__dpc_%s_%d", variable->name, variable->number);
+  }
+}
+
+static void check_hoisted_name(Printer *printer, const Node *declared, const Node *statement) {
+  const Term *body = printer->region->body;
+  const Token *name = &printer->program->tokens->items[declared->at];
+  if (name->kind == TOKEN_IDENTIFIER &&
+      count_mentions(printer, name->text, body->first, statement->first - 1) +
+          count_mentions(printer, name->text, statement->parent->last + 1, body->last))
+    translation_error(printer->program->translation, declared->at,
+                      "VPs meet in the scope of '%s', so no other use of that name may share "
+                      "its block; rename it",
+                      name->text);
+  VEC_EACH (part, &declared->children)
+    if ((*part)->kind == CXCursor_EnumConstantDecl)
+      check_hoisted_name(printer, *part, statement);
+}
+
+// Types and statics move to the top, where every sweep sees them.
+static void emit_declaration(Printer *printer, const Term *declaration) {
+  bool has_automatic = false;
+  VEC_EACH (child, &declaration->children)
+    has_automatic |= (*child)->kind == TERM_DEFINITION && (*child)->variable->automatic;
+  if (!has_automatic)
+    put(printer, "%B", declaration);
+  VEC_EACH (entry, &declaration->node->children) {
+    const Node *declared = *entry;
+    if (has_automatic && declared->kind == CXCursor_VarDecl)
+      continue;
+    check_hoisted_name(printer, declared, declaration->node);
+    if (has_automatic) {
+      print_tokens(printer, declared->first, declared->last);
+      put(printer, ";");
+    }
+  }
+}
+
+static void emit_preamble(Printer *printer) {
+  const Plan *plan = printer->plan;
+  int at = printer->at;
+  name_variables(printer);
+  VEC_EACH (remark, &plan->remarks) {
+    printer->at = remark->at;
+    put(printer, "__pagelane_remark(%d, \"%s\");", remark->missed, remark->text);
+  }
+  printer->at = at;
+  VEC_EACH (declaration, &plan->declarations)
+    emit_declaration(printer, *declaration);
+  VEC_EACH (counter, &plan->region->replaced)
+    if (!(*counter)->region)
+      put(printer, "(void)sizeof %s;", (*counter)->name);
+}
+
+// The layout of a frame so far: planes, the partial results of reductions, and single values.
+typedef struct FrameSize {
+  long per_vp, per_chunk, fixed;
+} FrameSize;
+
+static const char *frame_bytes(Printer *printer, FrameSize size) {
+  return arena_format(printer->arena,
+                      "%ld * ((__dpc_own_shape.size + 63) & -64L) +"
+                      "%ld * ((2 * __dpc_chunks + 63) & -64L) + %ld",
+                      size.per_vp, size.per_chunk, size.fixed);
+}
+
+static void put_in_frame(Printer *printer, FrameSize size, CXType type, const char *name) {
+  put(printer, "%Y *const %s = (void *)(__dpc_frame + %s);", type, name,
+      frame_bytes(printer, size));
+}
+
+static FrameSize emit_variables(Printer *printer) {
+  // Planes that are walked together should not start in the same cache set.
+  enum { STAGGER = 9 * 64 };
+  Arena *arena = printer->arena;
+  FrameSize size = {0};
+  VEC_EACH (entry, &printer->region->variables) {
+    const Variable *variable = *entry;
+    long bytes = type_size(variable->type);
+    if (variable->hoisted && plan_replicates(printer->plan, variable)) {
+      put(printer, "%Y %s = 0;", variable->type, variable->printed_name);
+    } else if (variable->hoisted && !variable->per_vp) {
+      put_in_frame(printer, size, variable->type, variable->printed_name);
+      size.fixed += (bytes + 63) & -64L;
+    } else if (variable->stored) {
+      put_in_frame(printer, size, variable->type,
+                   arena_format(arena, "__dpc_plane%d", variable->number));
+      size.per_vp += bytes;
+      size.fixed += STAGGER;
+    }
+  }
+  Steps steps = steps_list(arena, &printer->plan->steps);
+  VEC_EACH (step, &steps)
+    VEC_EACH (combination, &(*step)->combinations) {
+      const Variable *result = combination->result;
+      put_in_frame(printer, size, result->type,
+                   arena_format(arena, "__dpc_partials%d", result->number));
+      put(printer, "long __dpc_turn%d = 0;", result->number);
+      size.per_chunk += type_size(result->type);
+    }
+  VEC_EACH (member, &printer->plan->shifted)
+    put(printer, "long __dpc_shift%d = 0;", (*member)->number);
+  return size;
+}
+
+// What each thread runs, and what that turns out to need.
+typedef struct Work {
+  Tokens tokens;
+  Members planes;
+  const char *frame_bytes; // NULL if it needs no frame
+} Work;
+
+static Work emit_work(Printer printer) {
+  Work work = {0};
+  printer.out = &work.tokens;
+  printer.planes = printer.plan->caches_planes ? &work.planes : NULL;
+  FrameSize size = emit_variables(&printer);
+  if (size.per_vp + size.per_chunk + size.fixed)
+    work.frame_bytes = frame_bytes(&printer, size);
+  emit_steps(&printer, &printer.plan->steps);
+  return work;
+}
+
+static void emit_shape(Printer *printer) {
+  put(printer, "const __dpc_shape __dpc_own_shape = %s;",
+      new_shape_text(printer, printer->region->domain));
+}
+
+static void emit_chunk_count(Printer *printer, const char *chunk) {
+  put(printer, "const long __dpc_chunks = (__dpc_own_shape.size + %s - 1) / %s;", chunk, chunk);
+}
+
+static void emit_spares(Printer *printer) {
+  VEC_EACH (member, &printer->plan->renamed)
+    put(printer, "__dpc_need_spare(&%s.head, %d);", domain_text(printer, (*member)->domain),
+        (*member)->index);
+}
+
+// The leading thread may finish before another starts, so all start from copies made before.
+static void emit_snapshots(Printer *printer, const Work *work) {
+  const Plan *plan = printer->plan;
+  VEC_EACH (replica, &plan->replicas)
+    put(printer, "__typeof__(%s) __dpc_before%d = %s;", (*replica)->name, (*replica)->number,
+        (*replica)->name);
+  VEC_EACH (replica, &plan->changed_replicas)
+    put(printer, "__typeof__(%s) __dpc_after%d;", (*replica)->name, (*replica)->number);
+  VEC_EACH (member, &work->planes)
+    put(printer, "const __dpc_member __dpc_before%d = %s.members[%d];", (*member)->number,
+        domain_text(printer, (*member)->domain), (*member)->index);
+}
+
+static void emit_copies(Printer *printer, const Work *work) {
+  VEC_EACH (replica, &printer->plan->replicas)
+    put(printer, "__typeof__(__dpc_before%d) %s = __dpc_before%d;", (*replica)->number,
+        (*replica)->name, (*replica)->number);
+  VEC_EACH (entry, &work->planes) {
+    int number = (*entry)->number;
+    put(printer, "char *__dpc_data%d = __dpc_before%d.data, *__dpc_spare%d = __dpc_before%d.spare;",
+        number, number, number, number);
+  }
+}
+
+static void emit_thread(Printer *printer, const Work *work) {
+  const Plan *plan = printer->plan;
+  emit_shape(printer);
+  emit_chunk_count(printer, "__dpc_chunk_size");
+  put(printer,
+      "const __dpc_team __dpc_crew[1] = {__dpc_team_of(__dpc_team_size, __dpc_own_shape.size,"
+      "__dpc_chunk_size, %d)};",
+      plan->deals_in_turn);
+  emit_copies(printer, work);
+  tokens_append(printer->arena, printer->out, &work->tokens, 0, work->tokens.count - 1);
+  put(printer, "if (__dpc_crew->thread == 0) {");
+  VEC_EACH (replica, &plan->changed_replicas)
+    put(printer, "__dpc_after%d = %s;", (*replica)->number, (*replica)->name);
+  VEC_EACH (member, &work->planes)
+    if (members_include(&plan->renamed, *member))
+      put(printer, "%s.members[%d] = (__dpc_member){__dpc_data%d, __dpc_spare%d};",
+          domain_text(printer, (*member)->domain), (*member)->index, (*member)->number,
+          (*member)->number);
+  put(printer, "}");
+}
+
+static void emit_fork(Printer *printer) {
+  put(printer, "__pagelane_team(__dpc_team_size);");
+  Token outline = VEC_LAST(printer->out);
+  outline.kind = TOKEN_PRAGMA;
+  outline.text = OUTLINE_PRAGMA_NAME;
+  VEC_PUSH(printer->arena, printer->out, outline);
+}
+
+void emit_block(Printer *outer, Region *region) {
+  Printer printer = *outer, *p = &printer;
+  Plan *plan = printer.plan = plan_region(printer.program, region);
+  printer.region = region;
+  printer.own_math = outer->changed = true;
+  const char *domain = domain_text(p, region->domain);
+  put(p, "{");
+  emit_preamble(p);
+  Work work = emit_work(printer);
+  emit_shape(p);
+  put(p, "if (__dpc_own_shape.size > 0) { const int __dpc_team_size =");
+  put(p, plan->single_thread ? "1;" : "__dpc_threads(__dpc_own_shape.size, %l);", plan->weight);
+  put(p, "const long __dpc_chunk_size = __dpc_chunk(__dpc_own_shape.size, __dpc_team_size);");
+  emit_chunk_count(p, "__dpc_chunk_size");
+  emit_spares(p);
+  if (work.frame_bytes)
+    put(p, "char *const __dpc_frame = __dpc_borrow_frame(&%s.head, %s);", domain, work.frame_bytes);
+  emit_snapshots(p, &work);
+  if (!plan->single_thread)
+    emit_fork(p);
+  put(p, "{");
+  emit_thread(p, &work);
+  put(p, "}");
+  VEC_EACH (replica, &plan->changed_replicas)
+    put(p, "%s = __dpc_after%d;", (*replica)->name, (*replica)->number);
+  if (work.frame_bytes)
+    put(p, "__dpc_return_frame(&%s.head, __dpc_frame);", domain);
+  put(p, "} }");
+}
+
+void emit_together_body(Printer *p, Plan *plan) {
+  p->plan = plan;
+  const char *domain = domain_text(p, plan->region->domain);
+  put(p, "{");
+  emit_preamble(p);
+  Work work = emit_work(*p);
+  emit_shape(p);
+  emit_chunk_count(p, "__dpc_crew->chunk");
+  put(p, "if (__dpc_crew->thread == 0) {");
+  emit_spares(p);
+  put(p, "} char *const __dpc_frame = __dpc_borrow_team_frame(__dpc_crew, &%s.head, %s);", domain,
+      work.frame_bytes ? work.frame_bytes : "1");
+  emit_snapshots(p, &work);
+  put(p, "{");
+  emit_copies(p, &work);
+  tokens_append(p->arena, p->out, &work.tokens, 0, work.tokens.count - 1);
+  put(p, "__dpc_barrier(__dpc_crew);");
+  bool has_value = plan->result && !plan->result->per_vp;
+  if (has_value)
+    put(p, "%Y __dpc_value = %T; __dpc_barrier(__dpc_crew);", plan->result->type,
+        term_of_variable(p->arena, plan->region->body, plan->result));
+  put(p, "if (__dpc_crew->thread == 0) __dpc_return_frame(&%s.head, __dpc_frame);", domain);
+  put(p, has_value ? "return __dpc_value; } }" : "} }");
+}

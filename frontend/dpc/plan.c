@@ -1,0 +1,142 @@
+// Plans a region from start to end.
+#include "frontend/dpc/planner.h"
+
+bool variables_include(const Variables *variables, const Variable *variable) {
+  VEC_EACH (each, variables)
+    if (*each == variable)
+      return true;
+  return false;
+}
+
+void variables_add(Arena *arena, Variables *variables, Variable *variable) {
+  if (!variables_include(variables, variable))
+    VEC_PUSH(arena, variables, variable);
+}
+
+static void list_into(Arena *arena, Steps *list, const Steps *steps) {
+  VEC_EACH (step, steps) {
+    VEC_PUSH(arena, list, *step);
+    list_into(arena, list, &(*step)->first);
+    list_into(arena, list, &(*step)->second);
+  }
+}
+
+Steps steps_list(Arena *arena, const Steps *steps) {
+  Steps list = {0};
+  list_into(arena, &list, steps);
+  return list;
+}
+
+void region_prepare(Program *program, Region *region) {
+  if (program->lockstep)
+    return;
+  region_localize_counters(program, region);
+  region_infer_uniform(region);
+}
+
+// Lifting a variable that a local loop changes would cut the loop, so it stays with each VP.
+static void keep_loops_whole(const Scope *scope, Term *term) {
+  if (term->kind != TERM_LOOP || effects_of(scope, term).cause.term) {
+    VEC_EACH (child, &term->children)
+      keep_loops_whole(scope, *child);
+    return;
+  }
+  VEC_EACH (variable, &scope->region->variables)
+    VEC_EACH (store, &(*variable)->stores)
+      if ((*variable)->uniform && term_contains(term, *store) &&
+          !term_contains(term, (*variable)->scope))
+        (*variable)->uniform = false;
+}
+
+static void survey(Plan *plan) {
+  Effects effects = effects_of(&plan->scope, plan->region->body);
+  plan->caches_planes = !plan->region->function;
+  plan->single_thread = !plan->scope.program->threads;
+  VEC_EACH (access, &effects.accesses) {
+    const Place *place = &access->place;
+    if (place->root == ROOT_WORLD || (place->member && access->callee == FUNCTION_VISIBLE))
+      plan->caches_planes = false;
+    if (place->member && access->callee == FUNCTION_MEMBER)
+      members_add(plan->scope.arena, &plan->viewed, place->member);
+    if (place->variable && place->variable->thread_local)
+      plan->single_thread = true;
+  }
+}
+
+static void plan_function(Planner *planner, Frame *frame) {
+  Plan *plan = planner->plan;
+  Term *body = plan->region->body;
+  const Function *function = plan->region->function;
+  CXType type = clang_getCanonicalType(clang_getResultType(function->type));
+  if (!type_is_void(type)) {
+    plan->result = planner_temporary(planner, type, false);
+    plan->result->mono = function->mono_result;
+    plan->result->per_vp = !function->mono_result;
+    planner_add_unmasked(planner, NULL, plan->result);
+  }
+  plan_parameters(planner);
+  frame->mask = planner_new_mask(planner, NULL, "__dpc_mask[$0]", planner_id(planner, body), NULL);
+  planner->voted = frame->mask;
+  plan_statement(planner, body);
+  if (plan->result && plan->result->per_vp)
+    planner_add_unmasked(planner,
+                         planner_pattern(planner, body, type, "__dpc_result[$0] = $1",
+                                         planner_id(planner, body),
+                                         planner_mention(planner, body, plan->result)),
+                         NULL);
+}
+
+static void undo_shifts(Planner *planner) {
+  VEC_EACH (member, &planner->plan->shifted) {
+    Step *step = planner_add_step(planner, STEP_UNSHIFT, NULL);
+    step->member = *member;
+    members_add(planner->arena, &step->effects.renamed, *member);
+    effects_add(planner->scope, &step->effects,
+                (Access){.place = {.root = ROOT_MEMBER, .member = *member}, MODE_WRITE});
+  }
+}
+
+static bool may_take_long(const Term *term) {
+  return (term->kind == TERM_LOOP && loop_diverges(term)) ||
+         (term->kind == TERM_IF && !term_is_uniform(term->condition) && term_weight(term) > 100) ||
+         (term->kind == TERM_CALL && term_weight(term) > 100);
+}
+
+static void weigh(Plan *plan) {
+  long weight = 0, waits = 0;
+  Steps steps = steps_list(plan->scope.arena, &plan->steps);
+  VEC_EACH (entry, &steps) {
+    const Step *step = *entry;
+    waits += step->kind == STEP_BARRIER || step->combinations.count;
+    if (step->kind == STEP_CALL)
+      weight += term_weight(step->term);
+    VEC_EACH (member, &step->effects.renamed)
+      members_add(plan->scope.arena, &plan->renamed, *member);
+    VEC_EACH (fragment, &step->fragments)
+      if (fragment->term && !step->ordered) {
+        weight += term_weight(fragment->term);
+        plan->deals_in_turn |= term_any(fragment->term, may_take_long);
+      }
+  }
+  plan->weight = weight / (waits ? waits : 1) + 1;
+}
+
+Plan *plan_region(Program *program, Region *region) {
+  Plan *plan = ARENA_NEW(program->arena, Plan);
+  *plan = (Plan){.scope = {program, program->arena, region, false}, .region = region};
+  survey(plan);
+  keep_loops_whole(&plan->scope, region->body);
+  region_spread_varying(region);
+  Frame frame = {0};
+  Planner planner = {plan, program, program->arena, &plan->scope, &plan->steps, .frame = &frame};
+  if (region->function)
+    plan_function(&planner, &frame);
+  else
+    plan_statement(&planner, region->body);
+  undo_shifts(&planner);
+  planner_close_sweep(&planner);
+  plan_storage(plan);
+  plan_barriers(plan);
+  weigh(plan);
+  return plan;
+}

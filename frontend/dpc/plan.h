@@ -1,0 +1,102 @@
+// The plan of a region: lockstep code cut into sweeps, with the mono code between them.
+//
+//   for (int t = 0; t < n; t++)            t = 0
+//     if (u > 0)                           loop { if (!(t < n)) break
+//       next()->u = v;              ->            sweep { mask = u > 0 }
+//                                                 barrier
+//                                                 sweep { if (mask) next()->u = v }
+//                                                 barrier; t++ }
+//
+// Every thread runs all the steps, and takes its share of the VPs in each sweep.
+#ifndef PAGELANE_FRONTEND_DPC_PLAN_H
+#define PAGELANE_FRONTEND_DPC_PLAN_H
+
+#include "frontend/dpc/effects.h"
+
+typedef struct Step Step;
+typedef VEC(Step *) Steps;
+
+// Local code, which the VPs in `mask` run; all VPs if that is NULL.
+typedef struct Fragment {
+  Term *term;
+  Variable *mask;
+  Variable *defined; // starts its life here
+  int label;         // its end, if a jump goes there
+} Fragment;
+
+// Each VP gathers into its own `part`; after the sweep `result` holds the reduction of those.
+typedef struct Combination {
+  const char *op;
+  Variable *part, *result;
+} Combination;
+
+typedef enum StepKind {
+  STEP_SWEEP,
+  STEP_MONO, // evaluates `term`
+  STEP_IF,   // on `term`: `first`, else `second`
+  STEP_LOOP, // `first`, then `second`, for ever; a STEP_CONTINUE goes to `second`
+  STEP_BREAK,
+  STEP_CONTINUE,
+  STEP_SHIFT,   // `member` takes its value from the neighbour `term`, or gives it, by an index
+  STEP_UNSHIFT, // a sweep that moves the data of `member` to where the index says
+  STEP_CALL,    // `term` calls a member function for the whole team; its arguments are variables
+  STEP_BARRIER,
+} StepKind;
+
+struct Step {
+  StepKind kind;
+  Term *term;
+  Effects effects;
+  Steps first, second;
+  int label; // of the loop
+  Member *member;
+  bool gives;
+  Variable *mask, *result; // of a call
+
+  VEC(Fragment) fragments;
+  VEC(Combination) combinations;
+  bool ordered;    // the leading thread runs it, in the order of ID; only for VP `term`, if given
+  Variables used;  // the hoisted variables that it mentions
+  Variables fresh; // those whose earlier value it does not need
+  Variables written;
+};
+
+typedef struct Remark {
+  bool missed;
+  int at;
+  const char *text;
+} Remark;
+
+typedef struct Plan {
+  Scope scope;
+  Region *region;
+  Steps steps;
+  Terms declarations; // of types and statics, whose scope holds a cut
+  Members shifted, renamed;
+  Members viewed;     // member functions reach these
+  Variables replicas; // variables from outside of which each thread keeps a copy
+  Variables changed_replicas;
+  Variable *result; // of a member function
+  VEC(Remark) remarks;
+  bool caches_planes; // no callee reaches a member but through its view
+  bool single_thread;
+  bool deals_in_turn; // VPs may differ much in their work
+  long weight;        // of a VP's work between two barriers
+} Plan;
+
+// Before any region is planned: finds its own counters, and summarizes what it calls.
+void region_prepare(Program *program, Region *region);
+Plan *plan_region(Program *program, Region *region);
+// Decides where each variable lives.
+void plan_storage(Plan *plan);
+void plan_barriers(Plan *plan);
+// Whether only the leading thread runs the step.
+bool step_is_led(const Plan *plan, const Step *step);
+// Whether every thread has its own copy of a variable that is the same for all VPs.
+bool plan_replicates(const Plan *plan, const Variable *variable);
+// The steps and all in them.
+Steps steps_list(Arena *arena, const Steps *steps);
+bool variables_include(const Variables *variables, const Variable *variable);
+void variables_add(Arena *arena, Variables *variables, Variable *variable);
+
+#endif

@@ -1,0 +1,250 @@
+// The operations in which VPs meet: stores to one place, reductions, and calls.
+#include "frontend/dpc/planner.h"
+
+#include <string.h>
+
+// A variable that the leading thread stores and all threads read.
+static Variable *new_mono(Planner *planner, CXType type) {
+  Variable *variable = planner_temporary(planner, type, false);
+  variable->per_vp = false;
+  variable->mono = true;
+  return variable;
+}
+
+static void store_once(Planner *planner, Term *store) {
+  if (term_is_shared(term_child(store, 0)) && term_is_shared(term_child(store, 1))) {
+    planner_add_mono(planner, store);
+    return;
+  }
+  Term *last =
+      planner_reduce(planner, ">?", planner->program->long_type, planner_id(planner, store));
+  planner_add_ordered(planner, store, last);
+}
+
+static void store_by_tree(Planner *planner, Term *store) {
+  Term *value = term_child(store, 1);
+  CXType type = value->used_as;
+  bool subtracts = strcmp(store->op, "-") == 0;
+  Term *total = planner_reduce(planner, store->op, type, value);
+  store_once(planner, term_of_assignment(planner->arena, term_child(store, 0),
+                                         subtracts ? "+" : store->op, total));
+}
+
+void plan_store(Planner *planner, Term *term) {
+  StoreKind kind = store_kind(planner->scope, term);
+  if (kind == STORE_PARALLEL) {
+    planner_hold(planner, term);
+    return;
+  }
+  Cause cause = effects_of(planner->scope, term).cause;
+  if (kind != STORE_ONCE)
+    planner_remark(planner, kind == STORE_ORDERED, cause);
+  // Its value is what the target holds: afterwards, or for `n++` before.
+  Term *store = term_replace(planner->arena, term, term_copy(planner->arena, term_child(term, 0)));
+  if (store->postfix && !term->discarded)
+    planner_hold(planner, term);
+  store->discarded = true;
+  if (kind == STORE_ORDERED)
+    planner_add_ordered(planner, store, NULL);
+  else if (kind == STORE_TREE)
+    store_by_tree(planner, store);
+  else
+    store_once(planner, store);
+  if (!store->postfix || term->discarded)
+    planner_hold(planner, term);
+}
+
+static Term *first_with(Planner *planner, Term *condition) {
+  CXType type = planner->program->long_type;
+  Term *candidate = planner_pattern(planner, condition, type, "$0 ? $1 : __dpc_no_vp", condition,
+                                    planner_id(planner, condition));
+  Term *lowest = planner_reduce(planner, "<?", type, candidate);
+  return planner_pattern(planner, condition, type, "$0 == __dpc_no_vp ? -1 : $0", lowest, NULL);
+}
+
+static Term *position_of_best(Planner *planner, const char *op, Term *value) {
+  value->used_as = value->type;
+  plan_value(planner, value);
+  Term *best = planner_reduce(planner, op, value->type, term_copy(planner->arena, value));
+  const char *wins =
+      type_is_floating(value->type)
+          ? "$1 != $1 || ($0 == $1 && !__builtin_signbit($0) == !__builtin_signbit($1))"
+          : "$0 == $1";
+  return first_with(
+      planner, planner_pattern(planner, value, planner->program->flag_type, wins, value, best));
+}
+
+static Term *scan(Planner *planner, const Term *term, Term *value) {
+  Variable *total = new_mono(planner, term->type);
+  Variable *result = planner_temporary(planner, term->type, false);
+  plan_value(planner, value);
+  planner_add_step(
+      planner, STEP_MONO,
+      planner_store(planner, total, planner_pattern(planner, term, term->type, "0", NULL, NULL)));
+  Term *add = term_of_assignment(planner->arena, planner_mention(planner, term, total), "+", value);
+  add->gathers = true;
+  Term *both =
+      planner_pattern(planner, term, term->type, "$0, $1",
+                      planner_store(planner, result, planner_mention(planner, term, total)), add);
+  both->kind = TERM_COMMA;
+  planner_add_ordered(planner, both, NULL);
+  return planner_mention(planner, term, result);
+}
+
+static Term *reduce(Planner *planner, const Term *term, Term *operand) {
+  const char *op = term->op;
+  CXType flag = planner->program->flag_type;
+  if (term->kind == TERM_SCAN)
+    return scan(planner, term, operand);
+  if (is_any_word(op, "argmin argmax"))
+    return position_of_best(planner, strcmp(op, "argmin") == 0 ? "<?" : ">?", operand);
+  if (strcmp(op, "first") == 0)
+    return first_with(planner, operand);
+  if (!is_any_word(op, "any all count"))
+    return planner_reduce(planner, op, term->type, operand);
+  Term *truth = planner_pattern(planner, term, flag, "!!$0", operand, NULL);
+  if (strcmp(op, "count") == 0)
+    return planner_reduce(planner, "+", term->type, truth);
+  return planner_pattern(planner, term, term->type, "$0 & 1",
+                         planner_reduce(planner, op[1] == 'n' ? "|" : "&", flag, truth), NULL);
+}
+
+void plan_reduction(Planner *planner, Term *term) {
+  Term *operand = term_child(term, 0);
+  plan_expression(planner, operand);
+  planner_remark(planner, false, (Cause){term, "a reduction needs all VPs"});
+  term_replace(planner->arena, term, reduce(planner, term, operand));
+}
+
+static Variable *in_plane(Planner *planner, CXType type, Term *value) {
+  Variable *variable = planner_temporary(planner, type, false);
+  variable->stored = true;
+  if (value)
+    planner_add_fragment(planner, planner_store(planner, variable, value), variable);
+  return variable;
+}
+
+// The callee outlives any one sweep, so a member that it points at is copied to a plane and back.
+static Terms copy_loans(Planner *planner, Term *call) {
+  Terms stores_back = {0};
+  VEC_EACH (entry, &call->loans) {
+    Term *loan = *entry;
+    bool written = call_may_write_through(planner->scope, call, loan);
+    loan->lent = false;
+    Variable *copy = planner_temporary(planner, loan->type, false);
+    copy->stored = copy->address_taken = true;
+    Term *member = planner_substitute(planner, loan, copy);
+    planner_add_fragment(planner, planner_store(planner, copy, term_copy(planner->arena, member)),
+                         copy);
+    if (written)
+      VEC_PUSH(
+          planner->arena, &stores_back,
+          term_of_assignment(planner->arena, member, "", planner_mention(planner, loan, copy)));
+  }
+  call->loans = (Terms){0};
+  return stores_back;
+}
+
+static void pass_arguments(Planner *planner, Term *call) {
+  int index = 0;
+  VEC_EACH (parameter, &call->function->node->children) {
+    if ((*parameter)->kind != CXCursor_ParmDecl)
+      continue;
+    CXType type = clang_getArgType(call->function->type, (unsigned)index);
+    Term *argument = term_child(call, index++);
+    bool is_mono = declaration_says(*parameter, "mono");
+    if (is_mono && term_is_shared(argument))
+      continue;
+    Variable *variable = is_mono ? new_mono(planner, type) : in_plane(planner, type, NULL);
+    Term *store = planner_store(planner, variable, planner_substitute(planner, argument, variable));
+    if (is_mono)
+      store_once(planner, store);
+    else
+      planner_add_fragment(planner, store, variable);
+  }
+}
+
+static void call_together(Planner *planner, Term *term) {
+  Terms stores_back = copy_loans(planner, term);
+  pass_arguments(planner, term);
+  CXType flag = planner->program->flag_type;
+  Variable *mask = planner_new_mask(planner, planner->frame->mask, "$0",
+                                    planner_pattern(planner, term, flag, "1", NULL, NULL), NULL);
+  mask->stored = true;
+  Variable *result = NULL;
+  if (!type_is_void(term->type))
+    result = term->function->mono_result ? planner_temporary(planner, term->type, true)
+                                         : in_plane(planner, term->type, NULL);
+  Term *nothing = planner_pattern(planner, term, term->type, "(void)0", NULL, NULL);
+  Term *call =
+      term_replace(planner->arena, term, result ? planner_mention(planner, term, result) : nothing);
+  Steps *outer = planner_begin_vote(planner, call);
+  Step *step = planner_add_step(planner, STEP_CALL, call);
+  step->mask = mask;
+  step->result = result;
+  planner_end_vote(planner, outer);
+  call->function->called_together = true;
+  VEC_EACH (store, &stores_back)
+    plan_statement(planner, *store);
+}
+
+void plan_call(Planner *planner, Term *term) {
+  Cause cause = effects_of_callee(planner->scope, term).cause;
+  bool is_member = term->function && term->function->kind == FUNCTION_MEMBER;
+  if (!cause.term) {
+    planner_hold(planner, term);
+    return;
+  }
+  planner_remark(planner, !is_member, cause);
+  if (is_member) {
+    call_together(planner, term);
+  } else if (term->discarded || type_is_void(term->type)) {
+    Term *nothing = planner_pattern(planner, term, term->type, "(void)0", NULL, NULL);
+    planner_add_ordered(planner, term_replace(planner->arena, term, nothing), NULL);
+  } else {
+    Variable *result = planner_temporary(planner, term->type, false);
+    planner_add_ordered(
+        planner, planner_store(planner, result, planner_substitute(planner, term, result)), NULL);
+  }
+}
+
+static bool is_ring_neighbour(const Term *vp) {
+  if (vp->kind != TERM_NEIGHBOUR || !term_is_shared(term_child(vp, 0)) || !term_is_safe(vp))
+    return false;
+  long long offset;
+  for (int dimension = 1; dimension < vp->children.count; dimension++)
+    if (!term_is_integer(term_child(vp, dimension), &offset) || offset)
+      return false;
+  return true;
+}
+
+// `predecessor()->a = a` on all VPs only changes where the member is taken to start.
+bool plan_shift(Planner *planner, Term *store) {
+  Plan *plan = planner->plan;
+  if (!term_is_op(store, TERM_ASSIGN, "") || !store->discarded || planner->frame->mask ||
+      !plan->caches_planes || planner->program->lockstep)
+    return false;
+  const Term *target = term_child(store, 0), *value = term_child(store, 1);
+  if (target->kind != TERM_MEMBER || value->kind != TERM_MEMBER ||
+      target->member != value->member || members_include(&plan->viewed, target->member) ||
+      (type_is_scalar(target->type) && !planner->loop_depth))
+    return false;
+  bool gives = member_is_own(plan->region, value);
+  const Term *neighbour = member_vp(gives ? target : value);
+  if ((!gives && !member_is_own(plan->region, target)) || !is_ring_neighbour(neighbour))
+    return false;
+  Step *step = planner_add_step(planner, STEP_SHIFT, (Term *)neighbour);
+  step->member = target->member;
+  step->gives = gives;
+  VEC_EACH (offset, &neighbour->children) {
+    Effects reads = effects_of(planner->scope, *offset);
+    effects_merge(planner->scope, &step->effects, &reads);
+  }
+  members_add(planner->arena, &plan->shifted, step->member);
+  planner_remark(planner, false,
+                 (Cause){store, arena_format(planner->arena,
+                                             "member '%s' shifts by an index, and "
+                                             "its data stays",
+                                             step->member->name)});
+  return true;
+}

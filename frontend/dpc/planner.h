@@ -1,0 +1,80 @@
+// The state of planning, and the moves that statements and expressions are planned with.
+#ifndef PAGELANE_FRONTEND_DPC_PLANNER_H
+#define PAGELANE_FRONTEND_DPC_PLANNER_H
+
+#include "frontend/dpc/plan.h"
+#include "frontend/dpc/uniform.h"
+
+// A construct that narrows the active set. A jump clears the masks up to its target's.
+typedef struct Frame {
+  Variable *mask;
+  const Term *broken_by, *continued_by; // a loop or switch
+  int label;                            // of a loop that VPs go round in step
+  struct Frame *outer;
+} Frame;
+
+typedef struct Planner {
+  Plan *plan;
+  Program *program;
+  Arena *arena;
+  const Scope *scope;
+  Steps *steps; // where the next one goes
+  Frame *frame;
+  Step *sweep;       // still open to more fragments, and not yet among the steps
+  Terms stores_due;  // when it closes: of the reductions that it gathers
+  Step *exit_due;    // and the end of a loop that no VP is left in
+  Variable *voted;   // the mask last voted on
+  Variable *verdict; // whether it has a VP; NULL if it surely has
+  int loop_depth;
+} Planner;
+
+// Steps.
+Step *planner_add_step(Planner *planner, StepKind kind, Term *term);
+void planner_close_sweep(Planner *planner);
+// Sends steps elsewhere; gives where they went before.
+Steps *planner_redirect(Planner *planner, Steps *steps);
+// Until the result is passed to planner_end_vote, steps run only if some VP is active.
+Steps *planner_begin_vote(Planner *planner, const Term *at);
+void planner_end_vote(Planner *planner, Steps *outer);
+void planner_remark(Planner *planner, bool missed, Cause cause);
+
+// Local code.
+bool planner_is_local(const Planner *planner, const Term *term);
+void planner_add_fragment(Planner *planner, Term *term, Variable *defined);
+// Gives a mask that holds for the VPs of `within` for which `pattern` of the two terms is true.
+Variable *planner_new_mask(Planner *planner, Variable *within, const char *pattern, Term *first,
+                           Term *second);
+void planner_add_unmasked(Planner *planner, Term *term, Variable *defined);
+// Runs `term` one VP at a time: all active ones, or just VP `only`.
+void planner_add_ordered(Planner *planner, Term *term, Term *only);
+void planner_add_mono(Planner *planner, Term *term);
+// The reduction of a local value over the active VPs.
+Term *planner_reduce(Planner *planner, const char *op, CXType type, Term *value);
+
+Variable *planner_temporary(Planner *planner, CXType type, bool lifted);
+Term *planner_mention(const Planner *planner, const Term *at, Variable *variable);
+Term *planner_id(Planner *planner, const Term *at);
+Term *planner_store(Planner *planner, Variable *variable, Term *value);
+Term *planner_pattern(const Planner *planner, const Term *at, CXType type, const char *pattern,
+                      Term *first, Term *second);
+
+void plan_statement(Planner *planner, Term *statement);
+// Gives the parameters of a member function the values that its caller left in planes.
+void plan_parameters(Planner *planner);
+// Runs the branches, which may be NULL, as `if` does.
+void plan_branches(Planner *planner, Term *condition, Term *yes, Term *no);
+// Plans all that the expression does. What is left of it only reads.
+void plan_expression(Planner *planner, Term *expression);
+// The same, and leaves only a variable or a constant.
+void plan_value(Planner *planner, Term *expression);
+// Evaluates local code as it stands: into a temporary, or for its effects alone.
+void planner_hold(Planner *planner, Term *expression);
+void plan_reduction(Planner *planner, Term *reduction);
+// The operands of these must do no more than read.
+void plan_store(Planner *planner, Term *store);
+void plan_call(Planner *planner, Term *call);
+bool plan_shift(Planner *planner, Term *store);
+// Makes the term a mention of the variable, and gives what it was.
+Term *planner_substitute(Planner *planner, Term *term, Variable *variable);
+
+#endif

@@ -1,0 +1,86 @@
+// Writes terms and plans as C tokens.
+#ifndef PAGELANE_FRONTEND_DPC_PRINT_H
+#define PAGELANE_FRONTEND_DPC_PRINT_H
+
+#include "frontend/dpc/plan.h"
+
+// A distance from each VP to an element of a member, which is fixed within a run.
+typedef struct Cursor {
+  const Term *neighbour; // NULL for the VP itself
+  const Member *shifted;
+  const char *key;
+} Cursor;
+
+// What the code of one sweep turns out to need around it.
+typedef struct SweepNeeds {
+  const Step *step;
+  Members promoted; // own members that are kept in variables
+  VEC(Cursor) cursors;
+  bool row;
+} SweepNeeds;
+
+// Helper functions, each written once at the top of the file.
+typedef struct Prelude {
+  Tokens tokens;
+  Map names;
+} Prelude;
+
+typedef struct Printer {
+  Program *program;
+  Arena *arena;
+  Prelude *prelude;
+  Tokens *out;
+  int at;            // generated tokens stand at this token's place
+  Region *region;    // NULL in serial code
+  Plan *plan;        // NULL there, and in a member function that one VP calls alone
+  SweepNeeds *sweep; // NULL outside a sweep
+  Members *planes;   // those whose address a variable holds; NULL to ask the domain every time
+  bool own_math;     // calls of libm become ours
+  bool changed;      // the output differs from the source
+} Printer;
+
+// Knows %s, %d and %l (a long); %Y spells a CXType, %T prints a term in parentheses and %B bare.
+void put(Printer *printer, const char *format, ...);
+void print_term(Printer *printer, const Term *term);
+void print_tokens(Printer *printer, int first, int last);
+const char *spelling_of(Printer *printer, CXType type);
+// `a op b` for a reduction's operation: integers wrap.
+const char *combined_text(Printer *printer, const char *op, CXType type, const char *a,
+                          const char *b);
+const char *unsigned_spelling(CXType type);
+const char *math_name(Printer *printer, const Function *function);
+// The variable is an element of its plane, and no local copy stands for it.
+bool variable_stays_in_plane(const Variable *variable);
+
+// Domains and members.
+const char *domain_text(Printer *printer, const Domain *domain);
+const char *shape_text(Printer *printer, const Domain *domain);
+const char *new_shape_text(Printer *printer, const Domain *domain);
+const char *data_text(Printer *printer, Member *member);
+const char *distance_text(Printer *printer, const Term *neighbour, const Member *member);
+int view_slot(Printer *printer, const Term *neighbour);
+bool is_constant_neighbour(const Term *vp);
+void print_domain_term(Printer *printer, const Term *term);
+// Where in its planes the VP of a member access is.
+void print_position(Printer *printer, const Term *member);
+void print_create(Printer *printer, const Domain *domain, const Term *call);
+// Whether the lvalue is a member, or a part of one that has planes of its own.
+bool term_is_planar(Printer *printer, const Term *term);
+void print_planar(Printer *printer, const Term *term);
+void print_copy_assignment(Printer *printer, const Term *store);
+void print_call_with_loans(Printer *printer, const Term *call,
+                           void (*print)(Printer *, const Term *));
+void print_unshift(Printer *printer, Member *member);
+// An index, which --lockstep checks against `bound` if that is not NULL.
+void print_index(Printer *printer, const Term *index, const char *bound);
+
+// Plans.
+void emit_sweep(Printer *printer, const Step *step);
+void emit_block(Printer *printer, Region *region);
+void emit_together_body(Printer *printer, Plan *plan);
+const char *identity_text(Printer *printer, const char *op, CXType type);
+// The name of the function that reduces an array, which it may overwrite, by the fixed tree.
+// NAME_all does the same without overwriting, for any length.
+const char *fold_name(Printer *printer, const char *op, CXType type);
+
+#endif

@@ -1,0 +1,59 @@
+// C cannot name the function that clang outlines a block into, so the fork is made here:
+//
+//   call @__pagelane_team(i32 %threads)
+//   call @__captured_stmt(ptr %context)  ->  call @__dpc_fork(@__captured_stmt, %context, %threads)
+//
+// And a call of __pagelane_remark becomes a standard remark.
+#include "passes/dpc/markers.h"
+
+#include "passes/ir/report.h"
+
+#include <string.h>
+
+static bool calls_outlined_block(Value instruction) {
+  static const char prefix[] = "__captured_stmt";
+  Value callee = ir_callee(instruction);
+  return callee && strncmp(ir_name(callee), prefix, sizeof prefix - 1) == 0;
+}
+
+static void fork_block(PassContext *context, Value marker) {
+  Value call = marker;
+  while (call && !calls_outlined_block(call))
+    call = ir_next_in_function(call);
+  if (!call) {
+    report(REPORT_ERROR, "pagelane-dpc", "NoBlock", marker, "no block follows __pagelane_team");
+    return;
+  }
+  Builder *b = context->builder;
+  build_before(b, call);
+  build_call(b, "__dpc_fork", b->void_type,
+             VALUES(ir_callee(call), LLVMGetOperand(call, 0), LLVMGetOperand(marker, 0)));
+  LLVMInstructionEraseFromParent(call);
+}
+
+static void give_remark(PassContext *context, Value marker) {
+  (void)context;
+  Value text = LLVMGetOperand(marker, 1);
+  bool missed = !LLVMIsNull(LLVMGetOperand(marker, 0));
+  size_t length;
+  report(missed ? REPORT_MISSED : REPORT_ANALYSIS, "pagelane-dpc", missed ? "Serial" : "Cut",
+         marker, "%s", LLVMGetAsString(LLVMGetInitializer(text), &length));
+  LLVMSetOperand(marker, 1, LLVMConstNull(LLVMTypeOf(text)));
+  if (!LLVMGetFirstUse(text))
+    LLVMDeleteGlobal(text);
+}
+
+static bool resolve(PassContext *context, const char *name, void (*act)(PassContext *, Value)) {
+  Values markers = ir_calls_of(context->arena, context->module, name);
+  VEC_EACH (marker, &markers) {
+    act(context, *marker);
+    LLVMInstructionEraseFromParent(*marker);
+  }
+  ir_drop_unused_declaration(context->module, name);
+  return markers.count;
+}
+
+bool dpc_resolve_markers(PassContext *context) {
+  bool forked = resolve(context, "__pagelane_team", fork_block);
+  return resolve(context, "__pagelane_remark", give_remark) || forked;
+}

@@ -1,0 +1,134 @@
+// The memory of domains: members, their spare copies, and the frames of blocks.
+#include "pagelane/dpc_runtime.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+enum { PAGE = 4096, HUGE_PAGE = 2 << 20, LINE = 64 };
+
+// Stands one line before the memory that it describes.
+typedef struct __dpc_frame {
+  void *mapping;
+  size_t mapped_bytes;
+  long bytes;
+  struct __dpc_frame *next;
+} Header;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+static Header *header_of(char *memory) { return (Header *)(memory - LINE); }
+
+// Zeroed and aligned to a line. Each `colour` starts elsewhere in a page, so that planes that are
+// walked together do not compete for cache sets.
+static char *allocate(long bytes, long colour) {
+  size_t lead = LINE + (size_t)colour * 9 * LINE % (PAGE - LINE);
+  size_t alignment = bytes >= HUGE_PAGE / 2 ? HUGE_PAGE : PAGE;
+  size_t used = (lead + (size_t)bytes + alignment - 1) & ~(alignment - 1);
+  size_t mapped = used + alignment - PAGE;
+  char *mapping = mmap(NULL, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (mapping == MAP_FAILED)
+    return NULL;
+  char *start = mapping + (-(uintptr_t)mapping & (alignment - 1));
+  // A last huge page that would stay mostly empty is not worth its memory.
+  if (alignment == HUGE_PAGE)
+    madvise(start, (lead + (size_t)bytes + HUGE_PAGE / 2) & ~(alignment - 1), MADV_HUGEPAGE);
+  *header_of(start + lead) = (Header){mapping, mapped, bytes, NULL};
+  return start + lead;
+}
+
+static void release(Header *header) { munmap(header->mapping, header->mapped_bytes); }
+
+static void release_frames(__dpc_domain *domain) {
+  for (Header *frame; (frame = domain->free_frames);) {
+    domain->free_frames = frame->next;
+    release(frame);
+  }
+}
+
+void __dpc_destroy(__dpc_domain *domain) {
+  for (long index = 0; index < domain->member_count; index++) {
+    __dpc_member *member = &domain->members[index];
+    if (member->data)
+      release(header_of(member->data));
+    if (member->spare)
+      release(header_of(member->spare));
+    *member = (__dpc_member){0};
+  }
+  release_frames(domain);
+  *domain = (__dpc_domain){0};
+}
+
+static int fail(__dpc_domain *domain, int error) {
+  __dpc_destroy(domain);
+  errno = error;
+  return -1;
+}
+
+int __dpc_create(__dpc_domain *domain, __dpc_member *members, long member_count, const long *bytes,
+                 long extent0, long extent1, long extent2) {
+  __dpc_destroy(domain);
+  if (extent0 < 0 || extent1 < 0 || extent2 < 0)
+    return fail(domain, EINVAL);
+  long size;
+  if (__builtin_mul_overflow(extent0, extent1, &size) ||
+      __builtin_mul_overflow(size, extent2, &size) || size > __LONG_MAX__ / __dpc_most_chunk)
+    return fail(domain, ENOMEM);
+  *domain = (__dpc_domain){{extent0, extent1, extent2}, member_count, members, NULL};
+  for (long index = 0; index < member_count; index++) {
+    long total;
+    if (__builtin_mul_overflow(bytes[index], __dpc_pitch(size), &total) ||
+        !(members[index].data = allocate(total, 2 * index)))
+      return fail(domain, ENOMEM);
+  }
+  return 0;
+}
+
+void __dpc_out_of_memory(void) {
+  fputs("pagelane: error: there is not enough memory for a domain\n", stderr);
+  exit(EXIT_FAILURE);
+}
+
+void *__dpc_allocate(unsigned long bytes) {
+  void *memory = malloc(bytes);
+  if (!memory)
+    __dpc_out_of_memory();
+  return memory;
+}
+
+static char *allocate_or_exit(long bytes, long colour) {
+  char *memory = allocate(bytes, colour);
+  if (!memory)
+    __dpc_out_of_memory();
+  return memory;
+}
+
+void __dpc_need_spare(__dpc_domain *domain, long index) {
+  __dpc_member *member = &domain->members[index];
+  if (!member->spare)
+    member->spare = allocate_or_exit(header_of(member->data)->bytes, 2 * index + 1);
+}
+
+char *__dpc_borrow_frame(__dpc_domain *domain, long bytes) {
+  pthread_mutex_lock(&lock);
+  Header **link = &domain->free_frames;
+  while (*link && (*link)->bytes < bytes)
+    link = &(*link)->next;
+  Header *frame = *link;
+  if (frame)
+    *link = frame->next;
+  else
+    release_frames(domain);
+  pthread_mutex_unlock(&lock);
+  return frame ? (char *)frame + LINE : allocate_or_exit(bytes, 2 * domain->member_count);
+}
+
+void __dpc_return_frame(__dpc_domain *domain, char *frame) {
+  pthread_mutex_lock(&lock);
+  header_of(frame)->next = domain->free_frames;
+  domain->free_frames = header_of(frame);
+  pthread_mutex_unlock(&lock);
+}

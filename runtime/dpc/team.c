@@ -1,0 +1,44 @@
+// The threads of a block, on libomp.
+#include "pagelane/dpc_runtime.h"
+
+#include <omp.h>
+
+int __dpc_available_threads(long size) {
+  long chunks = (size + __dpc_least_chunk - 1) / __dpc_least_chunk;
+  return (int)__dpc_lesser(omp_get_max_threads(), chunks);
+}
+
+void __dpc_fork(void (*body)(void *), void *context, int threads) {
+  if (threads == 1) {
+    body(context);
+    return;
+  }
+#pragma omp parallel num_threads(threads)
+  body(context);
+}
+
+void __dpc_join(__dpc_team *team, long size, long chunk, int deals_in_turn) {
+  int thread = omp_get_thread_num(), threads = omp_get_num_threads();
+  if (deals_in_turn) {
+    long round = chunk * threads;
+    *team = (__dpc_team){thread, threads, thread * chunk, size, chunk, round, chunk, round};
+    return;
+  }
+  long chunks = (size + chunk - 1) / chunk;
+  long first = chunks * thread / threads * chunk;
+  long last = __dpc_lesser(chunks * (thread + 1) / threads * chunk, size);
+  *team = (__dpc_team){thread, threads, first, last, size, size, chunk, chunk};
+}
+
+void __dpc_wait_for_team(void) {
+#pragma omp barrier
+}
+
+char *__dpc_borrow_team_frame(const __dpc_team *team, __dpc_domain *domain, long bytes) {
+  if (team->threads == 1)
+    return __dpc_borrow_frame(domain, bytes);
+  char *frame;
+#pragma omp single copyprivate(frame)
+  frame = __dpc_borrow_frame(domain, bytes);
+  return frame;
+}

@@ -1,0 +1,180 @@
+/* What translated DPC calls. Programs do not use this header themselves. */
+#ifndef PAGELANE_DPC_RUNTIME_H
+#define PAGELANE_DPC_RUNTIME_H
+
+#define __DPC_INLINE static __inline__ __attribute__((__always_inline__, __nodebug__, __unused__))
+
+/* The frontend finds these types, and the stand-ins for neighbours, by name. */
+typedef long __dpc_long;
+typedef unsigned char __dpc_flag;
+long __dpc_ring_offset(long offset);
+long __dpc_grid_offset(long offset, ...);
+
+/* Markers for the passes. */
+void __pagelane_vp_loop(void);
+void __pagelane_team(int threads);
+void __pagelane_remark(int missed, const char *text);
+
+/* A member is a set of planes, one for each scalar in it. The scalar at byte `offset` of VP `id`
+   is element `id` of the plane at `data + offset * pitch`. */
+typedef struct __dpc_member {
+  char *data, *spare;
+} __dpc_member;
+
+/* A domain of fewer than three dimensions has leading extents of 1. */
+typedef struct __dpc_domain {
+  long extent[3];
+  long member_count;
+  __dpc_member *members;
+  struct __dpc_frame *free_frames;
+} __dpc_domain;
+
+typedef struct __dpc_shape {
+  long extent[3], size, pitch;
+} __dpc_shape;
+
+enum {
+  __dpc_first_vp = 4096, /* a pointer to a VP is this plus its ID */
+  __dpc_least_chunk = 64,
+  __dpc_most_chunk = 1024
+};
+
+static const long __dpc_no_vp __attribute__((__unused__)) = __LONG_MAX__;
+
+int __dpc_create(__dpc_domain *domain, __dpc_member *members, long member_count, const long *bytes,
+                 long extent0, long extent1, long extent2);
+void __dpc_destroy(__dpc_domain *domain);
+void __dpc_out_of_memory(void) __attribute__((__noreturn__));
+void *__dpc_allocate(unsigned long bytes); /* for free() */
+void __dpc_need_spare(__dpc_domain *domain, long member);
+/* Memory for what a block keeps across cuts; the domain holds it for the next block. */
+char *__dpc_borrow_frame(__dpc_domain *domain, long bytes);
+void __dpc_return_frame(__dpc_domain *domain, char *frame);
+
+__DPC_INLINE long __dpc_lesser(long a, long b) { return a < b ? a : b; }
+
+/* An odd multiple of 16, so that planes are aligned yet fall into different cache sets. */
+__DPC_INLINE long __dpc_pitch(long size) { return size < 16 ? size : ((size + 15) & -16L) | 16; }
+
+__DPC_INLINE __dpc_shape __dpc_shape_of(long extent0, long extent1, long extent2) {
+  long size = extent0 * extent1 * extent2;
+  __dpc_shape shape = {{extent0, extent1, extent2}, size, __dpc_pitch(size)};
+  return shape;
+}
+
+__DPC_INLINE long __dpc_wrap(long index, long extent) {
+  index += index < 0 ? extent : index >= extent ? -extent : 0;
+  if (__builtin_expect((unsigned long)index < (unsigned long)extent, 1))
+    return index;
+  index %= extent;
+  return index < 0 ? index + extent : index;
+}
+
+__DPC_INLINE long __dpc_neighbor(__dpc_shape shape, long index0, long index1, long index2) {
+  long row = __dpc_wrap(index0, shape.extent[0]) * shape.extent[1];
+  row += __dpc_wrap(index1, shape.extent[1]);
+  return row * shape.extent[2] + __dpc_wrap(index2, shape.extent[2]);
+}
+
+/* A run is a range of VPs, from `lo` to before `*hi`, in which each neighbour lies at a fixed
+   distance. Each of the next three functions shortens the run as it needs. */
+typedef struct __dpc_row {
+  long index0, index1, start; /* the last coordinate is ID - start */
+} __dpc_row;
+
+__DPC_INLINE __dpc_row __dpc_row_of(__dpc_shape shape, long lo, long *hi) {
+  long number = (long)((unsigned long)lo / (unsigned long)shape.extent[2]);
+  __dpc_row row = {0, number, number * shape.extent[2]};
+  if (shape.extent[0] != 1) {
+    row.index0 = (long)((unsigned long)number / (unsigned long)shape.extent[1]);
+    row.index1 = number - row.index0 * shape.extent[1];
+  }
+  *hi = __dpc_lesser(*hi, row.start + shape.extent[2]);
+  return row;
+}
+
+__DPC_INLINE long __dpc_ring_distance(__dpc_shape shape, long offset, long lo, long *hi) {
+  long place = __dpc_wrap(lo + offset, shape.size);
+  *hi = __dpc_lesser(*hi, lo + shape.size - place);
+  return place - lo;
+}
+
+__DPC_INLINE long __dpc_grid_distance(__dpc_shape shape, __dpc_row row, long offset0, long offset1,
+                                      long offset2, long lo, long *hi) {
+  long column = __dpc_wrap(lo - row.start + offset2, shape.extent[2]);
+  *hi = __dpc_lesser(*hi, lo + shape.extent[2] - column);
+  return __dpc_neighbor(shape, row.index0 + offset0, row.index1 + offset1, 0) + column - lo;
+}
+
+__DPC_INLINE unsigned long long __dpc_scramble(unsigned long long bits) {
+  bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9ULL;
+  bits = (bits ^ bits >> 27) * 0x94d049bb133111ebULL;
+  return bits ^ bits >> 31;
+}
+
+/* Each VP has a SplitMix64 sequence of its own, which starts at a hash of the seed and its ID. */
+__DPC_INLINE double __dpc_random(unsigned long long seed, unsigned long long n, long id) {
+  const unsigned long long step = 0x9e3779b97f4a7c15ULL;
+  unsigned long long start = __dpc_scramble(__dpc_scramble(seed + step) + step * (unsigned long)id);
+  union {
+    unsigned long long bits;
+    double value;
+  } one_to_two = {__dpc_scramble(start + step * n) >> 12 | 0x3ff0000000000000ULL};
+  return one_to_two.value - 1;
+}
+
+/* One thread's part in a block: `piece` VPs from `first`, then again every `stride`, up to `last`.
+   Reductions go a `chunk` at a time, every `chunk_stride`. */
+typedef struct __dpc_team {
+  int thread, threads;
+  long first, last, piece, stride, chunk, chunk_stride;
+} __dpc_team;
+
+int __dpc_available_threads(long size);
+void __dpc_fork(void (*body)(void *), void *context, int threads);
+void __dpc_join(__dpc_team *team, long size, long chunk, int deals_in_turn);
+void __dpc_wait_for_team(void);
+char *__dpc_borrow_team_frame(const __dpc_team *team, __dpc_domain *domain, long bytes);
+
+/* `weight` estimates one VP's operations between two barriers. */
+__DPC_INLINE int __dpc_threads(long size, long weight) {
+  const long worth_a_barrier = 150000;
+  return size <= worth_a_barrier / weight ? 1 : __dpc_available_threads(size);
+}
+
+__DPC_INLINE long __dpc_chunk(long size, int threads) {
+  long chunk = __dpc_most_chunk;
+  while (threads > 1 && chunk > __dpc_least_chunk && size < chunk * threads * 16)
+    chunk /= 2;
+  return chunk;
+}
+
+__DPC_INLINE __dpc_team __dpc_team_of(int threads, long size, long chunk, int deals_in_turn) {
+  __dpc_team alone = {0, 1, 0, size, size, size, chunk, chunk}, member;
+  if (threads == 1)
+    return alone;
+  __dpc_join(&member, size, chunk, deals_in_turn);
+  return member;
+}
+
+__DPC_INLINE void __dpc_barrier(const __dpc_team *team) {
+  if (team->threads > 1)
+    __dpc_wait_for_team();
+}
+
+__DPC_INLINE void __dpc_swap(char **data, char **spare) {
+  char *old = *data;
+  *data = *spare;
+  *spare = old;
+}
+
+/* The checks of --lockstep. `id` is negative outside any one VP. */
+long __dpc_check_index(long index, long bound, long id, const char *file, int line);
+void __dpc_begin_independent(void);
+void __dpc_end_independent(void);
+void *__dpc_touch(const volatile void *address, long bytes, int stores, long id, const char *file,
+                  int line);
+
+#undef __DPC_INLINE
+
+#endif
