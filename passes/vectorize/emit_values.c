@@ -12,8 +12,7 @@ Value scalar_of(const Emitter *e, Value value) {
 
 Value assurance_of(const Emitter *e, Value value) { return map_get(&e->assurances, value); }
 
-// Keeps a uniform operand scalar, where LLVM allows that.
-static Value compact_operand(Emitter *e, Value instruction, int index) {
+Value compact_operand(Emitter *e, Value instruction, int index) {
   Value operand = LLVMGetOperand(instruction, index);
   return body_is_uniform(e->body, operand) ? scalar_of(e, operand) : vector_of(e, operand);
 }
@@ -29,46 +28,6 @@ static Value widen_address(Emitter *e, Value address) {
     operands[i] = compact_operand(e, address, i);
   return LLVMBuildGEP2(e->b->llvm, LLVMGetGEPSourceElementType(address), operands[0], operands + 1,
                        count - 1, "");
-}
-
-// Vector units divide no integers, but a double's quotient truncates to the exact one for 32 bits.
-static Value divide_as_doubles(Emitter *e, LLVMOpcode opcode, Value left, Value right) {
-  LLVMBuilderRef llvm = e->b->llvm;
-  bool is_signed = opcode == LLVMSDiv || opcode == LLVMSRem;
-  Type real = lanes_type(e, LLVMDoubleTypeInContext(e->b->context));
-  LLVMOpcode widen = is_signed ? LLVMSIToFP : LLVMUIToFP;
-  Value dividend = LLVMBuildCast(llvm, widen, left, real, "");
-  Value ratio = LLVMBuildFDiv(llvm, dividend, LLVMBuildCast(llvm, widen, right, real, ""), "");
-  Value quotient =
-      LLVMBuildCast(llvm, is_signed ? LLVMFPToSI : LLVMFPToUI, ratio, LLVMTypeOf(left), "");
-  bool wants_quotient = opcode == LLVMSDiv || opcode == LLVMUDiv;
-  return wants_quotient ? quotient : build_sub(e->b, left, build_mul(e->b, quotient, right));
-}
-
-// Wide operands are mostly small all the same.
-static Value divide_wide(Emitter *e, LLVMOpcode opcode, Value left, Value right) {
-  Builder *b = e->b;
-  Type type = LLVMTypeOf(left), narrow = lanes_type(e, b->i32);
-  Value largest = lanes_splat(e, ir_int(LLVMGetElementType(type), INT32_MAX));
-  Value large = build_compare(b, build_or(b, left, right), LLVMIntUGT, largest);
-  large = LLVMBuildFreeze(b->llvm, lanes_blend(e, large, LLVMConstNull(LLVMTypeOf(large))), "");
-  Choice choice = choice_begin(e, build_not(b, lanes_reduce(e, "llvm.vector.reduce.or", large)));
-  Value narrow_left = LLVMBuildTrunc(b->llvm, left, narrow, "");
-  Value small = divide_as_doubles(e, opcode == LLVMSDiv || opcode == LLVMUDiv ? LLVMSDiv : LLVMSRem,
-                                  narrow_left, LLVMBuildTrunc(b->llvm, right, narrow, ""));
-  choice_otherwise(e, &choice, LLVMBuildZExt(b->llvm, small, type, ""));
-  return choice_end(e, &choice, LLVMBuildBinOp(b->llvm, opcode, left, right, ""));
-}
-
-static Value widen_division(Emitter *e, Value division) {
-  Type type = LLVMTypeOf(division);
-  Value left = vector_operand(e, division, 0), right = vector_operand(e, division, 1);
-  if (LLVMIsConstant(right) && llvm_is_speculatable(division))
-    return LLVMBuildBinOp(e->b->llvm, ir_opcode(division), left, right, "");
-  if (LLVMGetIntTypeWidth(type) <= 32)
-    return divide_as_doubles(e, ir_opcode(division), left, right);
-  right = lanes_blend(e, right, lanes_splat(e, ir_int(type, 1)));
-  return divide_wide(e, ir_opcode(division), left, right);
 }
 
 static Value widen_pair(Emitter *e, Value instruction) {
@@ -116,7 +75,7 @@ static Value widen(Emitter *e, Value instruction) {
   if (opcode == LLVMCall)
     return emit_call(e, instruction);
   if (opcode == LLVMSDiv || opcode == LLVMUDiv || opcode == LLVMSRem || opcode == LLVMURem)
-    return widen_division(e, instruction);
+    return emit_division(e, instruction);
   if (opcode == LLVMExtractValue)
     return LLVMBuildExtractValue(e->b->llvm, vector_operand(e, instruction, 0),
                                  LLVMGetIndices(instruction)[0], "");

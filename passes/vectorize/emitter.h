@@ -56,13 +56,16 @@ Value choice_end(Emitter *e, const Choice *choice, Value rare);
 // emit_values.c
 Value scalar_of(const Emitter *e, Value value);
 Value vector_of(Emitter *e, Value value);
+// An operand as a scalar if it is uniform, else as a vector.
+Value compact_operand(Emitter *e, Value instruction, int index);
 // NULL for a value that is linear beyond doubt.
 Value assurance_of(const Emitter *e, Value value);
 // A copy of `instruction`, not yet inserted, on the first lane of its linear operands.
 Value scalar_copy(Emitter *e, Value instruction);
 void emit_instruction(Emitter *e, Value instruction);
 
-// emit_memory.c and emit_calls.c give the result, if any, for the current part.
+// emit_division.c, emit_memory.c and emit_calls.c give the result, if any, for the current part.
+Value emit_division(Emitter *e, Value division);
 void emit_privates(Emitter *e);
 Value emit_access(Emitter *e, Value access);
 bool has_vector_form(const Body *body, const Plan *plan, Value call);

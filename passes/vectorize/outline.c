@@ -9,7 +9,20 @@
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
+// Clang marks the calls that report a failed check, of UBSan or -ftrapv.
+static bool has_run_time_checks(Value function) {
+  unsigned mark = ir_metadata_kind(LLVMGetValueContext(function), "nosanitize");
+  EACH_FUNCTION_INSTRUCTION (instruction, function)
+    if (LLVMIsACallInst(instruction) && LLVMGetMetadata(instruction, mark))
+      return true;
+  return false;
+}
+
 void report_scalar(Value at, const char *reason) {
+  // Such checks hide the loop's form, so any other reason would blame the wrong code.
+  if (has_run_time_checks(ir_function_of(at)))
+    reason = "it has run-time checks for undefined behaviour; compile without -fsanitize and "
+             "-ftrapv for speed";
   report(REPORT_MISSED, VECTORIZE_PASS, "NotVectorized", at, "loop not vectorized: %s", reason);
 }
 

@@ -28,6 +28,15 @@ KERNEL(division, {
   }
 })
 
+// Exact multiples and their neighbours are where a reciprocal would round wrongly.
+KERNEL(uniform_divisors, {
+  uint32_t divisor = (uint32_t)d->in.u64[hi] >> hi % 31 | 1;
+  uint32_t near_multiple = (uint32_t)d->in.u64[i] / divisor * divisor + i % 3 - 1;
+  d->out.i32[i] = near_multiple / divisor;
+  d->out.i32[i + COUNT] = (int32_t)near_multiple % ((int32_t)divisor << 1 | 2);
+  d->out.u64[i] = (int64_t)(near_multiple >> n) / (int64_t)(d->in.u64[hi] >> n * 10 | 1);
+})
+
 KERNEL(uniform_division_that_no_lane_reaches, {
   if (d->in.u8[i] < 50 * n)
     d->out.i32[i] = 1000 / n;

@@ -6,6 +6,9 @@
 // RUN: pagelane-cc -O2 -march=x86-64-v3 -fsave-optimization-record -c %s -o %t.o
 // RUN: FileCheck %s --check-prefix=RECORD < %t.opt.yaml
 // RECORD: Pass: pagelane-vectorize
+// RUN: pagelane-cc -O2 -fsanitize=undefined -Rpass-missed=pagelane -c %s -o %t.o 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=UBSAN --implicit-check-not='count up by one'
+// UBSAN: not vectorized: it has run-time checks for undefined behaviour; compile without -fsanitize
 #include <stdio.h>
 
 void __pagelane_vp_loop(void);

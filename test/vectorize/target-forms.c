@@ -21,7 +21,8 @@ void halve(float *a, long n) {
 }
 
 // AVX2-LABEL: @remainders(
-// AVX2-DAG: fdiv <4 x double>
+// AVX2-DAG: fdiv double
+// AVX2-DAG: fmul <4 x double>
 // AVX2-DAG: srem <4 x i64>
 void remainders(long *a, long n, long divisor) {
   for (long i = 0; i < n; i++) {
