@@ -45,6 +45,7 @@ typedef struct Body {
   Arena *arena;
   LLVMTargetDataRef layout;
   Value function, index; // `index` is the call that gives the iteration
+  Value segment;         // what body_extract_guards gave
   Nodes nodes;
   Map node_of, shapes;
   VEC(Private *) privates;
@@ -81,6 +82,12 @@ bool body_is_uniform(const Body *body, Value value);
 bool body_is_varying(const Body *body, Value value);
 // Whether `instruction` keeps a linear operand linear only while that does not wrap.
 bool may_wrap(Value instruction);
+
+// guards.c
+// Takes the guards out of an analysed body, and gives NULL if it has none. Else it gives a function
+// of the body's parameters, `lo` and `hi`: how many iterations from `lo` on pass the guards, or
+// minus how many fail them.
+Value body_extract_guards(const Body *body, Builder *b);
 
 // legality.c
 // Each gives NULL, or why the body stays scalar and what to change, with the cause in `at`.

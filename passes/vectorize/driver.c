@@ -9,7 +9,8 @@
 //     stop = hi;
 //   }
 //
-// Where masks are too dear, the scalar loop follows the full steps instead.
+// Where masks are too dear, the scalar loop follows the full steps instead. If the body had guards,
+// all this runs once for each segment that passes them.
 #include "passes/ir/utilities.h"
 #include "passes/vectorize/emitter.h"
 
@@ -186,6 +187,31 @@ static void close_scalar_loop(Driver *d, const Values *returns) {
   }
 }
 
+// Narrows the driver to one segment, and gives the call that measures it.
+static Value enter_segment(Driver *d) {
+  Builder *b = d->b;
+  Value function = d->body->segment, hi = d->hi;
+  Block top = start_block(b, "segment"), next = build_block(b, "segment.next");
+  unsigned count = LLVMCountParams(function);
+  Value *arguments = ARENA_ARRAY(d->body->arena, Value, count);
+  LLVMGetParams(d->body->function, arguments);
+  arguments[count - 2] = d->lo = position(d);
+  arguments[count - 1] = hi;
+  Value length =
+      LLVMBuildCall2(b->llvm, LLVMGlobalGetValueType(function), function, arguments, count, "");
+  Value end = build_add(
+      b, d->lo, build_intrinsic(b, "llvm.abs", TYPES(b->i64), VALUES(length, ir_int(b->i1, 0))));
+  leave_if(b, build_compare(b, length, LLVMIntSLT, count_of(d, 0)), next);
+  Block passed = build_current_block(b);
+  build_at_end(b, next);
+  move_to(d, end);
+  LLVMBuildCondBr(b->llvm, build_compare(b, end, LLVMIntNE, hi), top, d->done);
+  build_at_end(b, passed);
+  d->hi = build_add(b, d->lo, length);
+  d->done = next;
+  return length;
+}
+
 void drive_loop(PassContext *context, const Body *body, const Plan *plan) {
   Builder *b = context->builder;
   Values returns = {0};
@@ -205,6 +231,7 @@ void drive_loop(PassContext *context, const Body *body, const Plan *plan) {
   build_at_end(b, LLVMInsertBasicBlockInContext(b->context, d.scalar, "start"));
   d.position = build_local(b, b->i64);
   move_to(&d, d.lo);
+  Value segment_call = body->segment ? enter_segment(&d) : NULL;
   if (plan)
     emit_vector_loops(&d);
   else
@@ -213,5 +240,7 @@ void drive_loop(PassContext *context, const Body *body, const Plan *plan) {
     if (LLVMIsAAllocaInst(local) && LLVMIsConstant(LLVMGetOperand(local, 0)))
       llvm_move_before(local, d.position);
   close_scalar_loop(&d, &returns);
+  if (segment_call && llvm_inline_call(segment_call))
+    llvm_delete_function(context->host, body->segment);
   llvm_remove_unreachable_blocks(body->function);
 }

@@ -100,8 +100,7 @@ static Value access_adjacent(Emitter *e, Value access, Value first) {
 static Value access_linear(Emitter *e, Value access, int step) {
   Value pointer = accessed_pointer(access);
   int lowest_lane = e->part * e->plan->lanes + (step < 0 ? e->plan->lanes - 1 : 0);
-  Value offset = ir_int(e->b->size, lowest_lane * body_shape(e->body, pointer).stride);
-  Value lowest = build_offset(e->b, scalar_of(e, pointer), offset);
+  Value lowest = lane_of(e, pointer, lowest_lane);
   if (step != 1)
     return access_shuffled(e, access, lowest, step);
   return access_adjacent(e, access, lowest);
@@ -143,8 +142,10 @@ Value emit_access(Emitter *e, Value access) {
   if (private)
     return access_interleaved(e, access, private);
   int step = element_step(e, access);
-  if (!step)
-    return access_scattered(e, access, vector_of(e, pointer));
+  if (!step) {
+    Value gathered = LLVMIsALoadInst(access) ? emit_scalar_gather(e, access) : NULL;
+    return gathered ? gathered : access_scattered(e, access, vector_of(e, pointer));
+  }
   return assurance_of(e, pointer) ? access_doubtful(e, access, step)
                                   : access_linear(e, access, step);
 }

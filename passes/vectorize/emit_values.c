@@ -124,9 +124,15 @@ static Value emit_first_lane(Emitter *e, Value instruction) {
   return copy;
 }
 
-static Value last_lane(Emitter *e, Value value) {
-  int64_t span = body_shape(e->body, value).stride * (e->parts * e->plan->lanes - 1);
+Value lane_of(Emitter *e, Value value, int lane) {
+  int64_t span = body_shape(e->body, value).stride * lane;
+  if (ir_is_kind(LLVMTypeOf(value), LLVMPointerTypeKind))
+    return build_offset(e->b, scalar_of(e, value), ir_wrapped_int(e->b->size, span));
   return build_add(e->b, scalar_of(e, value), ir_wrapped_int(LLVMTypeOf(value), span));
+}
+
+static Value last_lane(Emitter *e, Value value) {
+  return lane_of(e, value, e->parts * e->plan->lanes - 1);
 }
 
 // Nothing has wrapped if the last lane's result is where the stride predicts it.

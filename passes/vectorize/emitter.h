@@ -56,6 +56,8 @@ Value choice_end(Emitter *e, const Choice *choice, Value rare);
 // emit_values.c
 Value scalar_of(const Emitter *e, Value value);
 Value vector_of(Emitter *e, Value value);
+// A linear value in one lane of the step.
+Value lane_of(Emitter *e, Value value, int lane);
 // An operand as a scalar if it is uniform, else as a vector.
 Value compact_operand(Emitter *e, Value instruction, int index);
 // NULL for a value that is linear beyond doubt.
@@ -64,8 +66,11 @@ Value assurance_of(const Emitter *e, Value value);
 Value scalar_copy(Emitter *e, Value instruction);
 void emit_instruction(Emitter *e, Value instruction);
 
-// emit_division.c, emit_memory.c and emit_calls.c give the result, if any, for the current part.
+// emit_division.c, emit_gather.c, emit_memory.c and emit_calls.c give the result, if any, for the
+// current part.
 Value emit_division(Emitter *e, Value division);
+// NULL where a gather instruction is needed.
+Value emit_scalar_gather(Emitter *e, Value load);
 void emit_privates(Emitter *e);
 Value emit_access(Emitter *e, Value access);
 bool has_vector_form(const Body *body, const Plan *plan, Value call);

@@ -73,6 +73,18 @@ static const char *analyse(Body *body, Value *at) {
   return sharing_obstacle(body, at);
 }
 
+static const char *analyse_without_guards(PassContext *context, Body *body, Value *at) {
+  const char *obstacle = analyse(body, at);
+  Value segment = obstacle ? NULL : body_extract_guards(body, context->builder);
+  if (!segment)
+    return obstacle;
+  *body = (Body){body->arena, body->layout, body->function, body->index, .segment = segment};
+  // Unlike simplifycfg, these keep the index even if all that follows it is undefined.
+  llvm_run_passes(context->host, body->function, "instsimplify,sccp,dce");
+  body_normalize_flow(context, body->function);
+  return analyse(body, at);
+}
+
 static void report_slow_parts(const Body *body, const Plan *plan) {
   EACH_FUNCTION_INSTRUCTION (instruction, body->function) {
     if (!body_is_varying(body, instruction) || is_hint(instruction))
@@ -133,7 +145,7 @@ static void vectorize_body(PassContext *context, Value function, Value index_fun
     return; // LLVM has found every iteration undefined, and left nothing
   Plan plan;
   Value cause = NULL;
-  const char *obstacle = analyse(&body, &cause);
+  const char *obstacle = analyse_without_guards(context, &body, &cause);
   if (obstacle || (obstacle = plan_loop(context, &body, &plan)))
     emit_scalar(context, &body, obstacle, cause);
   else

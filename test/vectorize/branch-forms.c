@@ -15,6 +15,7 @@ void uniform_branch(float *a, long n, int mode) {
     __pagelane_vp_loop();
     if (mode)
       a[i] = 1;
+    a[i + n] = 2;
   }
 }
 

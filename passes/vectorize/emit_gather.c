@@ -1,0 +1,65 @@
+// Gathers as scalar loads. Where each lane's address is a few operations away from adjacent memory,
+// as in `x[column[i]]`, computing it again beats both the gather instruction and taking a vector of
+// addresses apart.
+#include "passes/ir/utilities.h"
+#include "passes/vectorize/emitter.h"
+
+enum { MAX_OPERATIONS = 6, MAX_LANES = 16 };
+
+static bool is_simple(Value instruction) {
+  LLVMOpcode opcode = ir_opcode(instruction);
+  return opcode == LLVMGetElementPtr || opcode == LLVMAdd || opcode == LLVMSub ||
+         opcode == LLVMMul || opcode == LLVMShl || opcode == LLVMAnd || opcode == LLVMSExt ||
+         opcode == LLVMZExt || opcode == LLVMTrunc || opcode == LLVMPtrToInt;
+}
+
+static bool is_unchanged_at(Value load, Value place) {
+  for (Value between = load; between; between = LLVMGetNextInstruction(between))
+    if (between == place || llvm_writes_memory(between))
+      return between == place;
+  return false;
+}
+
+static bool is_surely_linear(const Body *body, Value value) {
+  return !body_is_varying(body, value) && !body_shape(body, value).doubt;
+}
+
+// Whether one lane's `value` can be computed again at `place`, within a `budget` of operations.
+static bool can_repeat(const Body *body, Value value, Value place, int *budget) {
+  if (is_surely_linear(body, value))
+    return true;
+  if (--*budget < 0)
+    return false;
+  if (LLVMIsALoadInst(value))
+    return is_plain_access(value) && is_surely_linear(body, accessed_pointer(value)) &&
+           !map_get(&body->interleaved, accessed_pointer(value)) && is_unchanged_at(value, place);
+  for (int i = 0; is_simple(value) && i < LLVMGetNumOperands(value); i++)
+    if (!can_repeat(body, LLVMGetOperand(value, i), place, budget))
+      return false;
+  return is_simple(value);
+}
+
+static Value repeat_in_lane(Emitter *e, Value value, int lane) {
+  if (body_is_uniform(e->body, value))
+    return scalar_of(e, value);
+  if (is_surely_linear(e->body, value))
+    return lane_of(e, value, lane);
+  Value copy = scalar_copy(e, value);
+  for (int i = 0; i < LLVMGetNumOperands(value); i++)
+    LLVMSetOperand(copy, i, repeat_in_lane(e, LLVMGetOperand(value, i), lane));
+  LLVMInsertIntoBuilder(e->b->llvm, copy);
+  return copy;
+}
+
+Value emit_scalar_gather(Emitter *e, Value load) {
+  int budget = MAX_OPERATIONS, lanes = e->plan->lanes;
+  if (!lanes_all_active(e) || lanes > MAX_LANES ||
+      !can_repeat(e->body, accessed_pointer(load), load, &budget))
+    return NULL;
+  Value result = LLVMGetPoison(lanes_type(e, LLVMTypeOf(load)));
+  for (int lane = 0; lane < lanes; lane++)
+    result =
+        LLVMBuildInsertElement(e->b->llvm, result, repeat_in_lane(e, load, e->part * lanes + lane),
+                               ir_int(e->b->i32, lane), "");
+  return result;
+}
