@@ -1,5 +1,7 @@
 """What benchmark suites share: building variants, timing them fairly, and printing ratios."""
+import math
 import os
+import re
 import shlex
 import statistics
 import subprocess
@@ -13,6 +15,7 @@ ROOT = Path(__file__).resolve().parent.parent
 OUTPUT = ROOT / "build" / "bench"
 PAGELANE_CC = ROOT / "build" / "bin" / "pagelane-cc"
 CLANG = "clang-22"
+NUMBER = re.compile(r"\d+(?:\.\d+)?(?:e[-+]\d+)?")
 
 Command = Sequence[str | Path]
 
@@ -26,14 +29,20 @@ class Variant:
     environment: Mapping[str, str] = field(default_factory=dict)
 
 
-def run(command: Command, environment: Mapping[str, str] | None = None) -> str:
-    """Gives the standard output of a command. Its failure ends the suite."""
+def execute(command: Command,
+            environment: Mapping[str, str] | None = None) -> subprocess.CompletedProcess[str]:
+    """Runs a command. Its failure ends the suite."""
     done = subprocess.run(
         command, env={**os.environ, **(environment or {})}, capture_output=True, text=True
     )
     if done.returncode:
         sys.exit(f"{shlex.join(map(str, command))} failed ({done.returncode}):\n{done.stderr}")
-    return done.stdout
+    return done
+
+
+def run(command: Command, environment: Mapping[str, str] | None = None) -> str:
+    """Gives the standard output of a command."""
+    return execute(command, environment).stdout
 
 
 def build(name: str, compiler: str | Path, *arguments: str | Path) -> Path:
@@ -44,18 +53,34 @@ def build(name: str, compiler: str | Path, *arguments: str | Path) -> Path:
     return program
 
 
-def measure(variants: Sequence[Variant], repeats: int = 5) -> dict[str, float]:
-    """Gives each variant's best wall time. They take turns, so that drift affects all alike."""
+def agree(left: str, right: str, tolerance: float) -> bool:
+    """Whether two outputs are the same, but for a relative `tolerance` in their numbers."""
+    if not tolerance:
+        return left == right
+    numbers = zip(NUMBER.findall(left), NUMBER.findall(right))
+    return NUMBER.split(left) == NUMBER.split(right) and all(
+        math.isclose(float(ours), float(theirs), rel_tol=tolerance) for ours, theirs in numbers)
+
+
+def measure(variants: Sequence[Variant], repeats: int = 5, *, self_timed: bool = False,
+            tolerance: float = 0) -> dict[str, float]:
+    """Gives each variant's best time. They take turns, so that drift affects all alike.
+
+    That is the wall time, unless programs are `self_timed`: their standard error then starts with
+    the seconds that count.
+    """
     best = {variant.name: float("inf") for variant in variants}
     expected = None
     for _ in range(repeats):
         for variant in variants:
             start = time.perf_counter()
-            output = run(variant.command, variant.environment)
-            best[variant.name] = min(best[variant.name], time.perf_counter() - start)
-            expected = output if expected is None else expected
-            if output != expected:
-                sys.exit(f"{variant.name} prints {output!r}, but {variants[0].name} {expected!r}")
+            done = execute(variant.command, variant.environment)
+            seconds = float(done.stderr.split()[0]) if self_timed else time.perf_counter() - start
+            best[variant.name] = min(best[variant.name], seconds)
+            expected = done.stdout if expected is None else expected
+            if not agree(done.stdout, expected, tolerance):
+                sys.exit(f"{variant.name} prints {done.stdout!r}, "
+                         f"but {variants[0].name} {expected!r}")
     return best
 
 
