@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { CALL_WEIGHT = 30, ASSUMED_ROUNDS = 64, MOST_WEIGHT = 1 << 30 };
+enum { LIGHT_WEIGHT = 16, CALL_WEIGHT = 30, ASSUMED_ROUNDS = 64, MOST_WEIGHT = 1 << 30 };
 
 static long rounds_of(const Term *loop) {
   long long bound;
@@ -23,13 +23,16 @@ long term_weight(const Term *term) {
     weight += term_weight(*child);
   if (term->kind == TERM_CALL && term->function && term->function->summary)
     weight += term->function->summary->weight;
-  else if (term->kind == TERM_CALL || term->kind == TERM_RANDOM)
+  else if (term->kind == TERM_RANDOM ||
+           (term->kind == TERM_CALL && !(term->function && term->function->one_instruction)))
     weight += CALL_WEIGHT;
   weight = weight < MOST_WEIGHT ? weight : MOST_WEIGHT;
   if (term->kind == TERM_LOOP)
     weight *= rounds_of(term);
   return weight < MOST_WEIGHT ? weight : MOST_WEIGHT;
 }
+
+bool term_is_light(const Term *term) { return term_weight(term) <= LIGHT_WEIGHT; }
 
 bool function_runs_alone(const Function *function) {
   return function->summary && !function->summary->effects.cause.term;

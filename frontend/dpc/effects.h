@@ -77,5 +77,7 @@ bool function_runs_alone(const Function *function);
 bool call_may_write_through(const Scope *scope, const Term *call, const Term *part_of_argument);
 // An estimate of one VP's operations.
 long term_weight(const Term *term);
+// Whether computing it costs less than keeping its value in a plane.
+bool term_is_light(const Term *term);
 
 #endif

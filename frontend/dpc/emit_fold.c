@@ -1,11 +1,15 @@
-// The functions that end a reduction. They combine neighbours pairwise, then the pairs, and so on,
-// as if the values were padded to a power of two. That tree is the same however the VPs are split
-// into aligned chunks, so the bits do not depend on threads or vector width.
+// The functions that end a reduction. VPs form rows of 16 lanes. Adjacent rows combine pairwise,
+// then the pairs, and so on; the lanes come last. That tree is the same however the VPs are split
+// into aligned chunks, so the bits depend on neither threads nor vector width.
 #include "frontend/dpc/print.h"
 
 #include <string.h>
 
-enum { VECTOR_BYTES = 64 };
+bool fold_is_exact(const char *op, CXType type) { return type_is_integer(type) || op[1] == '?'; }
+
+int fold_lanes(CXType type) {
+  return type_is_integer(type) && type_size(type) < 4 ? 64 / (int)type_size(type) : 16;
+}
 
 const char *identity_text(Printer *printer, const char *op, CXType type) {
   const char *value = strcmp(op, "*") == 0 ? "1" : "0";
@@ -21,63 +25,69 @@ const char *identity_text(Printer *printer, const char *op, CXType type) {
                       spelling_of(printer, type), value);
 }
 
-// Every second lane of `a` and then `b`, from lane `first`.
-static const char *every_other(Printer *printer, int lanes, int first) {
-  const char *text = "__builtin_shufflevector(a, b";
-  for (int lane = 0; lane < lanes; lane++)
-    text = arena_format(printer->arena, "%s, %d", text, 2 * lane + first);
-  return arena_format(printer->arena, "%s)", text);
+#define HELPER "static __inline__ __attribute__((__nodebug__, __unused__)) "
+#define SMALL_HELPER HELPER "__attribute__((__always_inline__)) "
+
+// NAME_row, and NAME_pair, which combines two of them.
+static void emit_row(Printer *top, const char *name, const char *op, CXType type) {
+  int lanes = fold_lanes(type);
+  put(top, "typedef union { %Y lane[%d];", type, lanes);
+  bool is_vector = type_is_real(type) && type.kind != CXType_Bool && type_size(type) <= 8;
+  if (is_vector)
+    put(top, "%s all __attribute__((__vector_size__(%l), __aligned__(16)));",
+        type_is_integer(type) && op[1] != '?' ? unsigned_spelling(type) : spelling_of(top, type),
+        lanes * type_size(type));
+  put(top, "} __attribute__((__packed__, __aligned__(16), __may_alias__)) %s_row;", name);
+  put(top, SMALL_HELPER "void %s_pair(%s_row *to, const %s_row *a, const %s_row *b) {", name, name,
+      name, name);
+  if (!is_vector)
+    put(top, "for (int k = 0; k < %d; k++) to->lane[k] = %s; }", lanes,
+        combined_text(top, op, type, "a->lane[k]", "b->lane[k]"));
+  else if (op[1] == '?')
+    put(top, "to->all = %s; }", combined_text(top, op, type, "a->all", "b->all"));
+  else
+    put(top, "to->all = a->all %s b->all; }", op);
 }
 
-// Where the order does not matter, whole vectors combine without shuffles.
-static void emit_vector_levels(Printer *top, const char *name, const char *op, CXType type,
-                               bool declares) {
-  int lanes = VECTOR_BYTES / (int)type_size(type);
-  if (!declares) {
-    put(top,
-        "for (%s_lanes *w = (%s_lanes *)v; n >= %d; n /= 4) for (long k = 0; k < n / %d; k++) {"
-        "%s_pair(&w[4 * k], &w[4 * k], &w[4 * k + 1]);"
-        "%s_pair(&w[4 * k + 2], &w[4 * k + 2], &w[4 * k + 3]);"
-        "%s_pair(&w[k], &w[4 * k], &w[4 * k + 2]); }",
-        name, name, 4 * lanes, 4 * lanes, name, name, name);
-    return;
-  }
-  bool is_exact = type_is_integer(type) || op[1] == '?';
-  const char *element =
-      type_is_integer(type) && op[1] != '?' ? unsigned_spelling(type) : spelling_of(top, type);
-  const char *a = is_exact ? "a" : every_other(top, lanes, 0);
-  const char *b = is_exact ? "b" : every_other(top, lanes, 1);
-  put(top, "typedef %s %s_lanes __attribute__((__vector_size__(%d), __may_alias__));", element,
-      name, VECTOR_BYTES);
+static void emit_tree(Printer *top, const char *name) {
   put(top,
-      "static __inline__ __attribute__((__always_inline__, __nodebug__)) void %s_pair(%s_lanes *to,"
-      "const %s_lanes *x, const %s_lanes *y) { %s_lanes a = *x, b = *y; *to = %s; }",
-      name, name, name, name, name,
-      op[1] == '?' ? combined_text(top, op, type, a, b)
-                   : arena_format(top->arena, "%s %s %s", a, op, b));
+      SMALL_HELPER "void %s_eight(%s_row *to, const %s_row *v) { %s_row a, b, c, d;"
+                   "%s_pair(&a, v, v + 1); %s_pair(&b, v + 2, v + 3); %s_pair(&a, &a, &b);"
+                   "%s_pair(&c, v + 4, v + 5); %s_pair(&d, v + 6, v + 7); %s_pair(&c, &c, &d);"
+                   "%s_pair(to, &a, &c); }",
+      name, name, name, name, name, name, name, name, name, name, name);
+  put(top, HELPER "void %s_rows(%s_row *to, const %s_row *v, long rows) { %s_row part[8];", name,
+      name, name, name);
+  put(top,
+      "if (rows == 64) { for (int k = 0; k < 8; k++) %s_eight(&part[k], v + 8 * k);"
+      "v = part; rows = 8; }"
+      "if (rows == 8) { %s_eight(to, v); return; }"
+      "if (rows == 1) { *to = *v; return; }"
+      "if (rows == 2) { %s_pair(to, v, v + 1); return; }",
+      name, name, name);
+  put(top,
+      "long half = 2; while (2 * half < rows) half *= 2;"
+      "%s_rows(part, v, half); %s_rows(part + 1, v + half, rows - half);"
+      "%s_pair(to, part, part + 1); }",
+      name, name, name);
 }
 
 static void emit_fold(Printer *top, const char *name, const char *op, CXType type) {
-  bool has_vectors = type_is_real(type) && type.kind != CXType_Bool && type_size(type) <= 8;
-  if (has_vectors)
-    emit_vector_levels(top, name, op, type, true);
+  int lanes = fold_lanes(type);
+  emit_row(top, name, op, type);
+  emit_tree(top, name);
   put(top,
-      "static __attribute__((__nodebug__, __noinline__)) %Y %s(%Y *v, long count) { long n = 1;"
-      "while (n < count) n *= 2; while (count < n) v[count++] = %s;",
-      type, name, type, identity_text(top, op, type));
-  if (has_vectors)
-    emit_vector_levels(top, name, op, type, false);
-  put(top, "for (; n > 1; n /= 2) for (long k = 0; k < n / 2; k++) v[k] = %s; return v[0]; }",
-      combined_text(top, op, type, "v[2 * k]", "v[2 * k + 1]"));
-  put(top,
-      "static __attribute__((__nodebug__, __noinline__)) %Y %s_all(const %Y *v, long count) {"
-      "if (count <= __dpc_least_chunk) { %Y copy[__dpc_least_chunk] "
-      "__attribute__((__aligned__(%d)));"
-      "__builtin_memcpy(copy, v, (unsigned long)count * sizeof *v); return %s(copy, count); }"
-      "long half = __dpc_least_chunk; while (2 * half < count) half *= 2;"
-      "%Y a = %s_all(v, half), b = %s_all(v + half, count - half); return %s; }",
-      type, name, type, type, VECTOR_BYTES, name, type, name, name,
-      combined_text(top, op, type, "a", "b"));
+      SMALL_HELPER "void %s_chunk(%s_row *to, %Y *v, long count) {"
+                   "for (; count & %d; count++) v[count] = %s;"
+                   "%s_rows(to, (const %s_row *)v, count / %d); }",
+      name, name, type, lanes - 1, identity_text(top, op, type), name, name, lanes);
+  put(top, HELPER "%Y %s_all(const %s_row *v, long rows) { %s_row row; %s_rows(&row, v, rows);",
+      type, name, name, name, name);
+  for (int half = lanes / 2; half; half /= 2)
+    put(top, "for (int k = 0; k < %d; k++) row.lane[k] = %s;", half,
+        combined_text(top, op, type, "row.lane[k]",
+                      arena_format(top->arena, "row.lane[k + %d]", half)));
+  put(top, "return row.lane[0]; }");
 }
 
 const char *fold_name(Printer *printer, const char *op, CXType type) {

@@ -166,14 +166,14 @@ static void emit_preamble(Printer *printer) {
 
 // The layout of a frame so far: planes, the partial results of reductions, and single values.
 typedef struct FrameSize {
-  long per_vp, per_chunk, fixed;
+  long per_vp, per_chunk, per_thread, fixed;
 } FrameSize;
 
 static const char *frame_bytes(Printer *printer, FrameSize size) {
   return arena_format(printer->arena,
-                      "%ld * ((__dpc_own_shape.size + 63) & -64L) +"
-                      "%ld * ((2 * __dpc_chunks + 63) & -64L) + %ld",
-                      size.per_vp, size.per_chunk, size.fixed);
+                      "%ld * ((__dpc_own_shape.size + 63) & -64L) + %ld * __dpc_chunks +"
+                      "%ld * __dpc_team_size + %ld",
+                      size.per_vp, size.per_chunk, size.per_thread, size.fixed);
 }
 
 static void put_in_frame(Printer *printer, FrameSize size, CXType type, const char *name) {
@@ -208,7 +208,8 @@ static FrameSize emit_variables(Printer *printer) {
       put_in_frame(printer, size, result->type,
                    arena_format(arena, "__dpc_partials%d", result->number));
       put(printer, "long __dpc_turn%d = 0;", result->number);
-      size.per_chunk += type_size(result->type);
+      *(fold_is_exact(combination->op, result->type) ? &size.per_thread : &size.per_chunk) +=
+          2 * fold_lanes(result->type) * type_size(result->type);
     }
   VEC_EACH (member, &printer->plan->shifted)
     put(printer, "long __dpc_shift%d = 0;", (*member)->number);
@@ -227,7 +228,7 @@ static Work emit_work(Printer printer) {
   printer.out = &work.tokens;
   printer.planes = printer.plan->caches_planes ? &work.planes : NULL;
   FrameSize size = emit_variables(&printer);
-  if (size.per_vp + size.per_chunk + size.fixed)
+  if (size.per_vp + size.per_chunk + size.per_thread + size.fixed)
     work.frame_bytes = frame_bytes(&printer, size);
   emit_steps(&printer, &printer.plan->steps);
   return work;
@@ -239,7 +240,8 @@ static void emit_shape(Printer *printer) {
 }
 
 static void emit_chunk_count(Printer *printer, const char *chunk) {
-  put(printer, "const long __dpc_chunks = (__dpc_own_shape.size + %s - 1) / %s;", chunk, chunk);
+  put(printer, "const long __dpc_chunks = ((__dpc_own_shape.size - 1) >> __builtin_ctzl(%s)) + 1;",
+      chunk);
 }
 
 static void emit_spares(Printer *printer) {
@@ -339,6 +341,7 @@ void emit_together_body(Printer *p, Plan *plan) {
   Work work = emit_work(*p);
   emit_shape(p);
   emit_chunk_count(p, "__dpc_crew->chunk");
+  put(p, "const int __dpc_team_size = __dpc_crew->threads;");
   put(p, "if (__dpc_crew->thread == 0) {");
   emit_spares(p);
   put(p, "} char *const __dpc_frame = __dpc_borrow_team_frame(__dpc_crew, &%s.head, %s);", domain,

@@ -1,8 +1,10 @@
-// A sweep becomes three loops:
+// A sweep becomes these loops:
 //
 //   for each piece of this thread's share
-//     for each run in it, in which no neighbour wraps around
-//       for each VP in the run: the VP loop
+//     for each band of rows, in which no neighbour wraps around from row to row
+//       for each run of columns, in which none wraps around at all
+//         for each row of the band
+//           for each VP of the run: the VP loop
 #include "frontend/dpc/print.h"
 
 static bool is_worth_promoting(const Step *step, const Member *member) {
@@ -153,7 +155,7 @@ static void emit_cursor(Printer *printer, const Cursor *cursor, int number) {
     put(printer, "0;");
   } else {
     bool is_grid = term_is_op(neighbour, TERM_NEIGHBOUR, "grid");
-    put(printer, is_grid ? "__dpc_grid_distance(%s, __dpc_here" : "__dpc_ring_distance(%s", shape);
+    put(printer, is_grid ? "__dpc_grid_distance(%s, __dpc_top" : "__dpc_ring_distance(%s", shape);
     put(printer, is_grid && neighbour->children.count == 2 ? ", 0" : "");
     VEC_EACH (offset, &neighbour->children)
       emit_offset(printer, *offset);
@@ -166,22 +168,58 @@ static void emit_cursor(Printer *printer, const Cursor *cursor, int number) {
         number, shape, number, cursor->shifted->number);
 }
 
+// Whether the runs of one row serve the next rows too.
+static bool has_bands(const SweepNeeds *needs) {
+  VEC_EACH (cursor, &needs->cursors)
+    if (cursor->shifted || !term_is_op(cursor->neighbour, TERM_NEIGHBOUR, "grid"))
+      return false;
+  return !needs->step->ordered;
+}
+
+static void open_band(Printer *printer, const SweepNeeds *needs) {
+  const char *shape = shape_text(printer, printer->region->domain);
+  put(printer,
+      "for (long __dpc_first = __dpc_start, __dpc_end, __dpc_rows; __dpc_first < __dpc_stop;"
+      "__dpc_first = __dpc_end + (__dpc_rows - 1) * %s.extent[2]) { __dpc_end = __dpc_stop;"
+      "const __dpc_row __dpc_top = __dpc_row_of(%s, __dpc_first, &__dpc_end);",
+      shape, shape);
+  if (!has_bands(needs)) {
+    put(printer, "__dpc_rows = 1;");
+    return;
+  }
+  put(printer, "__dpc_rows = __dpc_band(%s, __dpc_top, __dpc_first, __dpc_stop);", shape);
+  VEC_EACH (cursor, &needs->cursors) {
+    put(printer, "__dpc_rows = __dpc_lesser(__dpc_rows, __dpc_rows_to_edge(%s, __dpc_top", shape);
+    emit_offset(printer, term_child(cursor->neighbour, cursor->neighbour->children.count - 2));
+    put(printer, "));");
+  }
+}
+
 static void emit_runs(Printer *printer, const SweepNeeds *needs, const Tokens *body) {
-  bool has_runs = needs->row || needs->cursors.count;
-  put(printer, has_runs ? "for (long __dpc_lo = __dpc_start, __dpc_hi; __dpc_lo < __dpc_stop;"
-                          "__dpc_lo = __dpc_hi) { __dpc_hi = __dpc_stop;"
-                        : "{ const long __dpc_lo = __dpc_start, __dpc_hi = __dpc_stop;");
   if (needs->row)
-    put(printer, "const __dpc_row __dpc_here = __dpc_row_of(%s, __dpc_lo, &__dpc_hi);",
-        shape_text(printer, printer->region->domain));
+    open_band(printer, needs);
+  else
+    put(printer, "{ const long __dpc_first = __dpc_start, __dpc_end = __dpc_stop;");
+  put(printer,
+      "for (long __dpc_lo = __dpc_first, __dpc_hi; __dpc_lo < __dpc_end; __dpc_lo = __dpc_hi) {"
+      "__dpc_hi = __dpc_end;");
   for (int number = 0; number < needs->cursors.count; number++)
     emit_cursor(printer, &needs->cursors.items[number], number);
-  put(printer, "const long __dpc_limit = __dpc_hi;"
-               "for (long __dpc_id = __dpc_lo; __dpc_id < __dpc_limit; __dpc_id++) {");
+  if (needs->row)
+    put(printer,
+        "for (long __dpc_down = 0; __dpc_down < __dpc_rows; __dpc_down++) {"
+        "const long __dpc_skip = __dpc_down * %s.extent[2];"
+        "const __dpc_row __dpc_here = {__dpc_top.index0, __dpc_top.index1 + __dpc_down,"
+        "__dpc_top.start + __dpc_skip};",
+        shape_text(printer, printer->region->domain));
+  else
+    put(printer, "{ const long __dpc_skip = 0;");
+  put(printer, "const long __dpc_limit = __dpc_hi + __dpc_skip;"
+               "for (long __dpc_id = __dpc_lo + __dpc_skip; __dpc_id < __dpc_limit; __dpc_id++) {");
   if (!needs->step->ordered && !printer->program->lockstep)
     put(printer, "__pagelane_vp_loop();");
   tokens_append(printer->arena, printer->out, body, 0, body->count - 1);
-  put(printer, "} }");
+  put(printer, "} } } }");
 }
 
 static void open_pieces(Printer *printer, const Step *step) {
@@ -206,11 +244,45 @@ static void open_pieces(Printer *printer, const Step *step) {
   }
 }
 
-// A thread may start the next round while another still reads this one's, so there are two sets.
+static const char *fold_of(Printer *printer, const Combination *combination) {
+  return fold_name(printer, combination->op, combination->part->type);
+}
+
+static bool is_exact(const Combination *combination) {
+  return fold_is_exact(combination->op, combination->part->type);
+}
+
+// Partial results: a row for each chunk, or for each thread where the order does not matter. A
+// thread may start the next round while another still reads this one's, so there are two sets.
 static const char *partials_text(Printer *printer, const Combination *combination) {
   int number = combination->result->number;
-  return arena_format(printer->arena, "(__dpc_partials%d + __dpc_turn%d * __dpc_chunks)", number,
-                      number);
+  return arena_format(printer->arena, "((%s_row *)__dpc_partials%d + __dpc_turn%d * %s)",
+                      fold_of(printer, combination), number, number,
+                      is_exact(combination) ? "__dpc_crew->threads" : "__dpc_chunks");
+}
+
+static void open_combination(Printer *printer, const Combination *combination) {
+  CXType type = combination->part->type;
+  int number = combination->result->number;
+  put(printer, "%Y __dpc_parts%d[__dpc_most_chunk] __attribute__((__aligned__(64)));", type,
+      number);
+  if (is_exact(combination))
+    put(printer, "%s_row __dpc_sofar%d; for (int k = 0; k < %d; k++) __dpc_sofar%d.lane[k] = %s;",
+        fold_of(printer, combination), number, fold_lanes(type), number,
+        identity_text(printer, combination->op, type));
+}
+
+static void fold_chunk(Printer *printer, const Combination *combination) {
+  const char *fold = fold_of(printer, combination);
+  int number = combination->result->number;
+  put(printer,
+      "{ %s_row __dpc_folded; %s_chunk(&__dpc_folded, __dpc_parts%d, __dpc_stop - __dpc_start);",
+      fold, fold, number);
+  if (is_exact(combination))
+    put(printer, "%s_pair(&__dpc_sofar%d, &__dpc_sofar%d, &__dpc_folded); }", fold, number, number);
+  else
+    put(printer, "%s[__dpc_start >> __builtin_ctzl(__dpc_crew->chunk)] = __dpc_folded; }",
+        partials_text(printer, combination));
 }
 
 static void emit_swaps(Printer *printer, const Step *step) {
@@ -234,10 +306,10 @@ static void emit_results(Printer *printer, const Step *step) {
   if (step->combinations.count)
     put(printer, "__dpc_barrier(__dpc_crew);");
   VEC_EACH (combination, &step->combinations)
-    put(printer, "%s = %s_all(%s, __dpc_chunks); __dpc_turn%d ^= 1;",
-        combination->result->printed_name,
-        fold_name(printer, combination->op, combination->part->type),
-        partials_text(printer, combination), combination->result->number);
+    put(printer, "%s = %s_all(%s, %s); __dpc_turn%d ^= 1;", combination->result->printed_name,
+        fold_of(printer, combination), partials_text(printer, combination),
+        is_exact(combination) ? "__dpc_crew->threads" : "__dpc_chunks",
+        combination->result->number);
 }
 
 // Where callees may swap planes between sweeps, each sweep asks the domain anew.
@@ -277,16 +349,17 @@ void emit_sweep(Printer *outer, const Step *step) {
   put(printer, "{");
   emit_planes(printer, step, &planes);
   VEC_EACH (combination, &step->combinations)
-    put(printer, "%Y __dpc_parts%d[__dpc_most_chunk] __attribute__((__aligned__(64)));",
-        combination->part->type, combination->result->number);
+    open_combination(printer, combination);
   open_pieces(printer, step);
   emit_runs(printer, &needs, &body);
   VEC_EACH (combination, &step->combinations)
-    put(printer,
-        "%s[__dpc_start / __dpc_crew->chunk] = %s(__dpc_parts%d, __dpc_stop - __dpc_start);",
-        partials_text(printer, combination),
-        fold_name(printer, combination->op, combination->part->type), combination->result->number);
-  put(printer, "} }");
+    fold_chunk(printer, combination);
+  put(printer, "}");
+  VEC_EACH (combination, &step->combinations)
+    if (is_exact(combination))
+      put(printer, "%s[__dpc_crew->thread] = __dpc_sofar%d;", partials_text(printer, combination),
+          combination->result->number);
+  put(printer, "}");
   emit_swaps(printer, step);
   emit_results(printer, step);
 }

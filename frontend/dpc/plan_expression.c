@@ -225,14 +225,13 @@ static void act(Planner *planner, Term *term) {
 
 // Reading operands first pays when they are much work, which an ordered sweep would not share out.
 static bool can_read_late(Planner *planner, const Term *term) {
-  enum { LIGHT_WEIGHT = 16 };
   if (planner->program->lockstep || (term->kind != TERM_ASSIGN && term->kind != TERM_CALL))
     return false;
-  long weight = 0;
+  bool is_light = true;
   VEC_EACH (child, &term->children) {
     if (term_any(*child, is_action))
       return false;
-    weight += term_weight(*child);
+    is_light &= term_is_light(*child);
   }
   StoreKind kind = term->kind == TERM_ASSIGN ? store_kind(planner->scope, term) : STORE_ORDERED;
   if (kind != STORE_PARALLEL && kind != STORE_ORDERED)
@@ -244,8 +243,7 @@ static bool can_read_late(Planner *planner, const Term *term) {
   else
     effects_add(planner->scope, &own,
                 (Access){.place = place_of(planner->scope, term_child(term, 0)), MODE_WRITE, term});
-  return kind == STORE_ORDERED && weight <= LIGHT_WEIGHT &&
-         !effects_interfere(planner->scope, &operands, &own);
+  return kind == STORE_ORDERED && is_light && !effects_interfere(planner->scope, &operands, &own);
 }
 
 void plan_expression(Planner *planner, Term *term) {

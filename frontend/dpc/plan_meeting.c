@@ -64,7 +64,9 @@ static Term *first_with(Planner *planner, Term *condition) {
 
 static Term *position_of_best(Planner *planner, const char *op, Term *value) {
   value->used_as = value->type;
-  plan_value(planner, value);
+  // Evaluating it twice is cheaper than a plane.
+  if (!term_is_light(value))
+    plan_value(planner, value);
   Term *best = planner_reduce(planner, op, value->type, term_copy(planner->arena, value));
   const char *wins =
       type_is_floating(value->type)
@@ -75,9 +77,10 @@ static Term *position_of_best(Planner *planner, const char *op, Term *value) {
 }
 
 static Term *scan(Planner *planner, const Term *term, Term *value) {
-  Variable *total = new_mono(planner, term->type);
+  Variable *total = planner_temporary(planner, term->type, true); // only the leader's counts
   Variable *result = planner_temporary(planner, term->type, false);
-  plan_value(planner, value);
+  if (!term_is_light(value))
+    plan_value(planner, value);
   planner_add_step(
       planner, STEP_MONO,
       planner_store(planner, total, planner_pattern(planner, term, term->type, "0", NULL, NULL)));

@@ -79,8 +79,11 @@ void emit_sweep(Printer *printer, const Step *step);
 void emit_block(Printer *printer, Region *region);
 void emit_together_body(Printer *printer, Plan *plan);
 const char *identity_text(Printer *printer, const char *op, CXType type);
-// The name of the function that reduces an array, which it may overwrite, by the fixed tree.
-// NAME_all does the same without overwriting, for any length.
+// Whether the order of a reduction cannot change its result.
+bool fold_is_exact(const char *op, CXType type);
+int fold_lanes(CXType type);
+// Defines NAME_row; NAME_pair, which combines two rows; NAME_chunk, which reduces values to a row;
+// and NAME_all, which reduces rows to a value. Gives NAME.
 const char *fold_name(Printer *printer, const char *op, CXType type);
 
 #endif

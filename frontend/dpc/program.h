@@ -72,6 +72,7 @@ struct Function {
   Nodes declarations;
   Term *body;
   Variables parameters;
+  bool one_instruction;
   bool from_libm; // parallel code gets our own version
   bool reached;   // from parallel code
   bool recursive;

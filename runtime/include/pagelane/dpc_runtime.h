@@ -77,7 +77,7 @@ __DPC_INLINE long __dpc_neighbor(__dpc_shape shape, long index0, long index1, lo
 }
 
 /* A run is a range of VPs, from `lo` to before `*hi`, in which each neighbour lies at a fixed
-   distance. Each of the next three functions shortens the run as it needs. */
+   distance. Each function that takes `hi` shortens the run as it needs. */
 typedef struct __dpc_row {
   long index0, index1, start; /* the last coordinate is ID - start */
 } __dpc_row;
@@ -91,6 +91,18 @@ __DPC_INLINE __dpc_row __dpc_row_of(__dpc_shape shape, long lo, long *hi) {
   }
   *hi = __dpc_lesser(*hi, row.start + shape.extent[2]);
   return row;
+}
+
+/* How many rows, from this one, have the neighbour `offset` rows away at the same distance. */
+__DPC_INLINE long __dpc_rows_to_edge(__dpc_shape shape, __dpc_row row, long offset) {
+  return shape.extent[1] - __dpc_wrap(row.index1 + offset, shape.extent[1]);
+}
+
+/* How many whole rows to take together: few enough that their edges, which are runs of their own,
+   stay in the cache. */
+__DPC_INLINE long __dpc_band(__dpc_shape shape, __dpc_row row, long first, long stop) {
+  long rows = __dpc_lesser(stop - first, 8192) / shape.extent[2];
+  return first != row.start || !rows ? 1 : __dpc_lesser(rows, __dpc_rows_to_edge(shape, row, 0));
 }
 
 __DPC_INLINE long __dpc_ring_distance(__dpc_shape shape, long offset, long lo, long *hi) {
