@@ -441,10 +441,17 @@ static Term *convert_unexposed(Converter *converter, Node *node) {
   Node *operand = node_child(node, 0);
   if (operand && operand->first == node->first && tokens_is(tokens, operand->last + 1, "="))
     return convert_binary(converter, node);
+  if (operand && operand->first == node->first &&
+      tokens_is_any(tokens, operand->last + 1, ". ->")) {
+    Term *lanes = convert_whole(converter, TERM_FIELD, node);
+    lanes->op = token_text(converter, node->last);
+    return lanes;
+  }
   if (strstr(first, "atomic_") || strcmp(first, "__builtin_va_arg") == 0)
     return convert_whole(converter, TERM_MACHINE, node);
-  bool selects = strcmp(first, "__builtin_choose_expr") == 0 ||
-                 (operand && tokens_is(tokens, operand->last + 1, "?"));
+  if (operand && tokens_is(tokens, operand->last + 1, "?"))
+    return fold(convert_whole(converter, TERM_CHOICE, node));
+  bool selects = strcmp(first, "__builtin_choose_expr") == 0;
   return fold(convert_whole(converter, selects ? TERM_SELECTION : TERM_OPERATION, node));
 }
 

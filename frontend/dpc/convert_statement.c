@@ -234,6 +234,9 @@ static Term *convert_other(Converter *converter, Node *node) {
   } else {
     VEC_EACH (child, &node->children)
       add_statement(converter, term, *child);
+    if (node->kind == CXCursor_UnexposedStmt && node_child(node, 0) &&
+        node_child(node, 0)->kind == CXCursor_NullStmt)
+      term->target = converter->breakable;
   }
   return term;
 }

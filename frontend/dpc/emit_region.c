@@ -190,7 +190,7 @@ static FrameSize emit_variables(Printer *printer) {
     const Variable *variable = *entry;
     long bytes = type_size(variable->type);
     if (variable->hoisted && plan_replicates(printer->plan, variable)) {
-      put(printer, "%Y %s = 0;", variable->type, variable->printed_name);
+      put(printer, "%Y %s = {0};", variable->type, variable->printed_name);
     } else if (variable->hoisted && !variable->per_vp) {
       put_in_frame(printer, size, variable->type, variable->printed_name);
       size.fixed += (bytes + 63) & -64L;

@@ -145,6 +145,8 @@ static Path path_of_lvalue(const Scope *scope, const Term *term, const Trail *tr
     path.label = arena_format(scope->arena, "%s.%s", path.label, term->op);
     return path;
   case TERM_INDEX:
+    if (term_is_part(term) && !type_is_array(base->type))
+      return path_of_lvalue(scope, base, trail);
     return moved(scope, path_of_pointer(scope, base, trail), term_child(term, 1), false);
   case TERM_DEREFERENCE:
     return path_of_pointer(scope, base, trail);

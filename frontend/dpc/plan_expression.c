@@ -89,7 +89,7 @@ static void act(Planner *planner, Term *term);
 
 static void read_address(Planner *planner, Term *lvalue) {
   VEC_EACH (child, &lvalue->children)
-    if (lvalue->kind == TERM_FIELD && !type_is_pointer((*child)->type) && term_is_lvalue(*child))
+    if (child == lvalue->children.items && term_is_part(lvalue) && term_is_lvalue(*child))
       read_address(planner, *child);
     else
       read_operand(planner, *child);
@@ -168,8 +168,12 @@ static void plan_sequence(Planner *planner, Term *term) {
     plan_statement(planner, first);
     plan_statement(planner, yielding(planner, result, second));
   } else if (term->kind == TERM_CHOICE) {
+    if (term->children.count == 2) {
+      plan_value(planner, first);
+      second = term_copy(planner->arena, first);
+    }
     plan_branches(planner, first, yielding(planner, result, second),
-                  yielding(planner, result, term_child(term, 2)));
+                  yielding(planner, result, VEC_LAST(&term->children)));
   } else {
     Term *rest = yielding(planner, result, result ? truth(planner, term, "!!$0", second) : second);
     Term *known = truth(planner, term, term->kind == TERM_AND ? "0" : "1", NULL);

@@ -40,7 +40,9 @@ void plan_store(Planner *planner, Term *term) {
   if (kind != STORE_ONCE)
     planner_remark(planner, kind == STORE_ORDERED, cause);
   // Its value is what the target holds: afterwards, or for `n++` before.
-  Term *store = term_replace(planner->arena, term, term_copy(planner->arena, term_child(term, 0)));
+  Term *target = term_copy(planner->arena, term_child(term, 0));
+  Term *store = term_replace(planner->arena, term,
+                             planner_pattern(planner, term, term->type, "$0", target, NULL));
   if (store->postfix && !term->discarded)
     planner_hold(planner, term);
   store->discarded = true;

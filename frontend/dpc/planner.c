@@ -168,6 +168,8 @@ static void append_fragment(Planner *planner, Step *sweep, Fragment fragment) {
     if (leaves(*term, fragment.term)) {
       fragment.label = fragment.label ? fragment.label : planner->program->numbers++;
       mask_jump(planner, *term, fragment.label);
+    } else if ((*term)->target && !term_contains(fragment.term, (*term)->target)) {
+      (*term)->pattern = ";"; // `fallthrough`, in a switch that has been taken apart
     } else if (!sweep->ordered && (*term)->kind == TERM_ASSIGN &&
                store_is_deferred(planner->scope, *term)) {
       defer_store(planner, *term);

@@ -23,10 +23,8 @@ typedef struct Scan {
   Tag *parallel_tag;
   int depth;           // of braces
   int parentheses;     // open at file scope
-  int id_depth;        // the user's own `ID` is visible from this depth in; -1 if it is not
   int declaration;     // the first token of the current declaration at file scope
   int enumerators_end; // of the latest enum
-  int members_end;     // of the latest domain
 } Scan;
 
 void rewrite_marked(Rewrite *rewrite, int first, int last, const char *text, int mark) {
@@ -96,7 +94,6 @@ static void define_domain(Scan *scan, int keyword, int close) {
   map_put_text(scan->arena, &scan->tags, name, tag);
   for (int index = keyword + 3; index < close; index++)
     index = add_declared_names(scan, index, close, &tag->members);
-  scan->members_end = close;
   if (tokens_is(scan->tokens, close + 1, ";"))
     return;
   edits_append_text(&scan->rewrite.edits, close, ";");
@@ -155,7 +152,7 @@ static void open_parallel_code(Scan *scan, Tokens *list, int at, Mark mark, Map 
     if (map_get_text(&tag->members, name))
       add_stand_in(scan, list, origin, arena_format(scan->arena, "__typeof__(this->%s)", name),
                    name);
-    else if (strcmp(name, "ID") == 0 && scan->id_depth < 0)
+    else if (strcmp(name, "ID") == 0 && scan->rewrite.own_depth[WORD_ID] < 0)
       add_stand_in(scan, list, origin, "long", name);
   }
   edits_append_text(&scan->rewrite.edits, scan->rewrite.parallel_last, "}");
@@ -274,7 +271,26 @@ static int rewrite_directive(Scan *scan, int open) {
   return end;
 }
 
-// Outside parallel code, any mention of `ID` shows that the user has declared one.
+// Whether the token shows that the user has declared something by that name.
+static bool is_own_word(const Scan *scan, int index, Word word) {
+  static const char *const words[] = {"ID", "mono", "poly"};
+  const Tokens *tokens = scan->tokens;
+  if (!tokens_is(tokens, index, words[word]) || !is_free_name(tokens, index))
+    return false;
+  if (word == WORD_ID)
+    return !rewrite_in_parallel_code(&scan->rewrite, index);
+  return tokens_at(tokens, index + 1)->kind == TOKEN_PUNCTUATOR &&
+         !(tokens_is(tokens, index - 1, "(") && tokens_is(tokens, index + 1, ")"));
+}
+
+static void follow_word(Scan *scan, int index, Word word) {
+  int *depth = &scan->rewrite.own_depth[word];
+  if (*depth < 0 && is_own_word(scan, index, word))
+    *depth = scan->depth + (scan->parentheses > 0) - (index < scan->enumerators_end);
+  if (scan->depth < *depth && tokens_is_any(scan->tokens, index, "; }"))
+    *depth = -1;
+}
+
 static void follow_scopes(Scan *scan, int index) {
   const Tokens *tokens = scan->tokens;
   if (tokens_is(tokens, index, "{") &&
@@ -283,11 +299,8 @@ static void follow_scopes(Scan *scan, int index) {
   scan->depth += tokens_is(tokens, index, "{") - tokens_is(tokens, index, "}");
   if (!scan->depth)
     scan->parentheses += tokens_is(tokens, index, "(") - tokens_is(tokens, index, ")");
-  if (tokens_is(tokens, index, "ID") && is_free_name(tokens, index) && scan->id_depth < 0 &&
-      !rewrite_in_parallel_code(&scan->rewrite, index))
-    scan->id_depth = scan->depth + (scan->parentheses > 0) - (index < scan->enumerators_end);
-  if (tokens_is_any(tokens, index, "; }") && scan->depth < scan->id_depth)
-    scan->id_depth = -1;
+  for (Word word = 0; word < WORD_COUNT; word++)
+    follow_word(scan, index, word);
   if (!scan->depth &&
       (tokens_is_any(tokens, index, "; }") || tokens->items[index].kind >= TOKEN_PRAGMA))
     scan->declaration = index + 1;
@@ -297,11 +310,14 @@ static void follow_scopes(Scan *scan, int index) {
 
 // The translation must be able to name the type of whatever it may have to store.
 static void tag_anonymous_record(Scan *scan, int keyword) {
-  if (!tokens_is(scan->tokens, keyword + 1, "{") ||
-      tokens_is(scan->tokens, skip_group(scan->tokens, keyword + 1) + 1, ";"))
+  if (!tokens_is(scan->tokens, keyword + 1, "{") || keyword < scan->rewrite.translation->frozen)
     return;
-  const char *within = keyword < scan->members_end ? "member" : "local";
-  edits_append_text(&scan->rewrite.edits, keyword, "__dpc_%s_%d", within, keyword);
+  int next = skip_group(scan->tokens, keyword + 1) + 1;
+  bool gets_name = tokens_is(scan->tokens, keyword - 1, "typedef") &&
+                   is_identifier(scan->tokens, next) && tokens_is(scan->tokens, next + 1, ";");
+  if (gets_name || tokens_is(scan->tokens, next, ";"))
+    return;
+  edits_append_text(&scan->rewrite.edits, keyword, "__dpc_unnamed_%d", keyword);
 }
 
 static int rewrite_at(Scan *scan, int index) {
@@ -324,17 +340,16 @@ static int rewrite_at(Scan *scan, int index) {
   if (in_parallel_code && tokens_is(tokens, index + 1, "(") && is_identifier(tokens, index) &&
       (is_free_name(tokens, index) || index == rewrite->parallel_first))
     return rewrite_parallel_call(scan, index);
-  if (tokens_is_any(tokens, index, "struct union") &&
-      (in_parallel_code || index < scan->members_end))
+  if (tokens_is_any(tokens, index, "struct union enum") && !tokens->items[index].in_system_header)
     tag_anonymous_record(scan, index);
   return index;
 }
 
 bool rewrite_dpc(Translation *translation) {
-  Scan scan = {.rewrite = {translation, &translation->tokens, {translation, {0}}, {0}, 0, -1},
-               .arena = &translation->arena,
-               .tokens = &translation->tokens,
-               .id_depth = -1};
+  Scan scan = {
+      .rewrite = {translation, &translation->tokens, {translation, {0}}, {0}, 0, -1, {-1, -1, -1}},
+      .arena = &translation->arena,
+      .tokens = &translation->tokens};
   for (int index = 0; index < scan.tokens->count; index++) {
     follow_scopes(&scan, index);
     if (scan.tokens->items[index].in_system_header && index < translation->frozen)

@@ -26,12 +26,16 @@ typedef enum Mark {
 
 extern const char *const reduction_operators[];
 
+// Words of DPC that give way to a declaration of the user's.
+typedef enum Word { WORD_ID, WORD_MONO, WORD_POLY, WORD_COUNT } Word;
+
 typedef struct Rewrite {
   Translation *translation;
   const Tokens *tokens;
   Edits edits;
   Map type_names;
   int parallel_first, parallel_last; // the latest block's statement or member function
+  int own_depth[WORD_COUNT]; // the user's own is visible from this depth of braces in; or -1
 } Rewrite;
 
 // Gives false after an error.

@@ -18,6 +18,13 @@ static bool starts_type(const Rewrite *rewrite, int index) {
          rewrite_is_domain_keyword(rewrite, index);
 }
 
+// Whether `(mono)` or `(poly)` starts here, and the word is not a name of the user's.
+static bool is_bare_cast(const Rewrite *rewrite, int open) {
+  const Tokens *tokens = rewrite->tokens;
+  return tokens_is_any(tokens, open + 1, "mono poly") && tokens_is(tokens, open + 2, ")") &&
+         rewrite->own_depth[tokens_is(tokens, open + 1, "mono") ? WORD_MONO : WORD_POLY] < 0;
+}
+
 static bool is_control_head(const Tokens *tokens, int open) {
   return tokens_is_any(tokens, open - 1, "if while for switch");
 }
@@ -33,7 +40,8 @@ static bool ends_operand(const Rewrite *rewrite, int index) {
   int open = tokens_partner(tokens, index);
   if (is_control_head(tokens, open))
     return false;
-  bool is_cast = starts_type(rewrite, open + 1) || tokens_is(tokens, open + 1, "poly");
+  bool is_cast = starts_type(rewrite, open + 1) || is_bare_cast(rewrite, open) ||
+                 (tokens_is(tokens, open + 1, "poly") && starts_type(rewrite, open + 2));
   return !is_cast || tokens_is_any(tokens, open - 1, "sizeof _Alignof alignof") ||
          tokens_at(tokens, open - 1)->kind == TOKEN_IDENTIFIER;
 }
@@ -121,12 +129,13 @@ static bool is_qualifier(const Rewrite *rewrite, int index) {
 
 static bool starts_operand(const Tokens *tokens, int index) {
   return tokens_at(tokens, index)->kind < TOKEN_PUNCTUATOR ||
-         tokens_is_any(tokens, index, "( ! ~ - + * & ++ --");
+         tokens_is_any(tokens, index, "( ! ~ - + * & ++ -- += *= &= |= ^=") ||
+         is_extremum(tokens, index);
 }
 
 static int rewrite_cast(Rewrite *rewrite, int open) {
   const Tokens *tokens = rewrite->tokens;
-  bool alone = tokens_is(tokens, open + 2, ")");
+  bool alone = is_bare_cast(rewrite, open);
   if (!rewrite_in_parallel_code(rewrite, open) || ends_operand(rewrite, open - 1) ||
       is_control_head(tokens, open) || tokens_is(tokens, open - 1, "sizeof") ||
       !(alone ? starts_operand(tokens, open + 3) : starts_type(rewrite, open + 2)))

@@ -40,9 +40,13 @@ Terms term_list(Arena *arena, Term *term) {
   return list;
 }
 
+bool term_is_part(const Term *term) {
+  return (term->kind == TERM_FIELD || term->kind == TERM_INDEX) &&
+         !type_is_pointer(term_child(term, 0)->type);
+}
+
 Term *term_whole(const Term *lvalue) {
-  while ((lvalue->kind == TERM_FIELD || lvalue->kind == TERM_INDEX) &&
-         !type_is_pointer(term_child(lvalue, 0)->type))
+  while (term_is_part(lvalue))
     lvalue = term_child(lvalue, 0);
   return (Term *)lvalue;
 }

@@ -36,7 +36,7 @@ typedef enum TermKind {
   TERM_ASSIGN, // `op` is "" for =, or the operation; ++ and -- have the second child 1
   TERM_AND,
   TERM_OR,
-  TERM_CHOICE,
+  TERM_CHOICE, // `a ?: b` has two children
   TERM_COMMA,
   TERM_CALL, // the children are the arguments, after the callee if there is no `function`
   TERM_RANDOM,
@@ -44,7 +44,7 @@ typedef enum TermKind {
   TERM_REDUCTION, // `op` is an operation, "any", "all", "count", "first", "argmin" or "argmax"
   TERM_SCAN,
   TERM_STATEMENTS, // ({ … })
-  TERM_SELECTION,  // evaluates some of its children, and cannot be taken apart: _Generic, a ?: b
+  TERM_SELECTION,  // evaluates some of its children, and cannot be taken apart: _Generic
   TERM_MACHINE,    // may do anything: asm, atomics, va_arg
 
   TERM_FIRST_STATEMENT,
@@ -82,7 +82,7 @@ struct Term {
 
   Term *start, *condition, *step, *body; // those children of a loop, if, or switch
   Term *otherwise;
-  Term *target;       // the loop or switch of a jump
+  Term *target;       // the loop or switch of a jump, or of a `fallthrough` attribute
   Terms jumps;        // to this loop or switch
   Terms loans;        // the members that this call gets pointers to
   Variables counters; // that this loop has in place of variables declared earlier
@@ -109,6 +109,8 @@ bool term_contains(const Term *outer, const Term *inner);
 bool term_any(const Term *term, bool (*test)(const Term *));
 // Lists the term and all in it, parents first.
 Terms term_list(Arena *arena, Term *term);
+// Whether it selects from its first child, and not from what that points at.
+bool term_is_part(const Term *term);
 // The object that an lvalue is a part of, without following pointers.
 Term *term_whole(const Term *lvalue);
 bool term_is_lvalue(const Term *term);
