@@ -280,6 +280,8 @@ Effects effects_of(const Scope *scope, const Term *term) {
   Effects effects;
   if (term->constant)
     return (Effects){0};
+  if (term->kind == TERM_VARIABLE && term->variable->formula)
+    return effects_of(scope, term->variable->formula);
   if (term_is_lvalue(term)) {
     effects = of_address(scope, term);
     if (!type_is_array(term->type))

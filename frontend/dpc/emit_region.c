@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+enum { MOST_FRAME_ON_STACK = 8192 };
+
 static void emit_steps(Printer *printer, const Steps *steps);
 
 static void emit_shift(Printer *printer, const Step *step) {
@@ -319,7 +321,11 @@ void emit_block(Printer *outer, Region *region) {
   emit_chunk_count(p, "__dpc_chunk_size");
   emit_spares(p);
   if (work.frame_bytes)
-    put(p, "char *const __dpc_frame = __dpc_borrow_frame(&%s.head, %s);", domain, work.frame_bytes);
+    put(p,
+        "char __dpc_room[%d] __attribute__((__aligned__(64))); const long __dpc_bytes = %s;"
+        "char *const __dpc_frame = __dpc_bytes <= (long)sizeof __dpc_room ? __dpc_room :"
+        "__dpc_borrow_frame(&%s.head, __dpc_bytes);",
+        MOST_FRAME_ON_STACK, work.frame_bytes, domain);
   emit_snapshots(p, &work);
   if (!plan->single_thread)
     emit_fork(p);
@@ -329,7 +335,7 @@ void emit_block(Printer *outer, Region *region) {
   VEC_EACH (replica, &plan->changed_replicas)
     put(p, "%s = __dpc_after%d;", (*replica)->name, (*replica)->number);
   if (work.frame_bytes)
-    put(p, "__dpc_return_frame(&%s.head, __dpc_frame);", domain);
+    put(p, "if (__dpc_frame != __dpc_room) __dpc_return_frame(&%s.head, __dpc_frame);", domain);
   put(p, "} }");
 }
 

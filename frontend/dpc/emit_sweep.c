@@ -7,6 +7,10 @@
 //           for each VP of the run: the VP loop
 #include "frontend/dpc/print.h"
 
+#include "frontend/dpc/uniform.h"
+
+#include <string.h>
+
 static bool is_worth_promoting(const Step *step, const Member *member) {
   bool in_loop = false, all_own = true;
   VEC_EACH (access, &step->effects.accesses)
@@ -123,7 +127,7 @@ static void emit_stores(Printer *printer, const Step *step) {
 
 static void emit_fragment(Printer *printer, const Fragment *fragment) {
   if (fragment->mask)
-    put(printer, "if (%s)", fragment->mask->printed_name);
+    put(printer, "if (%T)", term_of_variable(printer->arena, fragment->term, fragment->mask));
   put(printer, term_is_statement(fragment->term) ? "{ %B }" : "{ (void)%T; }", fragment->term);
   if (fragment->label)
     put(printer, "__dpc_end%d:;", fragment->label);
@@ -168,6 +172,22 @@ static void emit_cursor(Printer *printer, const Cursor *cursor, int number) {
         number, shape, number, cursor->shifted->number);
 }
 
+static void emit_border(Printer *printer, const SweepNeeds *needs, const Term *test, int number) {
+  bool border_is_first = term_is_shared(term_child(test, 0));
+  const char *column = needs->row ? "(__dpc_lo - __dpc_top.start)" : "__dpc_lo";
+  // Where the answer changes: just before the border, just after it, or both.
+  bool is_order = strchr("<>", test->op[0]);
+  bool before = ((test->op[0] == '<') == !test->op[1]) != border_is_first;
+  put(printer, "const long __dpc_border%d = __dpc_split(%s", number, column);
+  emit_offset(printer, term_child(test, !border_is_first));
+  put(printer, ", %d, %d, __dpc_lo, &__dpc_hi); const int __dpc_side%d =", !is_order || before,
+      !is_order || !before, number);
+  if (border_is_first)
+    put(printer, "__dpc_border%d %s %s;", number, test->op, column);
+  else
+    put(printer, "%s %s __dpc_border%d;", column, test->op, number);
+}
+
 // Whether the runs of one row serve the next rows too.
 static bool has_bands(const SweepNeeds *needs) {
   VEC_EACH (cursor, &needs->cursors)
@@ -205,6 +225,8 @@ static void emit_runs(Printer *printer, const SweepNeeds *needs, const Tokens *b
       "__dpc_hi = __dpc_end;");
   for (int number = 0; number < needs->cursors.count; number++)
     emit_cursor(printer, &needs->cursors.items[number], number);
+  for (int number = 0; number < needs->borders.count; number++)
+    emit_border(printer, needs, needs->borders.items[number], number);
   if (needs->row)
     put(printer,
         "for (long __dpc_down = 0; __dpc_down < __dpc_rows; __dpc_down++) {"

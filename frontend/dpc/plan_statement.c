@@ -34,6 +34,8 @@ static void hoist(Planner *planner, Variable *variable, const Term *at) {
 
 static void plan_definition(Planner *planner, Term *definition) {
   Variable *variable = definition->variable;
+  if (plan_by_value(planner, variable))
+    return;
   hoist(planner, variable, definition);
   if (variable->per_vp && !variable->lifted)
     planner_add_fragment(planner, NULL, variable);
@@ -66,6 +68,18 @@ static void plan_declaration(Planner *planner, Term *declaration) {
   VEC_EACH (child, &declaration->children)
     if ((*child)->kind == TERM_DEFINITION && (*child)->variable->automatic)
       plan_definition(planner, *child);
+}
+
+static bool plan_by_position(Planner *planner, const Term *statement) {
+  Variable *active = planner->frame->mask;
+  Term *test = statement->condition;
+  if (!planner_can_recompute_test(planner, statement))
+    return false;
+  plan_within(planner, (Frame){.mask = planner_new_formula(planner, active, "$0", test)},
+              statement->body);
+  plan_within(planner, (Frame){.mask = planner_new_formula(planner, active, "!$0", test)},
+              statement->otherwise);
+  return true;
 }
 
 void plan_branches(Planner *planner, Term *condition, Term *yes, Term *no) {
@@ -320,7 +334,7 @@ void plan_statement(Planner *planner, Term *statement) {
     plan_declaration(planner, statement);
     break;
   case TERM_IF:
-    if (!plan_single_vp(planner, statement))
+    if (!plan_single_vp(planner, statement) && !plan_by_position(planner, statement))
       plan_branches(planner, statement->condition, statement->body, statement->otherwise);
     break;
   case TERM_LOOP:

@@ -177,8 +177,15 @@ static void append_fragment(Planner *planner, Step *sweep, Fragment fragment) {
   VEC_PUSH(planner->arena, &sweep->fragments, fragment);
 }
 
+static void add_effects_of_mask(const Planner *planner, Effects *effects) {
+  const Variable *mask = planner->frame->mask;
+  Effects reads = mask && mask->formula ? effects_of(planner->scope, mask->formula) : (Effects){0};
+  effects_merge(planner->scope, effects, &reads);
+}
+
 // Leaves a sweep open that code with these effects may join.
-static void open_sweep_for(Planner *planner, const Effects *effects) {
+static void open_sweep_for(Planner *planner, Effects *effects) {
+  add_effects_of_mask(planner, effects);
   if (planner->sweep) {
     Members renamed = {0};
     Cause cause = effects_meet(planner->scope, &planner->sweep->effects, effects, &renamed);
@@ -207,8 +214,8 @@ void planner_add_unmasked(Planner *planner, Term *term, Variable *defined) {
   add_under(planner, NULL, term, defined);
 }
 
-Variable *planner_new_mask(Planner *planner, Variable *within, const char *pattern, Term *first,
-                           Term *second) {
+static Variable *declare_mask(Planner *planner, Variable *within, const char *pattern, Term *first,
+                              Term *second) {
   CXType flag = planner->program->flag_type;
   Term *value = planner_pattern(planner, first, flag, pattern, first, second);
   value = within ? planner_pattern(planner, first, flag, "$0 && $1",
@@ -217,9 +224,22 @@ Variable *planner_new_mask(Planner *planner, Variable *within, const char *patte
   value->kind = within ? TERM_AND : TERM_OPERATION;
   Variable *mask = planner_temporary(planner, flag, false);
   mask->enclosing_mask = within;
-  planner_add_unmasked(
-      planner, term_of_assignment(planner->arena, planner_mention(planner, first, mask), "", value),
-      mask);
+  mask->formula = value;
+  return mask;
+}
+
+Variable *planner_new_mask(Planner *planner, Variable *within, const char *pattern, Term *first,
+                           Term *second) {
+  Variable *mask = declare_mask(planner, within, pattern, first, second);
+  Term *value = mask->formula;
+  mask->formula = NULL;
+  planner_add_unmasked(planner, planner_store(planner, mask, value), mask);
+  return mask;
+}
+
+Variable *planner_new_formula(Planner *planner, Variable *within, const char *pattern, Term *test) {
+  Variable *mask = declare_mask(planner, within, pattern, test, NULL);
+  mask->hoisted = false;
   return mask;
 }
 
@@ -227,6 +247,7 @@ void planner_add_ordered(Planner *planner, Term *term, Term *only) {
   Step *sweep = planner_add_step(planner, STEP_SWEEP, only);
   Effects effects = effects_of(planner->scope, term);
   effects.renamed = (Members){0};
+  add_effects_of_mask(planner, &effects);
   effects_merge(planner->scope, &sweep->effects, &effects);
   VEC_EACH (access, &sweep->effects.accesses)
     access->mode = access->mode == MODE_COMBINE ? MODE_WRITE : access->mode;

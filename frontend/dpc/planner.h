@@ -44,6 +44,8 @@ void planner_add_fragment(Planner *planner, Term *term, Variable *defined);
 // Gives a mask that holds for the VPs of `within` for which `pattern` of the two terms is true.
 Variable *planner_new_mask(Planner *planner, Variable *within, const char *pattern, Term *first,
                            Term *second);
+// The same for a mask that no jump clears, and whose test gives the same answer at any time.
+Variable *planner_new_formula(Planner *planner, Variable *within, const char *pattern, Term *test);
 void planner_add_unmasked(Planner *planner, Term *term, Variable *defined);
 // Runs `term` one VP at a time: all active ones, or just VP `only`.
 void planner_add_ordered(Planner *planner, Term *term, Term *only);
@@ -61,6 +63,9 @@ Term *planner_pattern(const Planner *planner, const Term *at, CXType type, const
 void plan_statement(Planner *planner, Term *statement);
 // Gives the parameters of a member function the values that its caller left in planes.
 void plan_parameters(Planner *planner);
+// Puts a variable's value in the place of each mention, if that is as good.
+bool plan_by_value(Planner *planner, Variable *variable);
+bool planner_can_recompute_test(const Planner *planner, const Term *branch);
 // Runs the branches, which may be NULL, as `if` does.
 void plan_branches(Planner *planner, Term *condition, Term *yes, Term *no);
 // Plans all that the expression does. What is left of it only reads.

@@ -97,7 +97,9 @@ bool variable_stays_in_plane(const Variable *variable) {
 
 static void print_variable(Printer *printer, const Term *term) {
   const Variable *variable = term->variable;
-  if (!variable->hoisted && term->node)
+  if (variable->formula)
+    put(printer, "%T", variable->formula);
+  else if (!variable->hoisted && term->node)
     print_tokens(printer, term->at, term->at);
   else if (!variable->hoisted)
     put(printer, "%s", variable->name);
@@ -285,6 +287,8 @@ static void print_unwatched(Printer *printer, const Term *term) {
     if (term->kind == TERM_DECLARATION && printer->region && declares_constant(term))
       put(printer, "__attribute__((__unused__))");
     printer->changed |= term->pattern && term->constant;
+    if (term->kind == TERM_OPERATION && print_border_test(printer, term))
+      break;
     print_as_written(printer, term);
   }
 }

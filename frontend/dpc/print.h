@@ -16,6 +16,7 @@ typedef struct SweepNeeds {
   const Step *step;
   Members promoted; // own members that are kept in variables
   VEC(Cursor) cursors;
+  Terms borders; // runs end where the last coordinate passes one of these
   bool row;
 } SweepNeeds;
 
@@ -63,6 +64,8 @@ bool is_constant_neighbour(const Term *vp);
 void print_domain_term(Printer *printer, const Term *term);
 // Where in its planes the VP of a member access is.
 void print_position(Printer *printer, const Term *member);
+// Prints a comparison of the last coordinate so that it is the same throughout a run, if it is one.
+bool print_border_test(Printer *printer, const Term *term);
 void print_create(Printer *printer, const Domain *domain, const Term *call);
 // Whether the lvalue is a member, or a part of one that has planes of its own.
 bool term_is_planar(Printer *printer, const Term *term);

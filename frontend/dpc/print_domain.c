@@ -182,6 +182,39 @@ void print_position(Printer *printer, const Term *term) {
   put(printer, ")");
 }
 
+static bool is_last_coordinate(const Printer *printer, const Term *term) {
+  int rank = printer->region->domain->rank;
+  const Term *value = term_resolved(term);
+  return type_is_signed(term->used_as) &&
+         (value->kind == TERM_ID ? rank == 1
+                                 : value->kind == TERM_COORDINATE && value->value == rank - 1);
+}
+
+// A guard at the boundary of a domain so becomes a branch for a whole run, and needs no mask.
+bool print_border_test(Printer *printer, const Term *term) {
+  enum { MOST_BORDERS = 6 };
+  SweepNeeds *sweep = printer->sweep;
+  if (!sweep || sweep->step->ordered || printer->program->lockstep || !term->op ||
+      !is_any_word(term->op, "< <= > >= == !="))
+    return false;
+  int side = is_last_coordinate(printer, term_child(term, 1));
+  Term *border = term_child(term, !side);
+  if (!is_last_coordinate(printer, term_child(term, side)) || !term_is_shared(border) ||
+      !term_is_safe(border) || type_size(border->used_as) > (long)sizeof(long))
+    return false;
+  int number = 0;
+  for (const char *key = term_key(printer->arena, term); number < sweep->borders.count; number++)
+    if (strcmp(term_key(printer->arena, sweep->borders.items[number]), key) == 0)
+      break;
+  if (number == MOST_BORDERS)
+    return false;
+  if (number == sweep->borders.count)
+    VEC_PUSH(printer->arena, &sweep->borders, (Term *)term);
+  sweep->row |= printer->region->domain->rank > 1;
+  put(printer, "((void)sizeof %T, __dpc_side%d)", term_child(term, side), number);
+  return true;
+}
+
 void print_create(Printer *printer, const Domain *domain, const Term *call) {
   const char *name = domain_text(printer, domain);
   put(printer, "__dpc_create(&%s.head, %s.members, %d, (const long[]){", name, name,

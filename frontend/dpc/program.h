@@ -39,6 +39,7 @@ struct Variable {
   Terms references; // TERM_VARIABLE
   Terms stores;     // TERM_ASSIGN to it or a part, and a TERM_DEFINITION with an initializer
   Term *value;      // of a temporary
+  Term *formula;    // of a mask that is computed wherever it is tested
   int parameter;    // its position, from 1; 0 for other variables
   bool automatic, external, thread_local, restricted, from_system;
   bool address_taken;

@@ -52,7 +52,7 @@ static void note_fragment(Liveness *liveness, const Fragment *fragment) {
     VEC_PUSH(arena, &liveness->covers, (Cover){fragment->defined, NULL});
   if (!fragment->term)
     return;
-  if (fragment->mask)
+  if (fragment->mask && !fragment->mask->formula)
     note_read(liveness, fragment->mask, NULL);
   Variable *assigned = wholly_assigned(fragment->term);
   Terms terms = term_list(arena, fragment->term);

@@ -118,6 +118,17 @@ __DPC_INLINE long __dpc_grid_distance(__dpc_shape shape, __dpc_row row, long off
   return __dpc_neighbor(shape, row.index0 + offset0, row.index1 + offset1, 0) + column - lo;
 }
 
+/* Ends the run, which starts at `column`, just before or after the column `border`. Gives that. */
+__DPC_INLINE long __dpc_split(long column, long border, int before, int after, long lo, long *hi) {
+  if (border >= column && border - column < *hi - lo) {
+    if (before && border > column)
+      *hi = lo + (border - column);
+    else if (after)
+      *hi = lo + (border - column) + 1;
+  }
+  return border;
+}
+
 __DPC_INLINE unsigned long long __dpc_scramble(unsigned long long bits) {
   bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9ULL;
   bits = (bits ^ bits >> 27) * 0x94d049bb133111ebULL;
