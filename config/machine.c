@@ -34,6 +34,13 @@ const char *machine_shipped_name(int index) {
   return index < COUNT_OF(shipped) ? shipped[index].name : NULL;
 }
 
+bool machine_is_file(const Options *options) {
+  for (int i = 0; i < COUNT_OF(shipped); i++)
+    if (!strcmp(options->machine, shipped[i].name))
+      return false;
+  return *options->machine;
+}
+
 // Puts the place before the error's text.
 static bool blame(Loader *loader, Origin origin) {
   ConfigError *error = loader->error;

@@ -37,6 +37,9 @@ typedef struct Machine {
 // Reads the machine that `options` names and applies its overrides.
 bool machine_load(Machine *machine, const Options *options, ConfigError *error);
 
+// Whether `options` names a file, and not a shipped machine.
+bool machine_is_file(const Options *options);
+
 // The name of a shipped machine, or NULL when `index` is past the last.
 const char *machine_shipped_name(int index);
 

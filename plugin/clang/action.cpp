@@ -3,11 +3,15 @@
 #include "plugin/passes/register.h"
 
 #include "clang/AST/ASTConsumer.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclGroup.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
 #include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Transforms/Utils/Debugify.h"
 
 #include <dlfcn.h>
 
@@ -37,6 +41,57 @@ void addPredefines(clang::CompilerInstance &compiler, llvm::StringRef file) {
   compiler.getPreprocessor().setPredefines(text);
 }
 
+// For -MD, reading a machine file counts as asking whether it exists.
+void dependOnMachineFile(clang::CompilerInstance &compiler, const Options &options) {
+  clang::PPCallbacks *callbacks = compiler.getPreprocessor().getPPCallbacks();
+  if (callbacks && machine_is_file(&options))
+    callbacks->HasInclude({}, options.machine, /*IsAngled=*/false,
+                          compiler.getFileManager().getOptionalFileRef(options.machine),
+                          clang::SrcMgr::C_User);
+}
+
+// -save-temps leaves optimization to a later step, in which clang runs pass plugins only.
+void keepPassesUnderSaveTemps(clang::CodeGenOptions &codeGen) {
+  auto isOurs = [](llvm::StringRef path) { return path.contains("PagelanePasses"); };
+  if (!codeGen.SaveTempsFilePrefix.empty() && llvm::none_of(codeGen.PassPlugins, isOurs))
+    codeGen.DisableLLVMPasses = false;
+}
+
+struct DropLines : llvm::PassInfoMixin<DropLines> {
+  static bool isRequired() { return true; }
+
+  llvm::PreservedAnalyses run(llvm::Module &module, llvm::ModuleAnalysisManager &) {
+    stripDebugifyMetadata(module);
+    return llvm::PreservedAnalyses::none();
+  }
+};
+
+// The passes' warnings about directives need lines, and clang settles whether to track any before
+// it reads a token. So tracking is on, functions before the first directive are exempt, and a file
+// that turns out to be plain loses what remains.
+class LineTracker : public clang::ASTConsumer {
+public:
+  LineTracker(clang::CodeGenOptions &codeGen, const bool &hasDirectives)
+      : hasDirectives(hasDirectives) {
+    codeGen.setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
+    codeGen.PassBuilderCallbacks.push_back([&hasDirectives](llvm::PassBuilder &builder) {
+      if (!hasDirectives)
+        builder.registerPipelineStartEPCallback(
+            [](llvm::ModulePassManager &passes, auto) { passes.addPass(DropLines()); });
+    });
+  }
+
+  bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
+    for (clang::Decl *declaration : group)
+      if (!hasDirectives && declaration->hasBody())
+        declaration->addAttr(clang::NoDebugAttr::CreateImplicit(declaration->getASTContext()));
+    return true;
+  }
+
+private:
+  const bool &hasDirectives;
+};
+
 class Action : public clang::PluginASTAction {
   ActionType getActionType() override { return AddBeforeMainAction; }
 
@@ -62,15 +117,15 @@ class Action : public clang::PluginASTAction {
     // The model's report and errors name source lines and variables.
     if (machine.modelled && !codeGen.hasReducedDebugInfo())
       codeGen.setDebugInfo(llvm::codegenoptions::DebugInfoConstructor);
-    // The passes' warnings about directives need lines too, and clang fixes this before it parses.
-    clang::SourceManager &sources = compiler.getSourceManager();
-    if (codeGen.getDebugInfo() == llvm::codegenoptions::NoDebugInfo &&
-        sources.getBufferData(sources.getMainFileID()).contains_insensitive("scm"))
-      codeGen.setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
+    keepPassesUnderSaveTemps(codeGen);
+    dependOnMachineFile(compiler, options);
     addIncludePath(compiler);
     addPredefines(compiler, file);
-    if (!compiler.getLangOpts().CPlusPlus)
-      pagelaneWatchTokens(compiler, options);
+    if (!compiler.getLangOpts().CPlusPlus) {
+      const bool &hasDirectives = pagelaneWatchTokens(compiler, options);
+      if (codeGen.getDebugInfo() == llvm::codegenoptions::NoDebugInfo)
+        return std::make_unique<LineTracker>(codeGen, hasDirectives);
+    }
     return std::make_unique<clang::ASTConsumer>();
   }
 

@@ -29,7 +29,7 @@ public:
     tokens.push_back(delimiter(preprocessor, DIRECTIVE_END_NAME, token));
     for (clang::Token &each : tokens)
       each.setFlag(clang::Token::DisableExpand);
-    if (introducer.Kind == clang::PIK_HashPragma)
+    if (introducer.Kind == clang::PIK_HashPragma && preprocessor.isPreprocessedOutput())
       tokens.push_back(lineBreak(preprocessor, token));
     preprocessor.EnterTokenStream(
         llvm::ArrayRef(tokens).copy(preprocessor.getPreprocessorAllocator()),

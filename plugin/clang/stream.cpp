@@ -19,7 +19,9 @@ public:
       : compiler(compiler), preprocessor(compiler.getPreprocessor()),
         sources(compiler.getSourceManager()), options(options),
         scmName(preprocessor.getIdentifierInfo(SCM_DIRECTIVE_NAME)),
-        dpcName(preprocessor.getIdentifierInfo(DPC_DIRECTIVE_NAME)) {}
+        dpcName(preprocessor.getIdentifierInfo(DPC_DIRECTIVE_NAME)) {
+    input.reserve(1 << 20); // untouched pages are free, and growing would slow every plain file
+  }
 
   void watch(const clang::Token &token) {
     if (translating)
@@ -29,6 +31,8 @@ public:
     if (opensDirective(token))
       translateRest(const_cast<clang::Token &>(token));
   }
+
+  const bool &hasTranslated() const { return translating; }
 
 private:
   bool opensDirective(const clang::Token &token) const {
@@ -201,9 +205,9 @@ private:
 
 } // namespace
 
-void pagelaneWatchTokens(clang::CompilerInstance &compiler, const Options &options) {
+const bool &pagelaneWatchTokens(clang::CompilerInstance &compiler, const Options &options) {
+  auto stream = std::make_shared<Stream>(compiler, options);
   compiler.getPreprocessor().setTokenWatcher(
-      [stream = std::make_unique<Stream>(compiler, options)](const clang::Token &token) {
-        stream->watch(token);
-      });
+      [stream](const clang::Token &token) { stream->watch(token); });
+  return stream->hasTranslated();
 }

@@ -1,6 +1,6 @@
 // A file without DPC or directives compiles as in plain clang, and needs no library of ours.
-// RUN: pagelane-cc -O0 -S -emit-llvm %s -o - | grep -v '^!\|^$' > %t.ours
-// RUN: clang -D__PAGELANE__ -O0 -S -emit-llvm %s -o - | grep -v '^!\|^$' > %t.clang
+// RUN: pagelane-cc -O0 -S -emit-llvm %s -o - > %t.ours
+// RUN: clang -D__PAGELANE__ -O0 -S -emit-llvm %s -o - > %t.clang
 // RUN: diff %t.ours %t.clang
 // RUN: pagelane-cc -O2 -Wall -Werror %s -o %t && %t | FileCheck %s
 // RUN: llvm-readelf --needed-libs %t | not grep 'sleef\|omp\|jansson'

@@ -2,6 +2,9 @@ find_library(IBERTY_LIBRARY iberty REQUIRED)
 add_executable(pagelane-cc main.c)
 target_compile_definitions(pagelane-cc PRIVATE PAGELANE_CLANG="${PAGELANE_CLANG}")
 target_link_libraries(pagelane-cc PRIVATE config support ${IBERTY_LIBRARY})
+# ccache tells compilers apart by their time stamps, so a new plugin makes a new driver.
+add_dependencies(pagelane-cc PagelaneClangCore)
+set_target_properties(pagelane-cc PROPERTIES LINK_DEPENDS $<TARGET_FILE:PagelaneClangCore>)
 
 # Only what a program calls becomes a dependency of it. SLEEF and libomp exist only as shared
 # libraries.

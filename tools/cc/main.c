@@ -4,6 +4,7 @@
 #include "support/vec.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <libgen.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -14,8 +15,10 @@
 typedef struct Command {
   Arena arena;
   VEC(const char *) words;
-  const char *language; // the -x in force
-  const char *runtime;  // "shared" or "static"
+  const char *language;      // the -x in force
+  const char *runtime;       // "shared" or "static"
+  bool has_header, has_code; // among the inputs
+  bool is_partial_link;
   Options options;
 } Command;
 
@@ -61,7 +64,17 @@ static void add_dpc_file(Command *command, char **argument) {
     add(command, "-xnone");
 }
 
+static bool is_header(const Command *command, const char *path) {
+  if (strcmp(command->language, "none") != 0)
+    return strstr(command->language, "-header");
+  return !fnmatch("*.[hH]", path, 0) || !fnmatch("*.hh", path, 0) ||
+         !fnmatch("*.h[px][px]", path, 0);
+}
+
 static void add_clang_argument(Command *command, char **argument) {
+  command->has_header |= **argument != '-' && is_header(command, *argument);
+  command->has_code |= **argument != '-' && !is_header(command, *argument);
+  command->is_partial_link |= strcmp(*argument, "-r") == 0;
   if (strncmp(*argument, "-x", 2) == 0)
     command->language = argument[0][2] || !argument[1] ? *argument + 2 : argument[1];
   if (strcmp(*argument, "-static") == 0 || strcmp(*argument, "-static-pie") == 0)
@@ -93,7 +106,9 @@ static int run(const Command *user, const char *prefix) {
   Command command = {0};
   Arena *arena = &command.arena;
   add(&command, PAGELANE_CLANG);
-  add(&command, arena_format(arena, "--config=%s/lib/pagelane-%s.cfg", prefix, user->runtime));
+  // Naming libraries would make clang link even a header that it is to precompile.
+  if (!user->is_partial_link && (user->has_code || !user->has_header))
+    add(&command, arena_format(arena, "--config=%s/lib/pagelane-%s.cfg", prefix, user->runtime));
   add(&command, "--start-no-unused-arguments");
   add(&command, arena_format(arena, "-fplugin=%s/lib/libPagelaneClang.so", prefix));
   add(&command, arena_format(arena, "-idirafter%s/include", prefix));
