@@ -39,6 +39,14 @@ void loop_set_property(FlowLoop *loop, const char *name, unsigned value);
 bool loop_has_property(FlowLoop *loop, const char *name);
 bool loop_has_unroll_hint(FlowLoop *loop);
 
+// Passes each value that is used after the loop through a phi at the loop's exit.
+void evolution_close_loop(Evolution *evolution, FlowLoop *loop);
+bool loop_can_copy(FlowLoop *loop);
+// Copies a closed loop, to be entered from `entrance` in place of `preheader`; the exits are
+// shared. Calls `copied` with each block and instruction.
+void loop_copy(FlowLoop *loop, Block preheader, Block entrance,
+               void (*copied)(void *data, Value original, Value copy), void *data);
+
 // Calls `found` with each object that `pointer` may be based on.
 void llvm_underlying_objects(Value pointer, void (*found)(void *data, Value object), void *data);
 // Whether `object` is fresh memory from a call, such as malloc's.

@@ -182,3 +182,10 @@ SourceLocation ir_location(Arena *arena, Value instruction) {
   file = LLVMGetSourceFileName(LLVMGetGlobalParent(ir_function_of(instruction)), &size);
   return (SourceLocation){arena_copy_text(arena, file, size), 0, 0};
 }
+
+const char *ir_place(Arena *arena, Value instruction) {
+  SourceLocation location = ir_location(arena, instruction);
+  if (location.line)
+    return arena_format(arena, "%s:%u", location.file, location.line);
+  return arena_format(arena, "%s: in %s", location.file, ir_name(ir_function_of(instruction)));
+}

@@ -84,5 +84,7 @@ typedef struct SourceLocation {
 
 // Without debug locations, this is line 0 of the module's source file.
 SourceLocation ir_location(Arena *arena, Value instruction);
+// "file:line", or the function's name where there is no line.
+const char *ir_place(Arena *arena, Value instruction);
 
 #endif

@@ -94,7 +94,7 @@ void arrays_record(Lowering *lowering, Value function) {
     // Reserved names belong to generated code.
     if (!*name || !strncmp(name, "__", 2))
       continue;
-    LLVMMetadataRef pair[] = {metadata_text(b, lowering_place(lowering, instruction)),
+    LLVMMetadataRef pair[] = {metadata_text(b, ir_place(lowering->arena, instruction)),
                               metadata_text(b, name)};
     Value node = LLVMMetadataAsValue(b->context, LLVMMDNodeInContext2(b->context, pair, 2));
     if (!map_get(&recorded, node))

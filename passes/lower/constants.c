@@ -28,14 +28,6 @@ Value lowering_variable(Lowering *lowering, const char *name, Type type) {
   return variable ? variable : LLVMAddGlobal(lowering->b->module, type, name);
 }
 
-const char *lowering_place(Lowering *lowering, Value instruction) {
-  SourceLocation location = ir_location(lowering->arena, instruction);
-  if (location.line)
-    return arena_format(lowering->arena, "%s:%u", location.file, location.line);
-  return arena_format(lowering->arena, "%s: in %s", location.file,
-                      ir_name(ir_function_of(instruction)));
-}
-
 Value lowering_where(Lowering *lowering, Value instruction) {
-  return lowering_text(lowering, lowering_place(lowering, instruction));
+  return lowering_text(lowering, ir_place(lowering->arena, instruction));
 }

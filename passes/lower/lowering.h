@@ -20,8 +20,6 @@ Value lowering_private_global(Lowering *lowering, const char *name, Value initia
 Value lowering_text(Lowering *lowering, const char *text);
 // The runtime's variable `name`.
 Value lowering_variable(Lowering *lowering, const char *name, Type type);
-// "file:line", or "file: in function" where there is no line.
-const char *lowering_place(Lowering *lowering, Value instruction);
 Value lowering_where(Lowering *lowering, Value instruction);
 
 // pages.c; says whether there were any

@@ -51,7 +51,7 @@ static SourceLocation loop_location(Lowering *lowering, FlowLoop *loop) {
 
 static void list_arrays(Lowering *lowering, Nest *nest, Block block) {
   EACH_INSTRUCTION (instruction, block) {
-    Names *names = map_get_text(&lowering->arrays, lowering_place(lowering, instruction));
+    Names *names = map_get_text(&lowering->arrays, ir_place(lowering->arena, instruction));
     for (int i = 0; names && i < names->count; i++) {
       Value name = lowering_text(lowering, names->items[i]);
       if (!map_get(&nest->listed, name))
@@ -116,7 +116,15 @@ static void build_at_start(Builder *b, Block block) {
   build_before(b, first);
 }
 
+// Such as DPC's helpers: the user's lines are elsewhere.
+static bool is_generated(Value function) {
+  return !LLVMGetSubprogram(function) &&
+         LLVMGetNamedMetadataNumOperands(LLVMGetGlobalParent(function), "llvm.dbg.cu");
+}
+
 void instrument_nests(Lowering *lowering, Value function) {
+  if (is_generated(function))
+    return;
   Builder *b = lowering->b;
   Flow *flow = flow_create(function);
   Map descriptions = describe_nests(lowering, flow, function);

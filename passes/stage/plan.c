@@ -94,13 +94,11 @@ static bool follow(Staging *staging, Path *path, FlowLoop *nest) {
          is_known_before(staging, formula_of(staging->evolution, path->size), nest);
 }
 
-// Roaming is for addresses that even their own loop cannot foresee. Being aligned, they cannot
-// straddle the edge of a part.
+// Roaming is for addresses that even their own loop cannot foresee.
 static bool roam(Staging *staging, Path *path, FlowLoop *nest) {
   Block block = block_of(path->accesses.items);
   FlowLoop *own = evolution_loop_of(staging->evolution, block);
-  int64_t size;
-  if (!ir_constant(path->size, &size) || size > path->alignment ||
+  if (!path_can_roam(path) ||
       (own != nest && loop_is_simplified(own) && follow(staging, path, own)))
     return false;
   path->flags |= REFERENCE_ROAMS;
@@ -155,18 +153,21 @@ static void find_counter(Staging *staging, Motion *motion) {
         formula_recurrence(formula_of(staging->evolution, phi), &start, &step) == motion->loop &&
         formula_constant(step) == ir_int(LLVMTypeOf(phi), 1)) {
       motion->counter = phi;
-      motion->first_count = ir_incoming(phi, motion->preheader);
       return;
     }
   }
 }
 
-// Operands of an inner loop that never runs may be poison.
-static Value compute(Staging *staging, Formula formula, Value before) {
-  Builder *b = staging->context->builder;
-  Value value = formula_expand(staging->evolution, formula, before);
+// Operands of an inner loop that never runs may be poison. And a value that has a use stays right
+// when the loop that computed it is copied.
+static Value hold(Builder *b, Value value, Value before) {
   build_before(b, before);
   return LLVMIsConstant(value) ? value : LLVMBuildFreeze(b->llvm, value, "");
+}
+
+static Value compute(Staging *staging, Formula formula, Value before) {
+  return hold(staging->context->builder, formula_expand(staging->evolution, formula, before),
+              before);
 }
 
 static void compute_path(Staging *staging, Path *path, Value before) {
@@ -206,8 +207,7 @@ static void add_group(Staging *staging, const Group *group) {
   VEC_EACH (path, &group->paths)
     EACH_STAGED (window, staging)
       if (path->accesses.items->windows & window_bit(staging, window))
-        *(group->is_nest && !(path->flags & REFERENCE_ROAMS) ? &window->hoisted
-                                                             : &window->tested) +=
+        *(group->nest && !(path->flags & REFERENCE_ROAMS) ? &window->hoisted : &window->tested) +=
             path->accesses.count;
   if (group->paths.count)
     VEC_PUSH(staging->context->arena, &staging->groups, *group);
@@ -215,7 +215,7 @@ static void add_group(Staging *staging, const Group *group) {
 
 static bool plan_nest(Staging *staging, FlowLoop *nest, const Survey *survey) {
   Arena *arena = staging->context->arena;
-  Group group = {.before = entrance(nest), .is_nest = true, .exits = exits_of(arena, nest)};
+  Group group = {.before = entrance(nest), .nest = nest, .exits = exits_of(arena, nest)};
   VEC_EACH (access, &survey->accesses) {
     Path path = path_new(staging, access);
     if (!follow(staging, &path, nest) && !roam(staging, &path, nest))
@@ -228,16 +228,22 @@ static bool plan_nest(Staging *staging, FlowLoop *nest, const Survey *survey) {
   return true;
 }
 
+static const char *cause_and_cure(Arena *arena, Value intruder) {
+  Value callee = ir_callee(intruder);
+  if (!callee)
+    return "this operation can reach it; move that out of the region";
+  if (runs_in_lanes(callee))
+    return "parallel code can reach it and uses no windows; end the region before that code";
+  return arena_format(
+      arena, "the call of '%s' can reach it; move that out of the region or let it be inlined",
+      ir_name(callee));
+}
+
 static void report_loss(Staging *staging, Value at, WindowSet windows, const char *how) {
-  Value callee = ir_callee(at);
-  const char *cause =
-      callee ? arena_format(staging->context->arena, "the call of '%s'", ir_name(callee))
-             : "this operation";
   EACH_STAGED (window, staging)
     if (windows & window_bit(staging, window))
-      report(REPORT_MISSED, STAGE_PASS, "Intruder", at,
-             "%s: %s, since %s can reach it; move that out of the region or let it be inlined",
-             window->region->name, how, cause);
+      report(REPORT_MISSED, STAGE_PASS, "Intruder", at, "%s: %s, since %s", window->region->name,
+             how, cause_and_cure(staging->context->arena, at));
 }
 
 // Whether the whole of `loop` is now taken care of.
@@ -270,6 +276,7 @@ static void plan_instruction(Staging *staging, Value at) {
   Group group = {.before = at};
   VEC_EACH (access, &accesses) {
     Path path = path_new(staging, access);
+    path.size = hold(staging->context->builder, path.size, at);
     path.flags |= access->writes ? REFERENCE_SURELY_WRITES : 0;
     VEC_PUSH(arena, &group.paths, path);
   }

@@ -5,6 +5,9 @@
 // included.
 #include "passes/ir/utilities.h"
 #include "passes/stage/staging.h"
+#include "passes/vectorize/outline.h"
+
+#include <fnmatch.h>
 
 typedef struct Collection {
   Arena *arena;
@@ -157,10 +160,18 @@ static bool add_copy_or_fill(Staging *staging, Value at, WindowSet windows, Acce
   return true;
 }
 
+// Complex products and quotients become calls, such as __muldc3, that carry no attributes.
+static bool is_complex_arithmetic(Value callee) {
+  return callee && LLVMIsDeclaration(callee) &&
+         !ir_is_kind(LLVMGetReturnType(LLVMGlobalGetValueType(callee)), LLVMVoidTypeKind) &&
+         (!fnmatch("__mul?c3", ir_name(callee), 0) || !fnmatch("__div?c3", ir_name(callee), 0));
+}
+
 static bool is_harmless(Value instruction) {
   Value callee = ir_callee(instruction);
   return (!llvm_reads_memory(instruction) && !llvm_writes_memory(instruction) && !callee) ||
-         marker_kind(instruction) || ir_is_intrinsic(instruction, "llvm.lifetime.start") ||
+         marker_kind(instruction) || is_complex_arithmetic(callee) ||
+         ir_is_intrinsic(instruction, "llvm.lifetime.start") ||
          ir_is_intrinsic(instruction, "llvm.stacksave") ||
          ir_is_intrinsic(instruction, "llvm.prefetch");
 }
@@ -181,4 +192,13 @@ Intruder reach_examine(Staging *staging, Value instruction, WindowSet windows, A
   if (!is_volatile)
     found |= windows & windows_where(staging, is_public);
   return (Intruder){instruction, found, is_volatile ? INTRUSION_WRITE : INTRUSION_FREE};
+}
+
+bool runs_in_lanes(Value function) {
+  Value index = LLVMGetNamedFunction(LLVMGetGlobalParent(function), VP_INDEX);
+  if (index)
+    EACH_USE (use, index)
+      if (ir_function_of(LLVMGetUser(use)) == function)
+        return true;
+  return false;
 }

@@ -80,7 +80,7 @@ static Value walk(Builder *b, const Motion *motion, Value start, Value step) {
   if (motion->counter && ir_constant(step, &bytes) && bytes > 0) {
     Type stride = LLVMArrayType2(b->i8, bytes);
     build_before(b, LLVMGetBasicBlockTerminator(motion->preheader));
-    Value back = LLVMBuildNeg(b->llvm, motion->first_count, "");
+    Value back = LLVMBuildNeg(b->llvm, ir_incoming(motion->counter, motion->preheader), "");
     Value origin = LLVMBuildGEP2(b->llvm, stride, start, &back, 1, "");
     build_before(b, llvm_first_insertion_point(motion->header));
     return LLVMBuildGEP2(b->llvm, stride, origin, (Value[]){motion->counter}, 1, "");
@@ -93,10 +93,13 @@ static Value walk(Builder *b, const Motion *motion, Value start, Value step) {
   return address;
 }
 
+// A nest and its copy share their exits, so what is used there is made before they part.
+static Value shared_start(const Group *group) { return group->fork ? group->fork : group->before; }
+
 // A store that never ran must not cause a write-back: the memory may be read-only.
 static void track_writes(Redirection *r, const Group *group, const Path *path, Value reference) {
   Builder *b = r->b;
-  build_before(b, group->before);
+  build_before(b, shared_start(group));
   Value wrote = new_local(r, ir_int(b->i1, 0));
   VEC_EACH (access, &path->accesses)
     if (access->writes) {
@@ -122,20 +125,33 @@ static void redirect_path(Redirection *r, const Group *group, const Path *path, 
     address = walk(b, &path->motions[level], address, steps[level]);
   VEC_EACH (access, &path->accesses)
     point_at(b, access, address, path->alignment);
-  if (group->is_nest && path->flags & REFERENCE_WRITES)
+  if (group->nest && path->flags & REFERENCE_WRITES)
     track_writes(r, group, path, reference);
+}
+
+static void resolve(Redirection *r, const Group *group, Value references) {
+  Builder *b = r->b;
+  Value frame = r->staging->frame, count = ir_int(b->size, group->paths.count);
+  if (group->before != group->fork) {
+    build_call(b, "__pagelane_window_resolve", b->void_type, VALUES(frame, references, count));
+    return;
+  }
+  Value where = build_place(r->staging->context, group->paths.items->accesses.items->instruction);
+  Value resolved = build_call(b, "__pagelane_window_try_resolve", b->size,
+                              VALUES(frame, references, count, where));
+  LLVMSetCondition(group->fork, build_compare(b, resolved, LLVMIntNE, ir_int(b->size, 0)));
 }
 
 static void redirect_group(Redirection *r, const Group *group, Value references, Roamers *roamers) {
   Builder *b = r->b;
   Value *each = ARENA_ARRAY(r->staging->context->arena, Value, group->paths.count);
-  build_before(b, group->before);
-  for (int i = 0; i < group->paths.count; i++) {
+  build_before(b, shared_start(group));
+  for (int i = 0; i < group->paths.count; i++)
     each[i] = build_word_address(b, references, i * WORDS_IN(sizeof(Reference)));
+  build_before(b, group->before);
+  for (int i = 0; i < group->paths.count; i++)
     describe(b, &group->paths.items[i], each[i]);
-  }
-  build_call(b, "__pagelane_window_resolve", b->void_type,
-             VALUES(r->staging->frame, references, ir_int(b->size, group->paths.count)));
+  resolve(r, group, references);
   for (int i = 0; i < group->paths.count; i++) {
     const Path *path = &group->paths.items[i];
     Value zero = ir_int(b->size, 0);

@@ -1,5 +1,6 @@
 // The state of building one function's windows: reach.c finds what can touch them, plan.c gathers
-// that into groups, and redirect.c and windows.c emit the calls of runtime/window/window.h.
+// that into groups, copies.c gives nests a second form, and redirect.c and windows.c emit the calls
+// of runtime/window/window.h.
 #ifndef PAGELANE_PASSES_STAGE_STAGING_H
 #define PAGELANE_PASSES_STAGE_STAGING_H
 
@@ -39,7 +40,7 @@ typedef struct Motion {
   bool leaves_first; // the loop's last test comes before the access
   Value step_value, last_value;
   Block header, preheader, latch;
-  Value counter, first_count; // an index of the loop that counts in ones, or NULL
+  Value counter; // an index of the loop that counts in ones, or NULL
 } Motion;
 
 // The accesses that share one Reference.
@@ -51,10 +52,17 @@ typedef struct Path {
   Motion motions[REFERENCE_MAX_DEPTH]; // innermost first
 } Path;
 
+// Being aligned, such an access cannot straddle the edge of a part.
+static inline bool path_can_roam(const Path *path) {
+  int64_t size;
+  return ir_constant(path->size, &size) && size <= path->alignment;
+}
+
 // References that are resolved together: those of one instruction, or of a whole nest.
 typedef struct Group {
   Value before;
-  bool is_nest;
+  FlowLoop *nest; // NULL for one instruction
+  Value fork;     // the branch between a nest and its copy, or NULL
   Blocks exits;
   VEC(Path) paths;
 } Group;
@@ -85,10 +93,16 @@ void reach_find_objects(Staging *staging, StagedWindow *window);
 // Adds the accesses of `instruction` that may touch one of `windows`, and tells which it intrudes
 // on.
 Intruder reach_examine(Staging *staging, Value instruction, WindowSet windows, Accesses *accesses);
+// Whether `function` is the outlined body of a VP loop.
+bool runs_in_lanes(Value function);
 
 // Fills in `groups` and `intruders`. It adds instructions but changes no branch.
 void plan_references(Staging *staging);
+void copy_nests(Staging *staging);
 void redirect_references(Staging *staging);
+
+// The text "file:line" of `instruction`.
+Value build_place(PassContext *context, Value instruction);
 
 // The structs of window.h, whose fields are all words.
 #define WORDS_IN(bytes) ((int)((bytes) / sizeof(intptr_t)))

@@ -2,7 +2,6 @@
 // runtime/window/, which moves data through the page intrinsics that this module hands to it.
 #include "passes/ir/report.h"
 #include "passes/stage/staging.h"
-#include "passes/vectorize/outline.h"
 
 // On a machine without on-chip memory a buffer is of use only while it stays in cache.
 enum { CACHED_BUFFER_LIMIT = 1 << 20 };
@@ -18,6 +17,11 @@ void build_store_word(Builder *b, Value words, int index, Value value) {
   if (ir_is_kind(LLVMTypeOf(value), LLVMIntegerTypeKind))
     value = LLVMBuildIntCast2(b->llvm, value, b->size, true, "");
   LLVMBuildStore(b->llvm, value, build_word_address(b, words, index));
+}
+
+Value build_place(PassContext *context, Value instruction) {
+  return LLVMBuildGlobalString(context->builder->llvm, ir_place(context->arena, instruction),
+                               "pagelane.place");
 }
 
 // A function that only calls the intrinsic, since pagelane-lower lowers calls and not addresses.
@@ -68,8 +72,14 @@ static void build_frame(Staging *staging) {
   staging->frame = build_words(b, WORDS_IN(sizeof(Frame)));
   build_store_word(b, staging->frame, WORDS_IN(offsetof(Frame, transfers)), transfers);
   build_store_word(b, staging->frame, WORDS_IN(offsetof(Frame, open)), LLVMConstNull(b->pointer));
-  EACH_STAGED (window, staging)
+  EACH_STAGED (window, staging) {
+    Value begin = window->region->begin;
     window->state = build_words(b, WORDS_IN(sizeof(Window)));
+    build_store_word(b, window->state, WORDS_IN(offsetof(Window, name)),
+                     LLVMGetOperand(begin, BEGIN_NAME));
+    build_store_word(b, window->state, WORDS_IN(offsetof(Window, where)),
+                     build_place(staging->context, begin));
+  }
 }
 
 // The operands of a marker from `first` on are laid out as the runtime's structs are.
@@ -133,19 +143,10 @@ static void yield_to(Staging *staging, const Intruder *intruder) {
                  VALUES(staging->frame, window->state, ir_int(b->size, intruder->intrusion)));
 }
 
-// Lanes run at once, and each would write its whole part over the changes of the others.
-static bool runs_in_lanes(Value function) {
-  Value index = LLVMGetNamedFunction(LLVMGetGlobalParent(function), VP_INDEX);
-  if (index)
-    EACH_USE (use, index)
-      if (ir_function_of(LLVMGetUser(use)) == function)
-        return true;
-  return false;
-}
-
 static void admit(Staging *staging, Region *region, Values *ignored) {
   Arena *arena = staging->context->arena;
   const char *refusal = NULL;
+  // Lanes run at once, and each would write its whole part over the changes of the others.
   if (runs_in_lanes(staging->function))
     refusal = "this code runs in vector lanes";
   else if (staging->windows.count == STAGING_MAX_WINDOWS)
@@ -184,6 +185,9 @@ static void build_windows(Staging *staging, Values *markers) {
   }
   VEC_EACH (intruder, &staging->intruders)
     yield_to(staging, intruder);
+  // A CPU's cache serves a partly loaded reference sooner than a test of each address would.
+  if (staging->context->machine->figures.onchip.size)
+    copy_nests(staging);
   redirect_references(staging);
 }
 

@@ -7,6 +7,7 @@
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/LoopSimplify.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
@@ -106,6 +107,31 @@ bool loop_has_property(FlowLoop *loop, const char *name) {
 }
 
 bool loop_has_unroll_hint(FlowLoop *loop) { return llvm::hasUnrollTransformation(loopOf(loop)); }
+
+void evolution_close_loop(Evolution *evolution, FlowLoop *loop) {
+  llvm::formLCSSARecursively(*loopOf(loop), evolution->dominators, &evolution->loops, nullptr);
+}
+
+bool loop_can_copy(FlowLoop *loop) { return loopOf(loop)->isSafeToClone(); }
+
+void loop_copy(FlowLoop *loop, Block preheader, Block entrance,
+               void (*copied)(void *data, Value original, Value copy), void *data) {
+  llvm::ValueToValueMapTy map;
+  llvm::SmallVector<llvm::BasicBlock *> blocks;
+  map[unwrap(preheader)] = unwrap(entrance);
+  for (llvm::BasicBlock *block : loopOf(loop)->blocks())
+    map[block] = blocks.emplace_back(CloneBasicBlock(block, map, "", block->getParent()));
+  remapInstructionsInBlocks(blocks, map);
+  llvm::SmallVector<llvm::Loop::Edge> exits;
+  loopOf(loop)->getExitEdges(exits);
+  for (auto [from, exit] : exits)
+    for (llvm::PHINode &phi : exit->phis()) {
+      llvm::Value *value = phi.getIncomingValueForBlock(from), *copy = map.lookup(value);
+      phi.addIncoming(copy ? copy : value, llvm::cast<llvm::BasicBlock>(map[from]));
+    }
+  for (auto entry : map)
+    copied(data, wrap(entry.first), wrap(static_cast<llvm::Value *>(entry.second)));
+}
 
 void llvm_underlying_objects(Value pointer, void (*found)(void *data, Value object), void *data) {
   llvm::SmallVector<const llvm::Value *> objects;

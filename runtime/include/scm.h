@@ -8,8 +8,9 @@
 extern "C" {
 #endif
 
-/* The compiler knows these functions by reserved names, so it never mistakes a program's own. */
-#define SCM_BUILTIN_(name) __asm__("__pagelane_scm_" name) __attribute__((__nothrow__))
+/* The compiler knows these functions by reserved names, so it never mistakes a program's own.
+   Two calls are never merged, so that each keeps its line for the model's errors. */
+#define SCM_BUILTIN_(name) __asm__("__pagelane_scm_" name) __attribute__((__nothrow__, __nomerge__))
 
 /* Reserves on-chip memory. A buffer of a page or more starts on a page, and a smaller one lies
    inside one page. On a modelled machine, asking for more than is free stops the program. */

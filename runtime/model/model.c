@@ -6,6 +6,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+enum { REMEMBERED_WARNINGS = 256 };
+
 Model pagelane_model;
 int64_t __pagelane_model_operations, __pagelane_model_flops;
 
@@ -30,7 +32,19 @@ static void say(const char *where, const char *severity, const char *format, va_
   fprintf(stderr, "%s: %s: %s\n", where, severity, text);
 }
 
+static bool is_first_warning(const char *where) {
+  static const char *warned[REMEMBERED_WARNINGS];
+  for (int i = 0; i < REMEMBERED_WARNINGS && warned[i] != where; i++)
+    if (!warned[i]) {
+      warned[i] = where;
+      return true;
+    }
+  return false;
+}
+
 void pagelane_warn(const char *where, const char *format, ...) {
+  if (!is_first_warning(where))
+    return;
   va_list arguments;
   va_start(arguments, format);
   say(where, "warning", format, arguments);

@@ -51,6 +51,7 @@ const Counts *pagelane_counts(void);
 // runs, so that the program's own addresses do not depend on it.
 void *pagelane_reserve(size_t bytes);
 
+// Each `where` is warned about once.
 void pagelane_warn(const char *where, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 _Noreturn void pagelane_stop(const char *where, const char *format, ...)

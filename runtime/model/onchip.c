@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-enum { MARGIN = 1 << 20, LEAST_ALIGNMENT = 8, MOST_ALIGNMENT = 64, REMEMBERED_WARNINGS = 256 };
+enum { MARGIN = 1 << 20, LEAST_ALIGNMENT = 8, MOST_ALIGNMENT = 64 };
 
 Chip pagelane_chip;
 
@@ -91,16 +91,6 @@ static void *allocate(size_t bytes, bool fewest_pages) {
   return NULL;
 }
 
-static bool is_first_warning(const char *where) {
-  static const char *warned[REMEMBERED_WARNINGS];
-  for (int i = 0; i < REMEMBERED_WARNINGS && warned[i] != where; i++)
-    if (!warned[i]) {
-      warned[i] = where;
-      return true;
-    }
-  return false;
-}
-
 #define DOES_NOT_FIT                                                                               \
   "%zu bytes do not fit on chip (%s has %zu bytes, of which %" PRId64 " are in use)"
 
@@ -109,7 +99,7 @@ void *__pagelane_model_alloc(size_t bytes, const char *where) {
   void *buffer = chip_bytes() && bytes % page_bytes() == 0 ? allocate(bytes, true) : NULL;
   if (!buffer)
     buffer = allocate(bytes, false);
-  if (!buffer && is_first_warning(where))
+  if (!buffer)
     pagelane_warn(where, DOES_NOT_FIT "; the data stays in main memory", bytes,
                   pagelane_model.machine.name, chip_bytes(), pagelane_model.onchip_used);
   return buffer;

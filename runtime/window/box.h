@@ -51,6 +51,8 @@ static inline void box_repeat(Box *box, Axis axis) {
     box->axes[box->rank++] = axis;
 }
 
+static inline bool box_is_boundless(const Box *box) { return box->end == UINTPTR_MAX; }
+
 static inline intptr_t box_bytes(const Box *box) {
   intptr_t bytes = box->run;
   for (int i = 0; i < box->rank; i++)

@@ -9,6 +9,10 @@
 #define EACH_BUFFER(buffer, window)                                                                \
   for (Buffer *buffer = (window)->buffers; buffer < (window)->buffers + 2; buffer++)
 
+// Only a modelled program has it; see runtime/model/model.h.
+void pagelane_warn(const char *where, const char *format, ...)
+    __attribute__((weak, format(printf, 2, 3)));
+
 static inline bool buffer_holds(const Buffer *buffer) { return buffer->contents >= CONTENTS_CLEAN; }
 
 // Whether the buffer has a copy of some byte of `box`, or is still moving one.

@@ -56,8 +56,9 @@ void __pagelane_window_begin(Frame *frame, Window *window, char *first, char *se
   EACH_BUFFER (buffer, window) {
     buffer->onchip = buffer == window->current ? first : second;
     buffer->contents = CONTENTS_NONE;
-    buffer->in_flight = false;
+    buffer->in_flight = buffer->was_used = false;
   }
+  window->was_loaded = false;
   window->next = frame->open;
   frame->open = window;
 }
@@ -112,6 +113,7 @@ void __pagelane_window_load(Frame *frame, Window *window, char *array, const Ran
   Box part;
   if (!find_part(window, array, ranges, &part))
     return;
+  window->was_loaded = true;
   bool prefetched = buffer_holds(other) && box_equals(&other->part, &part);
   // Turning to a free buffer lets the old one's store go on beside the computation.
   if (prefetched || (other->onchip && !buffer_holds(other))) {
@@ -138,6 +140,11 @@ void __pagelane_window_end(Frame *frame, Window *window) {
   if (!*link)
     return;
   *link = window->next;
+  if (pagelane_warn && window->was_loaded && !window->current->was_used && !window->other->was_used)
+    pagelane_warn(window->where,
+                  "no reference used what was loaded of '%s'; check the indices of its "
+                  "'load', and see -Rpass-missed=pagelane-stage",
+                  window->name);
   EACH_BUFFER (buffer, window) {
     buffer_flush(frame, buffer);
     frame->transfers->free(buffer->onchip);

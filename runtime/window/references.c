@@ -125,6 +125,7 @@ static bool try_homes(const Frame *frame, Reference *references, intptr_t count)
 static void move_in(const Frame *frame, Reference *reference) {
   intptr_t offset = 0, steps[REFERENCE_MAX_DEPTH] = {0};
   buffer_wait(frame, reference->home);
+  reference->home->was_used = true;
   fit(reference, &reference->home->part, &offset, steps);
   reference->address = (uintptr_t)reference->home->onchip + offset;
   for (int level = 0; level < reference->depth; level++)
@@ -132,9 +133,7 @@ static void move_in(const Frame *frame, Reference *reference) {
   __pagelane_window_wrote(reference, reference->flags & REFERENCE_SURELY_WRITES && reference->size);
 }
 
-void __pagelane_window_resolve(Frame *frame, Reference *references, intptr_t count) {
-  EACH_REFERENCE (reference)
-    describe(frame, reference);
+static void settle(const Frame *frame, Reference *references, intptr_t count) {
   EACH_REFERENCE (reference)
     if (roams(reference))
       clear_way(frame, reference);
@@ -149,6 +148,39 @@ void __pagelane_window_resolve(Frame *frame, Reference *references, intptr_t cou
       move_in(frame, reference);
 }
 
+void __pagelane_window_resolve(Frame *frame, Reference *references, intptr_t count) {
+  EACH_REFERENCE (reference)
+    describe(frame, reference);
+  settle(frame, references, count);
+}
+
+// The window whose loaded part holds some of the reference, if none holds all of it.
+static const Window *find_straddled(const Frame *frame, const Reference *reference) {
+  if (roams(reference) || find_home(frame, reference))
+    return NULL;
+  EACH_WINDOW (window, frame)
+    if (buffer_holds(window->current) && box_overlaps(&window->current->part, &reference->box))
+      return window;
+  return NULL;
+}
+
+intptr_t __pagelane_window_try_resolve(Frame *frame, Reference *references, intptr_t count,
+                                       const char *where) {
+  EACH_REFERENCE (reference) {
+    describe(frame, reference);
+    const Window *window = find_straddled(frame, reference);
+    if (window && pagelane_warn && !box_is_boundless(&reference->box))
+      pagelane_warn(where,
+                    "this loop ranges beyond the loaded part of '%s', so it tests each "
+                    "address; load all that it ranges over",
+                    window->name);
+    if (window)
+      return false;
+  }
+  settle(frame, references, count);
+  return true;
+}
+
 void __pagelane_window_wrote(Reference *reference, intptr_t did_write) {
   if (did_write && reference->home)
     reference->home->contents = CONTENTS_DIRTY;
@@ -159,6 +191,7 @@ static bool hit(const Frame *frame, Reference *reference, uintptr_t address, Buf
   if (!buffer_holds(buffer) || !box_locate(&buffer->part, address, &place))
     return false;
   buffer_wait(frame, buffer);
+  buffer->was_used = true;
   if (writes(reference)) {
     drop_others(frame, &buffer->part, buffer);
     buffer->contents = CONTENTS_DIRTY;

@@ -44,13 +44,14 @@ typedef enum Contents {
 typedef struct Buffer {
   char *onchip;
   intptr_t contents;
-  intptr_t in_flight;
+  intptr_t in_flight, was_used;
   Box part;
 } Buffer;
 
 typedef struct Window {
+  const char *name, *where; // for warnings; `where` is the user's "file:line"
   Shape shape;
-  intptr_t rank, bytes;
+  intptr_t rank, bytes, was_loaded;
   intptr_t steps[BOX_MAX_RANK]; // bytes between neighbours in the window
   struct Window *next;
   Buffer *current, *other; // references use only the current one
@@ -102,6 +103,10 @@ void __pagelane_window_yield(Frame *frame, Window *window, intptr_t intrusion);
 // Sends each reference wholly to a buffer or wholly to main memory, such that all see each other's
 // writes. That holds until the next call of any function above.
 void __pagelane_window_resolve(Frame *frame, Reference *references, intptr_t count);
+// The same, unless a reference lies partly in a loaded part: that gives false, and resolves
+// nothing.
+intptr_t __pagelane_window_try_resolve(Frame *frame, Reference *references, intptr_t count,
+                                       const char *where);
 // Finds the span around `address` for a resolved reference that roams.
 void __pagelane_window_miss(Frame *frame, Reference *reference, uintptr_t address);
 void __pagelane_window_wrote(Reference *reference, intptr_t did_write);
