@@ -81,7 +81,9 @@ static void emit_fold(Printer *top, const char *name, const char *op, CXType typ
                    "for (; count & %d; count++) v[count] = %s;"
                    "%s_rows(to, (const %s_row *)v, count / %d); }",
       name, name, type, lanes - 1, identity_text(top, op, type), name, name, lanes);
-  put(top, HELPER "%Y %s_all(const %s_row *v, long rows) { %s_row row; %s_rows(&row, v, rows);",
+  put(top,
+      HELPER "__attribute__((__noinline__)) %Y %s_all(const %s_row *v, long rows) { %s_row row; "
+             "%s_rows(&row, v, rows);",
       type, name, name, name, name);
   for (int half = lanes / 2; half; half /= 2)
     put(top, "for (int k = 0; k < %d; k++) row.lane[k] = %s;", half,

@@ -11,138 +11,6 @@
 
 #include <string.h>
 
-static bool is_worth_promoting(const Step *step, const Member *member) {
-  bool in_loop = false, all_own = true;
-  VEC_EACH (access, &step->effects.accesses)
-    if (access->place.member == member) {
-      in_loop |= access->in_loop;
-      all_own &= access->place.own;
-    }
-  return members_include(&step->effects.renamed, member) ||
-         (in_loop && all_own && type_is_scalar(member->type) &&
-          !clang_isVolatileQualifiedType(member->type));
-}
-
-// LLVM cannot tell planes apart, so it would not keep a member in a register through a loop.
-static Members members_to_promote(Arena *arena, const Step *step) {
-  Members promoted = {0};
-  VEC_EACH (access, &step->effects.accesses)
-    if (access->place.own && !step->ordered && !members_include(&promoted, access->place.member) &&
-        is_worth_promoting(step, access->place.member))
-      VEC_PUSH(arena, &promoted, access->place.member);
-  return promoted;
-}
-
-static bool writes(const Step *step, const Member *member) {
-  VEC_EACH (access, &step->effects.accesses)
-    if (access->place.member == member && access->mode == MODE_WRITE)
-      return true;
-  return false;
-}
-
-static const char *own_element(Printer *printer, Member *member, bool in_spare) {
-  const char *data = data_text(printer, member);
-  return arena_format(
-      printer->arena, "((%s *)%s)[__dpc_id + %s]", spelling_of(printer, member->type),
-      in_spare ? arena_format(printer->arena, "__dpc_spare%d", member->number) : data,
-      distance_text(printer, NULL, member));
-}
-
-static bool calls_member_function(const Term *term) {
-  return term->kind == TERM_CALL && term->function && term->function->kind == FUNCTION_MEMBER;
-}
-
-static bool callee_needs_row(const Term *term) {
-  return calls_member_function(term) && term->function->summary->uses_coordinates;
-}
-
-static bool any_fragment(const Step *step, bool (*test)(const Term *)) {
-  VEC_EACH (fragment, &step->fragments)
-    if (fragment->term && term_any(fragment->term, test))
-      return true;
-  return false;
-}
-
-// What member functions know of the VP and the sweep. It vanishes when they are inlined.
-static void emit_view(Printer *printer, const Step *step) {
-  const Domain *domain = printer->region->domain;
-  put(printer, "struct __dpc_view_%s __dpc_view[1]; __dpc_view->id = __dpc_id;", domain->tag);
-  put(printer, "__dpc_view->shape = %s;", shape_text(printer, domain));
-  if (any_fragment(step, callee_needs_row) && domain->rank > 1) {
-    printer->sweep->row = true;
-    put(printer, "__dpc_view->here = __dpc_here;");
-  }
-  VEC_EACH (access, &step->effects.accesses) {
-    Member *member = access->place.member;
-    if (access->callee != FUNCTION_MEMBER || !member || member->domain != domain)
-      continue;
-    put(printer, "__dpc_view->data[%d] = %s;", member->index, data_text(printer, member));
-    if (members_include(&printer->sweep->promoted, member))
-      put(printer, "__dpc_view->own[%d] = &__dpc_own%d;", member->index, member->number);
-    else if (type_is_scalar(member->type))
-      put(printer, "__dpc_view->own[%d] = &%s;", member->index,
-          own_element(printer, member, false));
-    if (is_constant_neighbour(access->place.vp))
-      put(printer, "__dpc_view->distance[%d] = %s;", view_slot(printer, access->place.vp),
-          distance_text(printer, access->place.vp, NULL));
-  }
-}
-
-static void emit_loads(Printer *printer, const Step *step) {
-  VEC_EACH (entry, &step->used) {
-    const Variable *variable = *entry;
-    if (variable_stays_in_plane(variable))
-      continue;
-    put(printer, "%Y %s", variable->type, variable->printed_name);
-    if (variable->stored && !variables_include(&step->fresh, variable))
-      put(printer, "= __dpc_plane%d[__dpc_id]", variable->number);
-    else if (type_is_scalar(variable->type)) // inactive VPs store it too
-      put(printer, "= 0");
-    put(printer, ";");
-  }
-  VEC_EACH (member, &printer->sweep->promoted)
-    put(printer, "%Y __dpc_own%d = %s;", (*member)->type, (*member)->number,
-        own_element(printer, *member, false));
-  VEC_EACH (combination, &step->combinations)
-    put(printer, "%Y %s = %s;", combination->part->type, combination->part->name,
-        identity_text(printer, combination->op, combination->part->type));
-  if (any_fragment(step, calls_member_function))
-    emit_view(printer, step);
-}
-
-static void emit_stores(Printer *printer, const Step *step) {
-  VEC_EACH (variable, &step->used)
-    if ((*variable)->stored && !variable_stays_in_plane(*variable) &&
-        variables_include(&step->written, *variable))
-      put(printer, "__dpc_plane%d[__dpc_id] = %s;", (*variable)->number, (*variable)->printed_name);
-  VEC_EACH (member, &printer->sweep->promoted)
-    if (writes(step, *member))
-      put(printer, "%s = __dpc_own%d;",
-          own_element(printer, *member, members_include(&step->effects.renamed, *member)),
-          (*member)->number);
-  VEC_EACH (combination, &step->combinations)
-    put(printer, "__dpc_parts%d[__dpc_id - __dpc_start] = %s;", combination->result->number,
-        combination->part->name);
-}
-
-static void emit_fragment(Printer *printer, const Fragment *fragment) {
-  if (fragment->mask)
-    put(printer, "if (%T)", term_of_variable(printer->arena, fragment->term, fragment->mask));
-  put(printer, term_is_statement(fragment->term) ? "{ %B }" : "{ (void)%T; }", fragment->term);
-  if (fragment->label)
-    put(printer, "__dpc_end%d:;", fragment->label);
-}
-
-static void emit_one_vp(Printer *printer, const Step *step) {
-  emit_loads(printer, step);
-  VEC_EACH (fragment, &step->fragments)
-    if (fragment->term)
-      emit_fragment(printer, fragment);
-  if (step->kind == STEP_UNSHIFT)
-    print_unshift(printer, step->member);
-  emit_stores(printer, step);
-}
-
 static void emit_offset(Printer *printer, const Term *offset) {
   long long value;
   if (term_is_integer(offset, &value))
@@ -266,47 +134,6 @@ static void open_pieces(Printer *printer, const Step *step) {
   }
 }
 
-static const char *fold_of(Printer *printer, const Combination *combination) {
-  return fold_name(printer, combination->op, combination->part->type);
-}
-
-static bool is_exact(const Combination *combination) {
-  return fold_is_exact(combination->op, combination->part->type);
-}
-
-// Partial results: a row for each chunk, or for each thread where the order does not matter. A
-// thread may start the next round while another still reads this one's, so there are two sets.
-static const char *partials_text(Printer *printer, const Combination *combination) {
-  int number = combination->result->number;
-  return arena_format(printer->arena, "((%s_row *)__dpc_partials%d + __dpc_turn%d * %s)",
-                      fold_of(printer, combination), number, number,
-                      is_exact(combination) ? "__dpc_crew->threads" : "__dpc_chunks");
-}
-
-static void open_combination(Printer *printer, const Combination *combination) {
-  CXType type = combination->part->type;
-  int number = combination->result->number;
-  put(printer, "%Y __dpc_parts%d[__dpc_most_chunk] __attribute__((__aligned__(64)));", type,
-      number);
-  if (is_exact(combination))
-    put(printer, "%s_row __dpc_sofar%d; for (int k = 0; k < %d; k++) __dpc_sofar%d.lane[k] = %s;",
-        fold_of(printer, combination), number, fold_lanes(type), number,
-        identity_text(printer, combination->op, type));
-}
-
-static void fold_chunk(Printer *printer, const Combination *combination) {
-  const char *fold = fold_of(printer, combination);
-  int number = combination->result->number;
-  put(printer,
-      "{ %s_row __dpc_folded; %s_chunk(&__dpc_folded, __dpc_parts%d, __dpc_stop - __dpc_start);",
-      fold, fold, number);
-  if (is_exact(combination))
-    put(printer, "%s_pair(&__dpc_sofar%d, &__dpc_sofar%d, &__dpc_folded); }", fold, number, number);
-  else
-    put(printer, "%s[__dpc_start >> __builtin_ctzl(__dpc_crew->chunk)] = __dpc_folded; }",
-        partials_text(printer, combination));
-}
-
 static void emit_swaps(Printer *printer, const Step *step) {
   if (!step->effects.renamed.count)
     return;
@@ -322,16 +149,6 @@ static void emit_swaps(Printer *printer, const Step *step) {
           name, member->index);
   }
   put(printer, is_private ? "}" : "} __dpc_barrier(__dpc_crew);");
-}
-
-static void emit_results(Printer *printer, const Step *step) {
-  if (step->combinations.count)
-    put(printer, "__dpc_barrier(__dpc_crew);");
-  VEC_EACH (combination, &step->combinations)
-    put(printer, "%s = %s_all(%s, %s); __dpc_turn%d ^= 1;", combination->result->printed_name,
-        fold_of(printer, combination), partials_text(printer, combination),
-        is_exact(combination) ? "__dpc_crew->threads" : "__dpc_chunks",
-        combination->result->number);
 }
 
 // Where callees may swap planes between sweeps, each sweep asks the domain anew.
@@ -358,7 +175,7 @@ void emit_sweep(Printer *outer, const Step *step) {
   Printer *printer = &(Printer){0};
   *printer = *outer;
   printer->at = place_of_sweep(outer, step);
-  SweepNeeds needs = {.step = step, .promoted = members_to_promote(printer->arena, step)};
+  SweepNeeds needs = {.step = step};
   Members planes = {0};
   Tokens body = {0};
   Printer inner = *printer;
@@ -370,17 +187,12 @@ void emit_sweep(Printer *outer, const Step *step) {
 
   put(printer, "{");
   emit_planes(printer, step, &planes);
-  VEC_EACH (combination, &step->combinations)
-    open_combination(printer, combination);
+  emit_reduction_start(printer, step);
   open_pieces(printer, step);
   emit_runs(printer, &needs, &body);
-  VEC_EACH (combination, &step->combinations)
-    fold_chunk(printer, combination);
+  emit_chunk_end(printer, step);
   put(printer, "}");
-  VEC_EACH (combination, &step->combinations)
-    if (is_exact(combination))
-      put(printer, "%s[__dpc_crew->thread] = __dpc_sofar%d;", partials_text(printer, combination),
-          combination->result->number);
+  emit_reduction_end(printer, step);
   put(printer, "}");
   emit_swaps(printer, step);
   emit_results(printer, step);

@@ -27,6 +27,13 @@ Steps steps_list(Arena *arena, const Steps *steps) {
   return list;
 }
 
+bool sweep_any(const Step *step, bool (*test)(const Term *)) {
+  VEC_EACH (fragment, &step->fragments)
+    if (fragment->term && term_any(fragment->term, test))
+      return true;
+  return false;
+}
+
 void region_prepare(Program *program, Region *region) {
   if (program->lockstep)
     return;

@@ -28,6 +28,7 @@ typedef struct Fragment {
 typedef struct Combination {
   const char *op;
   Variable *part, *result;
+  bool searches; // the first VP that contributes anything decides the result
 } Combination;
 
 typedef enum StepKind {
@@ -94,6 +95,8 @@ void plan_barriers(Plan *plan);
 bool step_is_led(const Plan *plan, const Step *step);
 // Whether every thread has its own copy of a variable that is the same for all VPs.
 bool plan_replicates(const Plan *plan, const Variable *variable);
+// Whether `test` holds for any term in the sweep.
+bool sweep_any(const Step *step, bool (*test)(const Term *));
 // The steps and all in them.
 Steps steps_list(Arena *arena, const Steps *steps);
 bool variables_include(const Variables *variables, const Variable *variable);

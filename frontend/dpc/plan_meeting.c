@@ -60,7 +60,7 @@ static Term *first_with(Planner *planner, Term *condition) {
   CXType type = planner->program->long_type;
   Term *candidate = planner_pattern(planner, condition, type, "$0 ? $1 : __dpc_no_vp", condition,
                                     planner_id(planner, condition));
-  Term *lowest = planner_reduce(planner, "<?", type, candidate);
+  Term *lowest = planner_search(planner, "<?", type, candidate);
   return planner_pattern(planner, condition, type, "$0 == __dpc_no_vp ? -1 : $0", lowest, NULL);
 }
 
@@ -107,11 +107,12 @@ static Term *reduce(Planner *planner, const Term *term, Term *operand) {
     return first_with(planner, operand);
   if (!is_any_word(op, "any all count"))
     return planner_reduce(planner, op, term->type, operand);
-  Term *truth = planner_pattern(planner, term, flag, "!!$0", operand, NULL);
+  bool is_all = strcmp(op, "all") == 0;
+  Term *truth = planner_pattern(planner, term, flag, is_all ? "!$0" : "!!$0", operand, NULL);
   if (strcmp(op, "count") == 0)
     return planner_reduce(planner, "+", term->type, truth);
-  return planner_pattern(planner, term, term->type, "$0 & 1",
-                         planner_reduce(planner, op[1] == 'n' ? "|" : "&", flag, truth), NULL);
+  return planner_pattern(planner, term, term->type, is_all ? "!$0" : "!!$0",
+                         planner_search(planner, "|", flag, truth), NULL);
 }
 
 void plan_reduction(Planner *planner, Term *term) {

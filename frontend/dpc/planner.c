@@ -102,7 +102,7 @@ bool planner_is_local(const Planner *planner, const Term *term) {
 static Variable *add_combination(Planner *planner, const char *op, CXType type, Variable *result) {
   // Subtracting adds the negative, so that an empty sum changes no zero's sign.
   op = strcmp(op, "-") == 0 ? "+" : op;
-  Combination combination = {op, planner_temporary(planner, type, false), result};
+  Combination combination = {op, planner_temporary(planner, type, false), result, false};
   combination.part->hoisted = false;
   VEC_PUSH(planner->arena, &planner->sweep->combinations, combination);
   return combination.part;
@@ -267,6 +267,12 @@ Term *planner_reduce(Planner *planner, const char *op, CXType type, Term *value)
   return mention;
 }
 
+Term *planner_search(Planner *planner, const char *op, CXType type, Term *value) {
+  Term *result = planner_reduce(planner, op, type, value);
+  VEC_LAST(&planner->sweep->combinations).searches = true;
+  return result;
+}
+
 Steps *planner_begin_vote(Planner *planner, const Term *at) {
   Variable *mask = planner->frame->mask;
   if (!mask)
@@ -274,7 +280,7 @@ Steps *planner_begin_vote(Planner *planner, const Term *at) {
   if (planner->voted != mask) {
     CXType flag = planner->program->flag_type;
     Term *yes = planner_pattern(planner, at, flag, "1", NULL, NULL);
-    planner->verdict = planner_reduce(planner, "|", flag, yes)->variable;
+    planner->verdict = planner_search(planner, "|", flag, yes)->variable;
     planner->voted = mask;
   }
   planner_close_sweep(planner);

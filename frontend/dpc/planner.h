@@ -52,6 +52,8 @@ void planner_add_ordered(Planner *planner, Term *term, Term *only);
 void planner_add_mono(Planner *planner, Term *term);
 // The reduction of a local value over the active VPs.
 Term *planner_reduce(Planner *planner, const char *op, CXType type, Term *value);
+// The same where the first VP to contribute more than the identity decides.
+Term *planner_search(Planner *planner, const char *op, CXType type, Term *value);
 
 Variable *planner_temporary(Planner *planner, CXType type, bool lifted);
 Term *planner_mention(const Planner *planner, const Term *at, Variable *variable);

@@ -79,6 +79,11 @@ void print_index(Printer *printer, const Term *index, const char *bound);
 
 // Plans.
 void emit_sweep(Printer *printer, const Step *step);
+void emit_one_vp(Printer *printer, const Step *step);
+void emit_reduction_start(Printer *printer, const Step *step);
+void emit_chunk_end(Printer *printer, const Step *step);
+void emit_reduction_end(Printer *printer, const Step *step);
+void emit_results(Printer *printer, const Step *step);
 void emit_block(Printer *printer, Region *region);
 void emit_together_body(Printer *printer, Plan *plan);
 const char *identity_text(Printer *printer, const char *op, CXType type);
