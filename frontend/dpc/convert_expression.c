@@ -402,8 +402,30 @@ static Term *convert_builtin(Converter *converter, Node *node, const char *name)
   return node_child(node, 2) ? by_dimension(converter, term, node_child(node, 2)) : term;
 }
 
+// Looks through parentheses, implicit conversions, _Generic and __builtin_choose_expr.
+static Node *chosen_operand(const Converter *converter, const Node *outer) {
+  Node *node = node_bare(outer), *probe = node_child(node, -1);
+  long long value;
+  if (node->first < converter->program->translation->frozen)
+    return node;
+  if (node->kind == CXCursor_GenericSelectionExpr && node_integer_value(probe, &value))
+    return chosen_operand(converter, node_child(node, (int)value - probe->children.count));
+  if (node->kind == CXCursor_UnexposedExpr && node->children.count == 3 &&
+      tokens_is(converter->program->tokens, node->first, "__builtin_choose_expr") &&
+      node_integer_value(node_child(node, 0), &value))
+    return chosen_operand(converter, node_child(node, value ? 1 : 2));
+  return node;
+}
+
+static const char *call_pattern(Converter *converter, const Term *call) {
+  const char *pattern = arena_format(converter->arena, "%s(", call->function->name);
+  for (int index = 0; index < call->children.count; index++)
+    pattern = arena_format(converter->arena, "%s%s$%d", pattern, index ? ", " : "", index);
+  return arena_format(converter->arena, "%s)", pattern);
+}
+
 static Term *convert_call(Converter *converter, Node *node) {
-  Node *callee = node_bare(node_child(node, 0));
+  Node *callee = chosen_operand(converter, node_child(node, 0));
   Term *term = convert_new(converter, TERM_CALL, node);
   if (callee->kind == CXCursor_DeclRefExpr &&
       clang_getCursorReferenced(callee->cursor).kind == CXCursor_FunctionDecl) {
@@ -414,6 +436,8 @@ static Term *convert_call(Converter *converter, Node *node) {
   }
   for (int index = term->function ? 1 : 0; index < node->children.count; index++)
     add(converter, term, node_child(node, index));
+  if (term->function && callee != node_bare(node_child(node, 0)))
+    term->pattern = call_pattern(converter, term);
   if (term->function && term->function->kind == FUNCTION_MATH)
     return term;
   term->poly = converter->region && !(term->function && term->function->mono_result);
@@ -451,8 +475,7 @@ static Term *convert_unexposed(Converter *converter, Node *node) {
     return convert_whole(converter, TERM_MACHINE, node);
   if (operand && tokens_is(tokens, operand->last + 1, "?"))
     return fold(convert_whole(converter, TERM_CHOICE, node));
-  bool selects = strcmp(first, "__builtin_choose_expr") == 0;
-  return fold(convert_whole(converter, selects ? TERM_SELECTION : TERM_OPERATION, node));
+  return fold(convert_whole(converter, TERM_OPERATION, node));
 }
 
 static Term *convert_size(Converter *converter, Node *node) {
@@ -497,8 +520,6 @@ static Term *convert_bare(Converter *converter, Node *node) {
     return convert_statements(converter, node);
   case CXCursor_UnaryExpr:
     return convert_size(converter, node);
-  case CXCursor_GenericSelectionExpr:
-    return fold(convert_whole(converter, TERM_SELECTION, node));
   case CXCursor_UnexposedExpr:
     return convert_unexposed(converter, node);
   case CXCursor_CompoundLiteralExpr:
@@ -509,7 +530,13 @@ static Term *convert_bare(Converter *converter, Node *node) {
 }
 
 Term *convert_expression(Converter *converter, Node *node) {
-  Term *term = convert_bare(converter, node_bare(node));
+  Node *bare = node_bare(node), *chosen = chosen_operand(converter, node);
+  Term *term = convert_bare(converter, chosen);
+  if (chosen != bare) {
+    term->excerpt = chosen;
+    term->first = bare->first;
+    term->last = bare->last;
+  }
   // libclang shows the type of a parameter as it was written, also in what is made from it.
   bool is_object = term_is_lvalue(term) || term->kind == TERM_VP;
   VEC_EACH (child, &term->children)

@@ -96,11 +96,21 @@ static void add_definition(Converter *converter, Term *declaration, Node *node) 
   add(converter, declaration, term);
 }
 
+// Types and static assertions may hold expressions too, such as the size of a member.
+static void add_operands_within(Converter *converter, Term *declaration, const Node *node) {
+  convert_children(converter, declaration, node);
+  VEC_EACH (child, &node->children)
+    if (clang_isDeclaration((*child)->kind))
+      add_operands_within(converter, declaration, *child);
+}
+
 static Term *convert_declaration(Converter *converter, Node *node) {
   Term *term = convert_new(converter, TERM_DECLARATION, node);
   VEC_EACH (child, &node->children)
     if ((*child)->kind == CXCursor_VarDecl)
       add_definition(converter, term, *child);
+    else if ((*child)->kind != CXCursor_FunctionDecl)
+      add_operands_within(converter, term, *child);
   return term;
 }
 

@@ -312,7 +312,7 @@ Effects effects_of(const Scope *scope, const Term *term) {
                                  : (Effects){0};
   default:
     return of_children(scope, term,
-                       term_is_statement(term) || term->kind == TERM_SELECTION ||
+                       term_is_statement(term) ||
                            (term->kind >= TERM_AND && term->kind <= TERM_COMMA));
   }
 }

@@ -141,6 +141,7 @@ Plan *plan_region(Program *program, Region *region) {
   else
     plan_statement(&planner, region->body);
   undo_shifts(&planner);
+  plan_release_of_rooms(&planner);
   planner_close_sweep(&planner);
   plan_storage(plan);
   plan_barriers(plan);

@@ -61,7 +61,8 @@ static bool must_stay(const Term *term) {
   if (type_is_pointer(term->type) && term->kind != TERM_CALL && !term_is_lvalue(term) &&
       term_any(term, is_loan))
     return true;
-  return term->kind == TERM_VP || term->kind == TERM_NEIGHBOUR || is_fusable_product(term);
+  return term->kind == TERM_VP || term->kind == TERM_NEIGHBOUR ||
+         type_is_variably_modified(term->type) || is_fusable_product(term);
 }
 
 void planner_hold(Planner *planner, Term *term) {
@@ -110,8 +111,7 @@ static void read_operands(Planner *planner, Term *term) {
     read_address(planner, term->kind == TERM_ADDRESS ? term_child(term, 0) : term);
   } else if (is_sequenced(term)) {
     read_operand(planner, term_child(term, 0));
-  } else if (term->kind != TERM_STATEMENTS && term->kind != TERM_SELECTION &&
-             term->kind != TERM_MACHINE) {
+  } else if (term->kind != TERM_STATEMENTS && term->kind != TERM_MACHINE) {
     VEC_EACH (child, &term->children)
       read_operand(planner, *child);
   }
@@ -212,11 +212,6 @@ static void act(Planner *planner, Term *term) {
     plan_statements(planner, term);
   } else if (term->kind == TERM_REDUCTION || term->kind == TERM_SCAN) {
     plan_reduction(planner, term);
-  } else if (term->kind == TERM_SELECTION && !effects_of(planner->scope, term).cause.term) {
-    planner_hold(planner, term);
-  } else if (term->kind == TERM_SELECTION) {
-    term_error(planner->program, term,
-               "VPs may meet inside this expression, which cannot be cut; use 'if' or 'a ? b : c'");
   } else {
     VEC_EACH (child, &term->children)
       act(planner, *child);

@@ -28,30 +28,57 @@ static void hoist(Planner *planner, Variable *variable, const Term *at) {
   variable->lifted = variable->uniform;
   if (!type_spelling(&planner->program->tree, variable->type))
     term_error(planner->program, at,
-               "'%s' has a variable size or an unnamed type, so VPs must not meet in its scope",
+               "VPs meet in the scope of '%s', so its type needs a name; if that has variable "
+               "sizes, write them out in a poly declaration",
                variable->name);
 }
 
-static void plan_definition(Planner *planner, Term *definition) {
-  Variable *variable = definition->variable;
-  if (plan_by_value(planner, variable))
+// A compound literal that a variable may point at must live as long, so it becomes a variable too.
+static void name_literals(Planner *planner, Term *term) {
+  if (term_is_statement(term) || term->kind == TERM_STATEMENTS)
     return;
-  hoist(planner, variable, definition);
-  if (variable->per_vp && !variable->lifted)
-    planner_add_fragment(planner, NULL, variable);
+  VEC_EACH (child, &term->children)
+    name_literals(planner, *child);
+  const Term *parent = term->parent;
+  if (!term_is_compound_literal(term) ||
+      !(type_is_array(term->type) || (parent && parent->kind == TERM_ADDRESS)))
+    return;
+  Variable *object = planner_temporary(planner, term->type, false);
+  object->address_taken = object->escapes = true;
+  planner_add_fragment(planner, NULL, object);
+  plan_statement(planner,
+                 planner_store(planner, object, planner_substitute(planner, term, object)));
+}
+
+static Term *initial_value(Planner *planner, Term *definition) {
+  const Variable *variable = definition->variable;
   if (!definition->children.count)
-    return;
+    return NULL;
   Term *value = term_child(definition, 0);
-  if (type_is_pointer(variable->type) && term_any(value, term_is_compound_literal))
-    term_error(planner->program, value,
-               "a compound literal cannot outlive a cut; give the object a name");
-  if (value->node->kind == CXCursor_InitListExpr || type_is_array(variable->type)) {
+  if (!type_is_real(variable->type))
+    name_literals(planner, value);
+  bool is_list = value->node && value->node->kind == CXCursor_InitListExpr;
+  if (is_list || type_is_array(variable->type)) {
     const char *type = type_spelling(&planner->program->tree, variable->type);
-    const char *pattern = value->node->kind == CXCursor_InitListExpr ? "(%s)$$0" : "(%s){$$0}";
+    const char *pattern = is_list ? "(%s)$$0" : "(%s){$$0}";
     value = planner_pattern(planner, value, variable->type,
                             arena_format(planner->arena, pattern, type), value, NULL);
   }
-  plan_statement(planner, planner_store(planner, variable, value));
+  return value;
+}
+
+static void plan_definition(Planner *planner, Term *definition, const Terms *sizes) {
+  Variable *variable = definition->variable;
+  if (plan_by_value(planner, variable))
+    return;
+  Term *value = type_is_variably_modified(variable->type)
+                    ? plan_variable_length(planner, definition, sizes)
+                    : NULL;
+  hoist(planner, variable, definition);
+  if (variable->per_vp && !variable->lifted)
+    planner_add_fragment(planner, NULL, variable);
+  if (value || (value = initial_value(planner, definition)))
+    plan_statement(planner, planner_store(planner, variable, value));
 }
 
 static bool declares_more(const Term *declaration) {
@@ -65,9 +92,16 @@ static bool declares_more(const Term *declaration) {
 static void plan_declaration(Planner *planner, Term *declaration) {
   if (declares_more(declaration))
     VEC_PUSH(planner->arena, &planner->plan->declarations, declaration);
-  VEC_EACH (child, &declaration->children)
-    if ((*child)->kind == TERM_DEFINITION && (*child)->variable->automatic)
-      plan_definition(planner, *child);
+  Terms sizes = {0};
+  VEC_EACH (child, &declaration->children) {
+    if ((*child)->kind != TERM_DEFINITION) {
+      VEC_PUSH(planner->arena, &sizes, *child);
+      continue;
+    }
+    if ((*child)->variable->automatic)
+      plan_definition(planner, *child, &sizes);
+    sizes = (Terms){0};
+  }
 }
 
 static bool plan_by_position(Planner *planner, const Term *statement) {
@@ -323,7 +357,7 @@ void plan_statement(Planner *planner, Term *statement) {
   const Term *inner = statement->kind == TERM_STATEMENT && statement->children.count == 1
                           ? term_child(statement, 0)
                           : statement;
-  if (plan_shift(planner, (Term *)inner))
+  if (planner->program->translation->failed || plan_shift(planner, (Term *)inner))
     return;
   if (stays_whole(planner, statement)) {
     planner_add_fragment(planner, statement, NULL);

@@ -47,11 +47,18 @@ void planner_remark(Planner *planner, bool missed, Cause cause) {
   VEC_PUSH(planner->arena, &planner->plan->remarks, (Remark){missed, cause.term->at, text});
 }
 
+// Only the VPs of a parallel sweep gather; any other step stores at once.
+static void store_at_once(Effects *effects) {
+  VEC_EACH (access, &effects->accesses)
+    access->mode = access->mode == MODE_COMBINE ? MODE_WRITE : access->mode;
+}
+
 static Step *new_step(Planner *planner, StepKind kind, Term *term) {
   Step *step = ARENA_NEW(planner->arena, Step);
   *step = (Step){.kind = kind, .term = term};
   if (term && kind != STEP_SHIFT)
     step->effects = effects_of(planner->scope, term);
+  store_at_once(&step->effects);
   return step;
 }
 
@@ -249,8 +256,7 @@ void planner_add_ordered(Planner *planner, Term *term, Term *only) {
   effects.renamed = (Members){0};
   add_effects_of_mask(planner, &effects);
   effects_merge(planner->scope, &sweep->effects, &effects);
-  VEC_EACH (access, &sweep->effects.accesses)
-    access->mode = access->mode == MODE_COMBINE ? MODE_WRITE : access->mode;
+  store_at_once(&sweep->effects);
   sweep->ordered = true;
   append_fragment(planner, sweep, (Fragment){term, planner->frame->mask, NULL, 0});
 }

@@ -26,6 +26,7 @@ typedef struct Planner {
   Variable *voted;   // the mask last voted on
   Variable *verdict; // whether it has a VP; NULL if it surely has
   int loop_depth;
+  Variables rooms; // that hold variable-length arrays
 } Planner;
 
 // Steps.
@@ -63,6 +64,10 @@ Term *planner_pattern(const Planner *planner, const Term *at, CXType type, const
                       Term *first, Term *second);
 
 void plan_statement(Planner *planner, Term *statement);
+// Turns a variable whose type has run-time sizes into a pointer, and gives its first value; NULL if
+// that cannot be done.
+Term *plan_variable_length(Planner *planner, Term *definition, const Terms *sizes);
+void plan_release_of_rooms(Planner *planner);
 // Gives the parameters of a member function the values that its caller left in planes.
 void plan_parameters(Planner *planner);
 // Puts a variable's value in the place of each mention, if that is as good.

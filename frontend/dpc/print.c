@@ -57,13 +57,15 @@ void print_tokens(Printer *printer, int first, int last) {
 }
 
 static void print_source(Printer *printer, const Term *term) {
-  int next = term->first;
+  int next = term->excerpt ? term->excerpt->first : term->first;
+  put_text(printer, term->excerpt ? "(" : "");
   VEC_EACH (child, &term->children) {
     print_tokens(printer, next, (*child)->first - 1);
     print_term(printer, *child);
     next = (*child)->last + 1;
   }
-  print_tokens(printer, next, term->last);
+  print_tokens(printer, next, term->excerpt ? term->excerpt->last : term->last);
+  put_text(printer, term->excerpt ? ")" : "");
 }
 
 // $$0 is a child without parentheses.
@@ -95,7 +97,7 @@ bool variable_stays_in_plane(const Variable *variable) {
   return variable->stored && (!type_is_scalar(variable->type) || variable->address_taken);
 }
 
-static void print_variable(Printer *printer, const Term *term) {
+static void print_storage(Printer *printer, const Term *term) {
   const Variable *variable = term->variable;
   if (variable->formula)
     put(printer, "%T", variable->formula);
@@ -109,6 +111,19 @@ static void print_variable(Printer *printer, const Term *term) {
     put(printer, "(*%s)", variable->printed_name);
   else
     put(printer, "%s", variable->printed_name);
+}
+
+// A mention has children if its type has run-time sizes.
+static void print_variable(Printer *printer, const Term *term) {
+  if (!term->children.count) {
+    print_storage(printer, term);
+    return;
+  }
+  put(printer, "(*");
+  print_pattern(printer, term);
+  put(printer, type_is_array(term->type) ? "" : "&");
+  print_storage(printer, term);
+  put(printer, ")");
 }
 
 const char *unsigned_spelling(CXType type) {
@@ -185,7 +200,7 @@ static void print_plain_call(Printer *printer, const Term *term) {
   const Function *function = term->function;
   bool is_member = function && function->kind == FUNCTION_MEMBER;
   if (!is_member && !(function && function->from_libm && printer->own_math)) {
-    print_source(printer, term);
+    print_as_written(printer, term);
     return;
   }
   if (is_member)
@@ -308,6 +323,7 @@ static bool is_watched(Printer *printer, const Term *term) {
 void print_term(Printer *printer, const Term *term) {
   int outer = printer->at;
   printer->at = term->at;
+  printer->changed |= term->excerpt != NULL;
   bool watched = is_watched(printer, term);
   if (watched)
     put(printer, "(*(%Y *)__dpc_touch(&(", term->type);

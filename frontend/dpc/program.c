@@ -113,6 +113,8 @@ void program_find_domains(Program *program) {
       program->long_type = node->type;
     else if (node->kind == CXCursor_TypedefDecl && strcmp(name, "__dpc_flag") == 0)
       program->flag_type = node->type;
+    else if (node->kind == CXCursor_TypedefDecl && strcmp(name, "__dpc_address") == 0)
+      program->address_type = node->type;
   }
 }
 

@@ -103,7 +103,7 @@ struct Program {
   Tree tree;
   const Tokens *tokens;
   bool lockstep, threads;
-  CXType long_type, flag_type;
+  CXType long_type, flag_type, address_type;
   VEC(Domain *) domains;
   VEC(Function *) functions;
   Terms initializers; // at file scope

@@ -359,7 +359,9 @@ bool rewrite_dpc(Translation *translation) {
     if (is_directive)
       follow_scopes(&scan, index);
   }
-  if (!translation->failed)
+  if (!translation->failed) {
     edits_apply(&scan.rewrite.edits);
+    rewrite_generic_selections(&scan.rewrite.edits);
+  }
   return !translation->failed;
 }

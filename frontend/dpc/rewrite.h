@@ -45,6 +45,8 @@ bool rewrite_dpc(Translation *translation);
 int rewrite_operator(Rewrite *rewrite, int index);
 int rewrite_qualifier(Rewrite *rewrite, int index);
 
+void rewrite_generic_selections(Edits *edits);
+
 void rewrite_marked(Rewrite *rewrite, int first, int last, const char *text, int mark);
 bool rewrite_in_parallel_code(const Rewrite *rewrite, int index);
 bool rewrite_is_domain_keyword(const Rewrite *rewrite, int index);

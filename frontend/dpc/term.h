@@ -44,7 +44,6 @@ typedef enum TermKind {
   TERM_REDUCTION, // `op` is an operation, "any", "all", "count", "first", "argmin" or "argmax"
   TERM_SCAN,
   TERM_STATEMENTS, // ({ … })
-  TERM_SELECTION,  // evaluates some of its children, and cannot be taken apart: _Generic
   TERM_MACHINE,    // may do anything: asm, atomics, va_arg
 
   TERM_FIRST_STATEMENT,
@@ -79,6 +78,7 @@ struct Term {
   Function *function;
   Region *region;
   Node *node;
+  Node *excerpt; // the operand that a selection chooses, whose tokens alone are printed
 
   Term *start, *condition, *step, *body; // those children of a loop, if, or switch
   Term *otherwise;

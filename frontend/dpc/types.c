@@ -87,7 +87,7 @@ bool types_are_distinct(CXType a, CXType b) {
           type_is_pointer(a) != type_is_pointer(b));
 }
 
-static bool is_variably_modified(CXType type) {
+bool type_is_variably_modified(CXType type) {
   for (; type_is_pointer(type) || type_is_array(type); type = type_target(type))
     if (type.kind == CXType_VariableArray)
       return true;
@@ -105,7 +105,7 @@ const char *type_spelling(Tree *tree, CXType type) {
                    : NULL;
   }
   const char *text = tree_text(tree, clang_getTypeSpelling(type));
-  if (strstr(text, "(unnamed") || strstr(text, "(anonymous") || is_variably_modified(type))
+  if (strstr(text, "(unnamed") || strstr(text, "(anonymous") || type_is_variably_modified(type))
     return NULL;
   return strpbrk(text, "*(") ? arena_format(arena, "__typeof__(%s)", text) : text;
 }

@@ -12,6 +12,7 @@ bool type_is_floating(CXType type); // real
 bool type_is_real(CXType type);
 bool type_is_pointer(CXType type);
 bool type_is_array(CXType type);
+bool type_is_variably_modified(CXType type);
 bool type_is_scalar(CXType type); // complex numbers and vectors too
 bool type_is_void(CXType type);
 bool type_equal(CXType a, CXType b); // apart from qualifiers

@@ -78,7 +78,6 @@ static bool runs_uniformly(const Term *term, const Term *scope) {
         return false;
       break;
     case TERM_SWITCH:
-    case TERM_SELECTION:
       if (!is_first)
         return false;
       break;

@@ -2,6 +2,7 @@
 #include "pagelane/dpc_runtime.h"
 
 #include <omp.h>
+#include <stddef.h>
 
 int __dpc_available_threads(long size) {
   long chunks = (size + __dpc_least_chunk - 1) / __dpc_least_chunk;
@@ -41,4 +42,16 @@ char *__dpc_borrow_team_frame(const __dpc_team *team, __dpc_domain *domain, long
 #pragma omp single copyprivate(frame)
   frame = __dpc_borrow_frame(domain, bytes);
   return frame;
+}
+
+char *__dpc_resize_room(const __dpc_team *team, __dpc_domain *domain, char *room, long bytes) {
+  __dpc_barrier(team);
+  if (room && team->thread == 0)
+    __dpc_return_frame(domain, room);
+  if (bytes <= 0)
+    return NULL;
+  if (__builtin_mul_overflow(bytes, domain->extent[0] * domain->extent[1] * domain->extent[2],
+                             &bytes))
+    __dpc_out_of_memory();
+  return __dpc_borrow_team_frame(team, domain, bytes);
 }

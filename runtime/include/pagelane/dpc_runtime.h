@@ -7,6 +7,8 @@
 /* The frontend finds these types, and the stand-ins for neighbours, by name. */
 typedef long __dpc_long;
 typedef unsigned char __dpc_flag;
+typedef char *__dpc_address;
+typedef struct __dpc_probe __dpc_probe;
 long __dpc_ring_offset(long offset);
 long __dpc_grid_offset(long offset, ...);
 
@@ -158,6 +160,8 @@ void __dpc_fork(void (*body)(void *), void *context, int threads);
 void __dpc_join(__dpc_team *team, long size, long chunk, int deals_in_turn);
 void __dpc_wait_for_team(void);
 char *__dpc_borrow_team_frame(const __dpc_team *team, __dpc_domain *domain, long bytes);
+/* Gives back `room`, if any, and borrows `bytes` for each VP, if that is above zero. */
+char *__dpc_resize_room(const __dpc_team *team, __dpc_domain *domain, char *room, long bytes);
 
 /* `weight` estimates one VP's operations between two barriers. */
 __DPC_INLINE int __dpc_threads(long size, long weight) {
