@@ -199,6 +199,8 @@ void emit_file(Program *program) {
     emit_domain(&file, *domain);
   emit_main(&file);
   replace_directives(&file);
+  if (program->translation->failed)
+    return;
   edits_apply(&file.edits);
   remove_marks(program->translation);
 }

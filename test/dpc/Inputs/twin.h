@@ -48,7 +48,7 @@ static long last_active(void) {
 static long wrap(long index, long extent) { return (index % extent + extent) % extent; }
 
 #define BEATS(a, b, order)                                                                         \
-  ((a) order(b) || ((a) == (a) && (b) != (b)) ||                                                   \
+  ((a)order(b) || ((a) == (a) && (b) != (b)) ||                                                    \
    ((a) == (b) && !signbit((double)(a)) order !signbit((double)(b))))
 #define BEST(left, right, order)                                                                   \
   ({                                                                                               \
@@ -65,19 +65,23 @@ static long wrap(long index, long extent) { return (index % extent + extent) % e
 #define OR(a, b) ((a) | (b))
 #define XOR(a, b) ((a) ^ (b))
 
-// A balanced tree over IDs. An absent operand is the same as the identity.
+#define JOIN(combine, to, from)                                                                    \
+  if ((from) < n && present[from])                                                                 \
+  part[to] = present[to] ? combine(part[to], part[from]) : part[from], present[to] = 1
+
+// Rows of 16 VPs combine pairwise, and the last row is halved until one value is left. An absent
+// operand is the same as the identity.
 #define REDUCE(result, combine, ...)                                                               \
   __typeof__(+(__VA_ARGS__)) result;                                                               \
   {                                                                                                \
     HOLD(part, +(__VA_ARGS__));                                                                    \
     NOBODY(present);                                                                               \
     EACH present[i] = 1;                                                                           \
-    for (long gap = 1; gap < n; gap *= 2)                                                          \
-      for (long at = 0; at + gap < n; at += 2 * gap)                                               \
-        if (present[at + gap]) {                                                                   \
-          part[at] = present[at] ? combine(part[at], part[at + gap]) : part[at + gap];             \
-          present[at] = 1;                                                                         \
-        }                                                                                          \
+    for (long gap = 16; gap < n; gap *= 2)                                                         \
+      ALL if (i % (2 * gap) < 16) JOIN(combine, i, i + gap);                                       \
+    for (long gap = 8; gap; gap /= 2)                                                              \
+      for (long lane = 0; lane < gap; lane++)                                                      \
+        JOIN(combine, lane, lane + gap);                                                           \
     result = part[0];                                                                              \
   }
 
