@@ -86,14 +86,14 @@ static void charge(bool missed, Tag displaced) {
 
 // Moves the ways back by one until the wanted line comes out. Two streams often take turns in a
 // set; past that, nothing branches on where the line is, which irregular programs make random.
-void pagelane_cache_promote(Tag *set, Tag wanted, bool write) {
+static inline __attribute__((always_inline)) void promote(Tag *set, Tag wanted, bool write, uint64_t ways) {
   Tag displaced = *set;
-  if (pagelane_cache.ways > 1 && tag_matches(set[1], wanted)) {
+  if (ways > 1 && tag_matches(set[1], wanted)) {
     set[0] = set[1] | write;
     set[1] = displaced;
     return;
   }
-  for (Tag *way = set + 1, *end = set + pagelane_cache.ways; way < end; way++) {
+  for (Tag *way = set + 1; way < set + ways; way++) {
     Tag older = *way;
     bool found = tag_matches(displaced, wanted);
     *way = __builtin_unpredictable(found) ? older : displaced;
@@ -102,6 +102,16 @@ void pagelane_cache_promote(Tag *set, Tag wanted, bool write) {
   bool found = tag_matches(displaced, wanted);
   *set = wanted | (found ? displaced & TAG_DIRTY : 0) | write;
   charge(!found, displaced);
+}
+
+// The commonest associativities get unrolled code.
+void pagelane_cache_promote(Tag *set, Tag wanted, bool write) {
+  if (pagelane_cache.ways == 4)
+    promote(set, wanted, write, 4);
+  else if (pagelane_cache.ways == 8)
+    promote(set, wanted, write, 8);
+  else
+    promote(set, wanted, write, pagelane_cache.ways);
 }
 
 #define EACH_LINE(line, address, size)                                                             \
