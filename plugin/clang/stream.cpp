@@ -42,12 +42,21 @@ private:
            strncasecmp(sources.getCharacterData(token.getLocation()), "!$scm", 5) == 0;
   }
 
+  // The word after `!$scm` is ours, even if the program has a macro of that name.
+  void readToken() {
+    const clang::Token *opener = input.size() < 2 ? nullptr : &input.end()[-2];
+    if (opener && opener->is(tok::exclaim) && opensDirective(*opener))
+      preprocessor.LexUnexpandedToken(input.emplace_back());
+    else
+      preprocessor.Lex(input.emplace_back());
+  }
+
   void translateRest(clang::Token &current) {
     translating = true;
     translation.options = &options;
     translation.frozen = static_cast<int>(input.size()) - 1;
     while (input.back().isNot(tok::eof))
-      preprocessor.Lex(input.emplace_back());
+      readToken();
     unwrapTokens();
     unwrapDialect();
     translation.has_precompiled_header = !compiler.getPreprocessorOpts().ImplicitPCHInclude.empty();
