@@ -86,7 +86,8 @@ static void charge(bool missed, Tag displaced) {
 
 // Moves the ways back by one until the wanted line comes out. Two streams often take turns in a
 // set; past that, nothing branches on where the line is, which irregular programs make random.
-static inline __attribute__((always_inline)) void promote(Tag *set, Tag wanted, bool write, uint64_t ways) {
+static inline __attribute__((always_inline)) void promote(Tag *set, Tag wanted, bool write,
+                                                          uint64_t ways) {
   Tag displaced = *set;
   if (ways > 1 && tag_matches(set[1], wanted)) {
     set[0] = set[1] | write;
