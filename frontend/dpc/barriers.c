@@ -103,7 +103,7 @@ static void place_barriers(const Plan *plan, Steps *steps, Pending *pending, Exi
   VEC_EACH (entry, steps) {
     Step *step = *entry;
     Pending done = done_by(plan, step);
-    if (must_wait(plan, pending, &done) || step->kind == STEP_CALL)
+    if (must_wait(plan, pending, &done) || step->kind == STEP_CALL || step->tiling)
       add_barrier(plan, &placed, pending);
     VEC_PUSH(plan->scope.arena, &placed, step);
     merge(plan, pending, &done);
@@ -113,6 +113,8 @@ static void place_barriers(const Plan *plan, Steps *steps, Pending *pending, Exi
       place_barriers(plan, &step->first, pending, exits);
       place_barriers(plan, &step->second, &otherwise, exits);
       merge(plan, pending, &otherwise);
+    } else if (step->tiling) {
+      add_barrier(plan, &placed, pending);
     } else if (step->kind == STEP_LOOP) {
       place_in_loop(plan, step, pending);
     } else if (step->kind == STEP_BREAK || step->kind == STEP_CONTINUE) {

@@ -57,21 +57,19 @@ static void analyse(Program *program) {
   for_each_region(program, summarize_region);
 }
 
-// The model runs one thread.
-static bool may_use_threads(const Options *options) {
+void dpc_translate(Translation *translation) {
   Machine machine;
   ConfigError error;
-  return !options->lockstep && machine_load(&machine, options, &error) && !machine.modelled;
-}
-
-void dpc_translate(Translation *translation) {
-  if (!rewrite_dpc(translation))
+  if (!machine_load(&machine, translation->options, &error))
+    translation_error(translation, translation->frozen, "%s", error.text);
+  if (translation->failed || !rewrite_dpc(translation))
     return;
   Program program = {.translation = translation,
                      .arena = &translation->arena,
                      .tokens = &translation->tokens,
                      .lockstep = translation->options->lockstep,
-                     .threads = may_use_threads(translation->options),
+                     .threads = !translation->options->lockstep && !machine.modelled,
+                     .cache_bytes = machine.figures.cache.size,
                      .numbers = 1};
   tree_parse(&program.tree, translation);
   reword_messages(translation);

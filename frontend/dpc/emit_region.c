@@ -42,12 +42,31 @@ static void emit_braced(Printer *printer, const Steps *steps) {
   put(printer, "}");
 }
 
+static void emit_loop(Printer *printer, const Step *step) {
+  if (step->tiling)
+    emit_log_start(printer, step->tiling);
+  put(printer, "for (;;) {");
+  if (step->tiling)
+    emit_log_check(printer, step->tiling);
+  emit_braced(printer, &step->first);
+  if (step->label)
+    put(printer, "__dpc_next%d: __attribute__((__unused__));", step->label);
+  emit_braced(printer, &step->second);
+  put(printer, "}");
+  if (step->tiling)
+    emit_log_replay(printer, step->tiling);
+}
+
 static void emit_step(Printer *printer, const Step *step) {
   if (step->term)
     printer->at = step->term->at;
   switch (step->kind) {
   case STEP_SWEEP:
-    emit_sweep(printer, step);
+    if (step->tiling)
+      emit_log_entry(printer, step->tiling, step);
+    else
+      emit_sweep(printer, step);
+    emit_after_sweep(printer, step);
     break;
   case STEP_MONO:
     put(printer, step_is_led(printer->plan, step) ? "if (__dpc_crew->thread == 0) %T;" : "%T;",
@@ -60,12 +79,7 @@ static void emit_step(Printer *printer, const Step *step) {
     emit_braced(printer, &step->second);
     break;
   case STEP_LOOP:
-    put(printer, "for (;;) {");
-    emit_braced(printer, &step->first);
-    if (step->label)
-      put(printer, "__dpc_next%d: __attribute__((__unused__));", step->label);
-    emit_braced(printer, &step->second);
-    put(printer, "}");
+    emit_loop(printer, step);
     break;
   case STEP_BREAK:
     put(printer, "break;");
@@ -79,6 +93,7 @@ static void emit_step(Printer *printer, const Step *step) {
   case STEP_UNSHIFT:
     put(printer, "if (__dpc_shift%d) {", step->member->number);
     emit_sweep(printer, step);
+    emit_after_sweep(printer, step);
     put(printer, "}");
     break;
   case STEP_CALL:
@@ -156,7 +171,7 @@ static void emit_preamble(Printer *printer) {
   name_variables(printer);
   VEC_EACH (remark, &plan->remarks) {
     printer->at = remark->at;
-    put(printer, "__pagelane_remark(%d, \"%s\");", remark->missed, remark->text);
+    put(printer, "__pagelane_remark(%d, \"%s\");", remark->kind, remark->text);
   }
   printer->at = at;
   VEC_EACH (declaration, &plan->declarations)

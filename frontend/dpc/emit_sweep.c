@@ -115,7 +115,9 @@ static void emit_runs(Printer *printer, const SweepNeeds *needs, const Tokens *b
 static void open_pieces(Printer *printer, const Step *step) {
   const char *size =
       arena_format(printer->arena, "%s.size", shape_text(printer, printer->region->domain));
-  if (step->ordered && step->term) {
+  if (step->tiling) {
+    put(printer, "{ const long __dpc_start = __dpc_tile.start, __dpc_stop = __dpc_tile.stop;");
+  } else if (step->ordered && step->term) {
     put(printer,
         "const long __dpc_start = (long)%T;"
         "if (__dpc_crew->thread == 0 && __dpc_start >= 0 && __dpc_start < %s) {"
@@ -194,6 +196,9 @@ void emit_sweep(Printer *outer, const Step *step) {
   put(printer, "}");
   emit_reduction_end(printer, step);
   put(printer, "}");
+}
+
+void emit_after_sweep(Printer *printer, const Step *step) {
   emit_swaps(printer, step);
   emit_results(printer, step);
 }

@@ -109,7 +109,16 @@ static bool may_take_long(const Term *term) {
          (term->kind == TERM_CALL && term_weight(term) > 100);
 }
 
+static bool is_uneven(const Plan *plan) {
+  Steps steps = steps_list(plan->scope.arena, &plan->steps);
+  VEC_EACH (step, &steps)
+    if (!(*step)->ordered && sweep_any(*step, may_take_long))
+      return true;
+  return false;
+}
+
 static void weigh(Plan *plan) {
+  enum { ROUNDS_PER_BARRIER = 4 }; // at least, when tiled
   long weight = 0, waits = 0;
   Steps steps = steps_list(plan->scope.arena, &plan->steps);
   VEC_EACH (entry, &steps) {
@@ -120,10 +129,8 @@ static void weigh(Plan *plan) {
     VEC_EACH (member, &step->effects.renamed)
       members_add(plan->scope.arena, &plan->renamed, *member);
     VEC_EACH (fragment, &step->fragments)
-      if (fragment->term && !step->ordered) {
-        weight += term_weight(fragment->term);
-        plan->deals_in_turn |= term_any(fragment->term, may_take_long);
-      }
+      if (fragment->term && !step->ordered)
+        weight += term_weight(fragment->term) * (step->tiling ? ROUNDS_PER_BARRIER : 1);
   }
   plan->weight = weight / (waits ? waits : 1) + 1;
 }
@@ -144,6 +151,8 @@ Plan *plan_region(Program *program, Region *region) {
   plan_release_of_rooms(&planner);
   planner_close_sweep(&planner);
   plan_storage(plan);
+  plan->deals_in_turn = is_uneven(plan);
+  plan_tiles(plan);
   plan_barriers(plan);
   weigh(plan);
   return plan;

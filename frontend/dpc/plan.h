@@ -44,12 +44,25 @@ typedef enum StepKind {
   STEP_BARRIER,
 } StepKind;
 
+enum { LOGGED_SWEEPS = 64 };
+
+// How the rounds of a loop are tiled in time.
+typedef struct Tiling {
+  Steps sweeps;
+  Variables changed; // by its mono steps
+  Members swapped;
+  long reach, ring_reach; // from sweep to sweep: in the first dimension, and in ID
+  long bytes;             // that one VP uses
+} Tiling;
+
 struct Step {
   StepKind kind;
   Term *term;
   Effects effects;
   Steps first, second;
   int label; // of the loop
+  int at;
+  Tiling *tiling; // of a loop, and of the sweeps in it
   Member *member;
   bool gives;
   Variable *mask, *result; // of a call
@@ -62,8 +75,11 @@ struct Step {
   Variables written;
 };
 
+// As `__pagelane_remark` takes them.
+typedef enum RemarkKind { REMARK_CUT, REMARK_SERIAL, REMARK_DONE } RemarkKind;
+
 typedef struct Remark {
-  bool missed;
+  RemarkKind kind;
   int at;
   const char *text;
 } Remark;
@@ -90,6 +106,7 @@ void region_prepare(Program *program, Region *region);
 Plan *plan_region(Program *program, Region *region);
 // Decides where each variable lives.
 void plan_storage(Plan *plan);
+void plan_tiles(Plan *plan);
 void plan_barriers(Plan *plan);
 // Whether only the leading thread runs the step.
 bool step_is_led(const Plan *plan, const Step *step);

@@ -174,6 +174,7 @@ static void plan_loop_in_step(Planner *planner, Term *loop) {
   Steps *before_vote = planner_begin_vote(planner, loop);
   Step *step = planner_add_step(planner, STEP_LOOP, NULL);
   step->label = planner->program->numbers++;
+  step->at = loop->at;
   loop->in_step = true;
   Steps *outer = planner_redirect(planner, &step->first);
   if (!loop->tests_last)

@@ -36,15 +36,16 @@ Term *planner_substitute(Planner *planner, Term *term, Variable *variable) {
 void planner_remark(Planner *planner, bool missed, Cause cause) {
   if (planner->program->lockstep || !cause.term)
     return;
+  RemarkKind kind = missed ? REMARK_SERIAL : REMARK_CUT;
   VEC_EACH (known, &planner->plan->remarks)
-    if (known->at == cause.term->at && known->missed == missed)
+    if (known->at == cause.term->at && known->kind == kind)
       return;
   const char *text = arena_format(planner->arena,
                                   missed ? "runs one VP at a time: %s; if VPs never meet here, "
                                            "say so with '#pragma dpc independent'"
                                          : "cut: %s",
                                   cause.text);
-  VEC_PUSH(planner->arena, &planner->plan->remarks, (Remark){missed, cause.term->at, text});
+  VEC_PUSH(planner->arena, &planner->plan->remarks, (Remark){kind, cause.term->at, text});
 }
 
 // Only the VPs of a parallel sweep gather; any other step stores at once.

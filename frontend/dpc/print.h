@@ -79,6 +79,11 @@ void print_index(Printer *printer, const Term *index, const char *bound);
 
 // Plans.
 void emit_sweep(Printer *printer, const Step *step);
+void emit_after_sweep(Printer *printer, const Step *step);
+void emit_log_start(Printer *printer, const Tiling *tiling);
+void emit_log_check(Printer *printer, const Tiling *tiling);
+void emit_log_entry(Printer *printer, const Tiling *tiling, const Step *sweep);
+void emit_log_replay(Printer *printer, const Tiling *tiling);
 void emit_one_vp(Printer *printer, const Step *step);
 void emit_reduction_start(Printer *printer, const Step *step);
 void emit_chunk_end(Printer *printer, const Step *step);

@@ -104,6 +104,7 @@ struct Program {
   const Tokens *tokens;
   bool lockstep, threads;
   CXType long_type, flag_type, address_type;
+  long cache_bytes; // 0 if only the running program can tell
   VEC(Domain *) domains;
   VEC(Function *) functions;
   Terms initializers; // at file scope

@@ -34,10 +34,14 @@ static void fork_block(PassContext *context, Value marker) {
 static void give_remark(PassContext *context, Value marker) {
   (void)context;
   Value text = LLVMGetOperand(marker, 1);
-  bool missed = !LLVMIsNull(LLVMGetOperand(marker, 0));
+  static const struct {
+    ReportKind kind;
+    const char *name;
+  } kinds[] = {{REPORT_ANALYSIS, "Cut"}, {REPORT_MISSED, "Serial"}, {REPORT_PASSED, "Tiled"}};
+  size_t kind = LLVMConstIntGetZExtValue(LLVMGetOperand(marker, 0)) % COUNT_OF(kinds);
   size_t length;
-  report(missed ? REPORT_MISSED : REPORT_ANALYSIS, "pagelane-dpc", missed ? "Serial" : "Cut",
-         marker, "%s", LLVMGetAsString(LLVMGetInitializer(text), &length));
+  report(kinds[kind].kind, "pagelane-dpc", kinds[kind].name, marker, "%s",
+         LLVMGetAsString(LLVMGetInitializer(text), &length));
   LLVMSetOperand(marker, 1, LLVMConstNull(LLVMTypeOf(text)));
   if (!LLVMGetFirstUse(text))
     LLVMDeleteGlobal(text);

@@ -15,7 +15,7 @@ long __dpc_grid_offset(long offset, ...);
 /* Markers for the passes. */
 void __pagelane_vp_loop(void);
 void __pagelane_team(int threads);
-void __pagelane_remark(int missed, const char *text);
+void __pagelane_remark(int kind, const char *text);
 
 /* A member is a set of planes, one for each scalar in it. The scalar at byte `offset` of VP `id`
    is element `id` of the plane at `data + offset * pitch`. */
@@ -194,6 +194,19 @@ __DPC_INLINE void __dpc_swap(char **data, char **spare) {
   *data = *spare;
   *spare = old;
 }
+
+/* Time tiling. A slice is the VPs that share a first coordinate. */
+typedef struct __dpc_tiling {
+  long sweep, start, stop; /* the next tile: one of the logged sweeps, on these VPs */
+  long size, slice, slices, reach, first, last, width, position, count, done, depth, level;
+  int threads, in_triangle;
+} __dpc_tiling;
+
+/* A sweep needs earlier ones up to `reach` slices and `ring_reach` VPs away. `bytes` is what one VP
+   uses, and `cache_bytes` is 0 to ask the system. */
+void __dpc_start_tiles(__dpc_tiling *tiling, int thread, int threads, int count, long size,
+                       long slice, long reach, long ring_reach, long bytes, long cache_bytes);
+int __dpc_next_tile(__dpc_tiling *tiling);
 
 /* The checks of --lockstep. `id` is negative outside any one VP. */
 long __dpc_check_index(long index, long bound, long id, const char *file, int line);

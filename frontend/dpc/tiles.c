@@ -1,0 +1,117 @@
+// Finds the loops whose rounds may be tiled in time: each sweep depends on earlier ones only within
+// a fixed distance, and the mono code between them depends on none.
+#include "frontend/dpc/plan.h"
+
+#include <stdlib.h>
+
+enum { FARTHEST_OFFSET = 1 << 20 };
+
+typedef struct Reach {
+  long slices, ring;
+} Reach;
+
+// Adds how far from its own VP an access lies, if that is fixed.
+static bool add_reach(const Plan *plan, const Access *access, Reach *reach) {
+  const Place *place = &access->place;
+  long long offset;
+  if (place->own)
+    return true;
+  if (!place->member || place->member->domain != plan->region->domain ||
+      place->vp->kind != TERM_NEIGHBOUR || !term_is_integer(term_child(place->vp, 0), &offset) ||
+      offset < -FARTHEST_OFFSET || offset > FARTHEST_OFFSET)
+    return false;
+  *(term_is_op(place->vp, TERM_NEIGHBOUR, "ring") ? &reach->ring : &reach->slices) += llabs(offset);
+  return true;
+}
+
+static bool measure_reach(const Plan *plan, const Effects *swept, Tiling *tiling) {
+  VEC_EACH (a, &swept->accesses)
+    VEC_EACH (b, &swept->accesses) {
+      Reach reach = {0};
+      if (!accesses_meet(&plan->scope, a, b))
+        continue;
+      if (!add_reach(plan, a, &reach) || !add_reach(plan, b, &reach))
+        return false;
+      tiling->reach = reach.slices > tiling->reach ? reach.slices : tiling->reach;
+      tiling->ring_reach = reach.ring > tiling->ring_reach ? reach.ring : tiling->ring_reach;
+    }
+  return true;
+}
+
+static bool gather_step(const Plan *plan, Step *step, Tiling *tiling, Effects *swept,
+                        Effects *between) {
+  Arena *arena = plan->scope.arena;
+  if (step->kind == STEP_LOOP || step->kind >= STEP_SHIFT || step->combinations.count ||
+      step_is_led(plan, step))
+    return false;
+  if (step->kind == STEP_SWEEP)
+    VEC_PUSH(arena, &tiling->sweeps, step);
+  VEC_EACH (member, &step->effects.renamed)
+    members_add(arena, &tiling->swapped, *member);
+  VEC_EACH (known, &step->effects.accesses) {
+    Access access = *known;
+    Place *place = &access.place;
+    if (place->member && members_include(&plan->shifted, place->member))
+      return false;
+    if (!place->steady)
+      place->key = NULL;
+    if (!place->by_name || !plan_replicates(plan, place->variable))
+      effects_add(&plan->scope, step->kind == STEP_SWEEP ? swept : between, access);
+    else if (access.mode == MODE_WRITE)
+      variables_add(arena, &tiling->changed, place->variable);
+  }
+  return true;
+}
+
+static long bytes_per_vp(const Plan *plan, const Tiling *tiling, const Effects *swept) {
+  Arena *arena = plan->scope.arena;
+  Members members = {0};
+  Variables variables = {0};
+  long bytes = 1;
+  VEC_EACH (access, &swept->accesses)
+    if (access->place.member)
+      members_add(arena, &members, access->place.member);
+    else if (access->place.key)
+      bytes += sizeof(double);
+  VEC_EACH (sweep, &tiling->sweeps)
+    VEC_EACH (variable, &(*sweep)->used)
+      variables_add(arena, &variables, *variable);
+  VEC_EACH (member, &members)
+    bytes += type_size((*member)->type) << members_include(&tiling->swapped, *member);
+  VEC_EACH (variable, &variables)
+    bytes += (*variable)->stored ? type_size((*variable)->type) : 0;
+  return bytes;
+}
+
+static void try_tiling(const Plan *plan, Step *loop) {
+  Arena *arena = plan->scope.arena;
+  Tiling tiling = {0};
+  Effects swept = {0}, between = {0};
+  Steps steps = steps_list(arena, &(Steps){&loop, 1, 1});
+  for (int index = 1; index < steps.count; index++)
+    if (!gather_step(plan, steps.items[index], &tiling, &swept, &between))
+      return;
+  if (!tiling.sweeps.count || tiling.sweeps.count > LOGGED_SWEEPS / 2 ||
+      effects_interfere(&plan->scope, &swept, &between) || !measure_reach(plan, &swept, &tiling))
+    return;
+  tiling.bytes = bytes_per_vp(plan, &tiling, &swept);
+  *(loop->tiling = ARENA_NEW(arena, Tiling)) = tiling;
+  VEC_EACH (sweep, &tiling.sweeps)
+    (*sweep)->tiling = loop->tiling;
+}
+
+void plan_tiles(Plan *plan) {
+  if (!plan->caches_planes || plan->deals_in_turn || plan->scope.program->lockstep)
+    return;
+  Steps steps = steps_list(plan->scope.arena, &plan->steps);
+  VEC_EACH (entry, &steps) {
+    Step *step = *entry;
+    if (step->kind == STEP_LOOP)
+      try_tiling(plan, step);
+    if (step->kind == STEP_LOOP && step->tiling)
+      VEC_PUSH(plan->scope.arena, &plan->remarks,
+               (Remark){REMARK_DONE, step->at,
+                        "tiled in time: several rounds pass over each part of the domain while it "
+                        "is in the cache"});
+  }
+}
