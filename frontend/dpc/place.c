@@ -27,7 +27,7 @@ typedef struct Trail {
 
 enum { LONGEST_TRAIL = 4 };
 
-static Path path_of_pointer(const Scope *scope, const Term *pointer, const Trail *trail);
+static Path path_of_pointer(const Scope *scope, const Term *term, const Trail *trail);
 
 static Path path_at(Root root, Variable *variable, bool keyed) {
   return (Path){{.root = root, .variable = variable}, keyed, {"", true, 0}, "", {0}};

@@ -76,15 +76,15 @@ bool planner_can_recompute_test(const Planner *planner, const Term *branch);
 // Runs the branches, which may be NULL, as `if` does.
 void plan_branches(Planner *planner, Term *condition, Term *yes, Term *no);
 // Plans all that the expression does. What is left of it only reads.
-void plan_expression(Planner *planner, Term *expression);
+void plan_expression(Planner *planner, Term *term);
 // The same, and leaves only a variable or a constant.
-void plan_value(Planner *planner, Term *expression);
+void plan_value(Planner *planner, Term *term);
 // Evaluates local code as it stands: into a temporary, or for its effects alone.
-void planner_hold(Planner *planner, Term *expression);
-void plan_reduction(Planner *planner, Term *reduction);
+void planner_hold(Planner *planner, Term *term);
+void plan_reduction(Planner *planner, Term *term);
 // The operands of these must do no more than read.
-void plan_store(Planner *planner, Term *store);
-void plan_call(Planner *planner, Term *call);
+void plan_store(Planner *planner, Term *term);
+void plan_call(Planner *planner, Term *term);
 bool plan_shift(Planner *planner, Term *store);
 // Makes the term a mention of the variable, and gives what it was.
 Term *planner_substitute(Planner *planner, Term *term, Variable *variable);

@@ -63,7 +63,7 @@ int view_slot(Printer *printer, const Term *neighbour);
 bool is_constant_neighbour(const Term *vp);
 void print_domain_term(Printer *printer, const Term *term);
 // Where in its planes the VP of a member access is.
-void print_position(Printer *printer, const Term *member);
+void print_position(Printer *printer, const Term *term);
 // Prints a comparison of the last coordinate so that it is the same throughout a run, if it is one.
 bool print_border_test(Printer *printer, const Term *term);
 void print_create(Printer *printer, const Domain *domain, const Term *call);
@@ -78,7 +78,7 @@ void print_unshift(Printer *printer, Member *member);
 void print_index(Printer *printer, const Term *index, const char *bound);
 
 // Plans.
-void emit_sweep(Printer *printer, const Step *step);
+void emit_sweep(Printer *outer, const Step *step);
 void emit_after_sweep(Printer *printer, const Step *step);
 void emit_log_start(Printer *printer, const Tiling *tiling);
 void emit_log_check(Printer *printer, const Tiling *tiling);
@@ -89,8 +89,8 @@ void emit_reduction_start(Printer *printer, const Step *step);
 void emit_chunk_end(Printer *printer, const Step *step);
 void emit_reduction_end(Printer *printer, const Step *step);
 void emit_results(Printer *printer, const Step *step);
-void emit_block(Printer *printer, Region *region);
-void emit_together_body(Printer *printer, Plan *plan);
+void emit_block(Printer *outer, Region *region);
+void emit_together_body(Printer *p, Plan *plan);
 const char *identity_text(Printer *printer, const char *op, CXType type);
 // Whether the order of a reduction cannot change its result.
 bool fold_is_exact(const char *op, CXType type);

@@ -48,7 +48,7 @@ int __dpc_create(__dpc_domain *domain, __dpc_member *members, long member_count,
 void __dpc_destroy(__dpc_domain *domain);
 void __dpc_out_of_memory(void) __attribute__((__noreturn__));
 void *__dpc_allocate(unsigned long bytes); /* for free() */
-void __dpc_need_spare(__dpc_domain *domain, long member);
+void __dpc_need_spare(__dpc_domain *domain, long index);
 /* Memory for what a block keeps across cuts; the domain holds it for the next block. */
 char *__dpc_borrow_frame(__dpc_domain *domain, long bytes);
 void __dpc_return_frame(__dpc_domain *domain, char *frame);
