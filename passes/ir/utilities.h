@@ -8,7 +8,7 @@
 Block llvm_split_block(Value instruction);
 void llvm_move_before(Value instruction, Value position);
 void llvm_remove_unreachable_blocks(Value function);
-// Moves a region that is entered at blocks[0] to a new function.
+// Moves a region that is entered at blocks[0] to a new function. Locals outside it stay.
 bool llvm_can_extract(Block *blocks, int count);
 Value llvm_extract_function(Block *blocks, int count, const char *suffix);
 bool llvm_inline_call(Value call);

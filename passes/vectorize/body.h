@@ -72,6 +72,7 @@ bool is_dense(const Body *body, Type type);
 // graph.c
 void body_build_graph(Body *body);
 Node *body_successor(const Body *body, const Node *node, int index);
+bool is_in_inner_loop(const Node *node);
 // Records the consequences of a branch on which lanes disagree.
 void body_split_at(Body *body, Node *node);
 
@@ -80,6 +81,7 @@ void body_find_shapes(Body *body);
 Shape body_shape(const Body *body, Value value);
 bool body_is_uniform(const Body *body, Value value);
 bool body_is_varying(const Body *body, Value value);
+bool body_is_surely_linear(const Body *body, Value value);
 // Whether `instruction` keeps a linear operand linear only while that does not wrap.
 bool may_wrap(Value instruction);
 

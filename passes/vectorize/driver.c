@@ -100,6 +100,8 @@ static Value leading_lanes(Emitter *e, Value left) {
 static void emit_steps(Driver *d, Value stop, bool masked) {
   Builder *b = d->b;
   Emitter e = make_emitter(d, masked ? d->plan->masked_parts : d->plan->parts);
+  if (!masked && d->plan->far)
+    e.is_far = build_compare(b, stop, LLVMIntSGT, count_of(d, d->plan->far));
   Block after = build_block(b, "");
   leave_if(b, build_compare(b, position(d), LLVMIntEQ, stop), after);
   Block step = start_block(b, masked ? "masked.step" : "full.step");

@@ -187,6 +187,7 @@ static void emit_block(Emitter *e, const Node *node) {
         !is_hint(instruction) && !scalar_of(e, instruction))
       emit_instruction(e, instruction);
   build_located_at(e->b, LLVMGetBasicBlockTerminator(node->block));
+  emit_prefetches(e, node->block);
   expect_all(e, &node->children);
   for (int edge = 0; edge < ir_successor_count(node->block); edge++)
     emit_edge(e, node, edge);

@@ -37,14 +37,28 @@ static Value divide_as_doubles(Emitter *e, LLVMOpcode opcode, Value left, Value 
                         : build_sub(e->b, left, build_mul(e->b, quotient, spread(e, right)));
 }
 
-// Wide operands are mostly small all the same.
-static Value divide_wide(Emitter *e, LLVMOpcode opcode, Value left, Value right) {
+// Whether an operand is from 0 to INT32_MAX in all active lanes. A linear one shows that at its
+// ends.
+static Value is_small(Emitter *e, Value operand) {
   Builder *b = e->b;
-  Type type = LLVMGetElementType(LLVMTypeOf(left));
-  Value largest = lanes_splat(e, ir_int(type, INT32_MAX));
-  Value large = build_compare(b, build_or(b, left, spread(e, right)), LLVMIntUGT, largest);
+  Value largest = ir_int(LLVMTypeOf(operand), INT32_MAX);
+  if (body_is_surely_linear(e->body, operand) && LLVMGetIntTypeWidth(LLVMTypeOf(operand)) == 64) {
+    Value ends = build_or(b, scalar_of(e, operand), last_lane_of(e, operand));
+    return LLVMBuildFreeze(b->llvm, build_compare(b, ends, LLVMIntULE, largest), "");
+  }
+  Value large = build_compare(b, vector_of(e, operand), LLVMIntUGT, lanes_splat(e, largest));
   large = LLVMBuildFreeze(b->llvm, lanes_blend(e, large, LLVMConstNull(LLVMTypeOf(large))), "");
-  Choice choice = choice_begin(e, build_not(b, lanes_reduce(e, "llvm.vector.reduce.or", large)));
+  return build_not(b, lanes_reduce(e, "llvm.vector.reduce.or", large));
+}
+
+// Wide operands are mostly small all the same.
+static Value divide_wide(Emitter *e, Value division, Value left, Value right) {
+  Builder *b = e->b;
+  LLVMOpcode opcode = ir_opcode(division);
+  Type type = LLVMTypeOf(division);
+  Value small_left = is_small(e, LLVMGetOperand(division, 0));
+  Choice choice =
+      choice_begin(e, build_and(b, small_left, is_small(e, LLVMGetOperand(division, 1))));
   Value narrow_left = convert(e, LLVMTrunc, left, b->i32);
   Value small = divide_as_doubles(e, opcode == LLVMSDiv || opcode == LLVMUDiv ? LLVMSDiv : LLVMSRem,
                                   narrow_left, convert(e, LLVMTrunc, right, b->i32));
@@ -59,5 +73,5 @@ Value emit_division(Emitter *e, Value division) {
     return LLVMBuildBinOp(e->b->llvm, ir_opcode(division), left, spread(e, right), "");
   return LLVMGetIntTypeWidth(LLVMTypeOf(division)) <= 32
              ? divide_as_doubles(e, ir_opcode(division), left, right)
-             : divide_wide(e, ir_opcode(division), left, right);
+             : divide_wide(e, division, left, right);
 }

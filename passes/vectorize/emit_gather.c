@@ -20,18 +20,14 @@ static bool is_unchanged_at(Value load, Value place) {
   return false;
 }
 
-static bool is_surely_linear(const Body *body, Value value) {
-  return !body_is_varying(body, value) && !body_shape(body, value).doubt;
-}
-
 // Whether one lane's `value` can be computed again at `place`, within a `budget` of operations.
 static bool can_repeat(const Body *body, Value value, Value place, int *budget) {
-  if (is_surely_linear(body, value))
+  if (body_is_surely_linear(body, value))
     return true;
   if (--*budget < 0)
     return false;
   if (LLVMIsALoadInst(value))
-    return is_plain_access(value) && is_surely_linear(body, accessed_pointer(value)) &&
+    return is_plain_access(value) && body_is_surely_linear(body, accessed_pointer(value)) &&
            !map_get(&body->interleaved, accessed_pointer(value)) && is_unchanged_at(value, place);
   for (int i = 0; is_simple(value) && i < LLVMGetNumOperands(value); i++)
     if (!can_repeat(body, LLVMGetOperand(value, i), place, budget))
@@ -42,7 +38,7 @@ static bool can_repeat(const Body *body, Value value, Value place, int *budget) 
 static Value repeat_in_lane(Emitter *e, Value value, int lane) {
   if (body_is_uniform(e->body, value))
     return scalar_of(e, value);
-  if (is_surely_linear(e->body, value))
+  if (body_is_surely_linear(e->body, value))
     return lane_of(e, value, lane);
   Value copy = scalar_copy(e, value);
   for (int i = 0; i < LLVMGetNumOperands(value); i++)

@@ -131,7 +131,7 @@ Value lane_of(Emitter *e, Value value, int lane) {
   return build_add(e->b, scalar_of(e, value), ir_wrapped_int(LLVMTypeOf(value), span));
 }
 
-static Value last_lane(Emitter *e, Value value) {
+Value last_lane_of(Emitter *e, Value value) {
   return lane_of(e, value, e->parts * e->plan->lanes - 1);
 }
 
@@ -140,9 +140,9 @@ static Value emit_assurance(Emitter *e, Value instruction) {
   Value assurance = ir_int(e->b->i1, -1);
   if (may_wrap(instruction)) {
     Value last = LLVMInstructionClone(scalar_of(e, instruction));
-    LLVMSetOperand(last, 0, last_lane(e, LLVMGetOperand(instruction, 0)));
+    LLVMSetOperand(last, 0, last_lane_of(e, LLVMGetOperand(instruction, 0)));
     LLVMInsertIntoBuilder(e->b->llvm, last);
-    assurance = build_compare(e->b, last, LLVMIntEQ, last_lane(e, instruction));
+    assurance = build_compare(e->b, last, LLVMIntEQ, last_lane_of(e, instruction));
   }
   for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
     if (assurance_of(e, LLVMGetOperand(instruction, i)))

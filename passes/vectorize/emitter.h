@@ -16,6 +16,7 @@ typedef struct Emitter {
   const Body *body;
   const Plan *plan;
   const Map *invariants; // values computed once, before all steps
+  Value is_far;          // whether streams are fetched ahead; NULL if never
   int parts;
   int part; // the vector being emitted
   Mask mask;
@@ -58,6 +59,7 @@ Value scalar_of(const Emitter *e, Value value);
 Value vector_of(Emitter *e, Value value);
 // A linear value in one lane of the step.
 Value lane_of(Emitter *e, Value value, int lane);
+Value last_lane_of(Emitter *e, Value value);
 // An operand as a scalar if it is uniform, else as a vector.
 Value compact_operand(Emitter *e, Value instruction, int index);
 // NULL for a value that is linear beyond doubt.
@@ -76,6 +78,9 @@ Value emit_access(Emitter *e, Value access);
 bool has_vector_form(const Body *body, const Plan *plan, Value call);
 Value emit_call(Emitter *e, Value call);
 Value emit_lane_by_lane(Emitter *e, Value instruction);
+
+// emit_prefetch.c: for the streams of a block that has been emitted.
+void emit_prefetches(Emitter *e, Block block);
 
 // emit_control.c
 void emit_body(Emitter *e);

@@ -8,6 +8,13 @@ Node *body_successor(const Body *body, const Node *node, int index) {
   return node_of(body, ir_successor(node->block, index));
 }
 
+bool is_in_inner_loop(const Node *node) {
+  for (const Node *above = node; above; above = above->parent)
+    if (above->latch && node->index <= above->latch->index)
+      return true;
+  return false;
+}
+
 static void visit_postorder(Body *body, Block block, Nodes *postorder) {
   if (node_of(body, block))
     return;

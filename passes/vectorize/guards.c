@@ -35,12 +35,11 @@ static bool only_returns(const Body *body, Block block) {
 static bool is_foreseeable(const Body *body, Value value, int depth) {
   if (!LLVMIsAInstruction(value) || value == body->index)
     return true;
-  Shape shape = body_shape(body, value);
   bool safe = LLVMIsALoadInst(value)
                   ? LLVMGetInstructionParent(value) == body->nodes.items[0]->block
                   : llvm_is_speculatable(value);
-  bool only_adds_if_reached = shape.stride && ir_opcode(value) == LLVMOr;
-  if (!safe || shape.kind != SHAPE_LINEAR || shape.doubt || only_adds_if_reached || !depth)
+  bool only_adds_if_reached = !body_is_uniform(body, value) && ir_opcode(value) == LLVMOr;
+  if (!safe || !body_is_surely_linear(body, value) || only_adds_if_reached || !depth)
     return false;
   for (int i = 0; i < LLVMGetNumOperands(value); i++)
     if (!is_foreseeable(body, LLVMGetOperand(value, i), depth - 1))

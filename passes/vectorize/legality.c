@@ -75,13 +75,6 @@ static const char *instruction_obstacle(Value instruction) {
   return NULL;
 }
 
-static bool is_in_inner_loop(const Node *node) {
-  for (const Node *above = node; above; above = above->parent)
-    if (above->latch && node->index <= above->latch->index)
-      return true;
-  return false;
-}
-
 // Lanes keep the scalar loop's order of effects only at one place that each passes once.
 static Value second_ordered_effect(const Body *body) {
   int seen = 0;

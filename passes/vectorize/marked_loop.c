@@ -56,9 +56,8 @@ static const char *collect_body(Arena *arena, MarkedLoop *loop, Block start) {
   return NULL;
 }
 
-const char *marked_loop_find(Arena *arena, Value marker, MarkedLoop *loop) {
+const char *marked_loop_find(Arena *arena, Flow *flow, Value marker, MarkedLoop *loop) {
   Block start = LLVMGetInstructionParent(marker);
-  Flow *flow = flow_create(ir_function_of(marker));
   FlowLoop *natural = flow_loop_of(flow, start);
   *loop = (MarkedLoop){0};
   if (natural) {
@@ -69,7 +68,6 @@ const char *marked_loop_find(Arena *arena, Value marker, MarkedLoop *loop) {
     loop->test = loop->tests_first ? flow_immediate_dominator(flow, start) : loop->latch;
     loop->exit = exit_from(natural, loop->test);
   }
-  flow_dispose(flow);
   if (!natural)
     return "it never repeats";
   if (!loop->preheader || !loop->latch || !loop->exit)

@@ -58,28 +58,45 @@ static bool is_used_only_in_body(const MarkedLoop *loop, Value local) {
   return LLVMGetFirstUse(local);
 }
 
-static bool starts_life_in_body(const MarkedLoop *loop, Value local) {
-  EACH_USE (use, local)
-    if (ir_is_intrinsic(LLVMGetUser(use), "llvm.lifetime.start") &&
-        marked_loop_body_has(loop, LLVMGetUser(use)))
-      return true;
+static Values locals_used_in_body(Arena *arena, const MarkedLoop *loop) {
+  Values locals = {0};
+  Map seen = {0};
+  VEC_EACH (block, &loop->body)
+    EACH_INSTRUCTION (instruction, *block)
+      for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
+        Value local = LLVMIsAAllocaInst(LLVMGetOperand(instruction, i));
+        if (!local || map_get(&seen, local))
+          continue;
+        map_put(arena, &seen, local, local);
+        VEC_PUSH(arena, &locals, local);
+      }
+  return locals;
+}
+
+static bool has_escaping_private(const MarkedLoop *loop) {
+  VEC_EACH (block, &loop->body)
+    EACH_INSTRUCTION (instruction, *block)
+      if (ir_is_intrinsic(instruction, "llvm.lifetime.start") &&
+          ir_is_fixed_local(LLVMGetOperand(instruction, 0)))
+        return true;
   return false;
 }
 
 // In the body, private variables are safe from SROA, which would carry them around the loop.
-static const char *sink_privates(Arena *arena, const MarkedLoop *loop, Value marker, Map *sunk) {
-  EACH_FUNCTION_INSTRUCTION (local, ir_function_of(marker)) {
-    if (!LLVMIsAAllocaInst(local) || marked_loop_body_has(loop, local) ||
-        !(ir_is_fixed_local(local) || map_get(sunk, local)))
+static const char *sink_privates(Arena *arena, const MarkedLoop *loop, Map *sunk) {
+  Values locals = locals_used_in_body(arena, loop);
+  VEC_EACH (entry, &locals) {
+    Value local = *entry;
+    if (marked_loop_body_has(loop, local) || !(ir_is_fixed_local(local) || map_get(sunk, local)))
       continue;
     if (is_used_only_in_body(loop, local)) {
       llvm_move_before(local, ir_first_non_phi(loop->body.items[0]));
       map_put(arena, sunk, local, local);
-    } else if (starts_life_in_body(loop, local)) {
-      return "the address of one of its variables is used outside it; keep that in the body";
     }
   }
-  return NULL;
+  return has_escaping_private(loop)
+             ? "the address of one of its variables is used outside it; keep that in the body"
+             : NULL;
 }
 
 static void raise_privates(Value function, const Map *sunk) {
@@ -142,8 +159,9 @@ static void give_up(Value marker, const char *obstacle) {
   LLVMInstructionEraseFromParent(marker);
 }
 
-static const char *match(Arena *arena, Value marker, MarkedLoop *loop, Counting *counting) {
-  const char *obstacle = marked_loop_find(arena, marker, loop);
+static const char *match(Arena *arena, Flow *flow, Value marker, MarkedLoop *loop,
+                         Counting *counting) {
+  const char *obstacle = marked_loop_find(arena, flow, marker, loop);
   if (obstacle || (obstacle = marked_loop_counting(loop, counting)))
     return obstacle;
   return llvm_can_extract(loop->body.items, loop->body.count)
@@ -151,10 +169,10 @@ static const char *match(Arena *arena, Value marker, MarkedLoop *loop, Counting 
              : "control enters or leaves its body by a jump or an exception; move that out";
 }
 
-static void outline_loop(PassContext *context, Value marker, const Map *sunk) {
+static void outline_loop(PassContext *context, Flow *flow, Value marker, const Map *sunk) {
   MarkedLoop loop;
   Counting counting;
-  const char *obstacle = match(context->arena, marker, &loop, &counting);
+  const char *obstacle = match(context->arena, flow, marker, &loop, &counting);
   if (obstacle) {
     give_up(marker, obstacle);
     return;
@@ -167,20 +185,39 @@ static void outline_loop(PassContext *context, Value marker, const Map *sunk) {
   raise_privates(function, sunk);
 }
 
-void outline_loops(PassContext *context, Value function, Value marker_function) {
+static Values markers_in(Arena *arena, Value function, Value marker_function) {
+  Values markers = {0};
+  EACH_FUNCTION_INSTRUCTION (instruction, function)
+    if (ir_callee(instruction) == marker_function)
+      VEC_PUSH(arena, &markers, instruction);
+  return markers;
+}
+
+static Map sink_all_privates(Arena *arena, Value function, Value marker_function) {
   Map sunk = {0};
+  Flow *flow = flow_create(function);
+  Values markers = markers_in(arena, function, marker_function);
+  VEC_EACH (marker, &markers) {
+    MarkedLoop loop;
+    const char *obstacle = marked_loop_find(arena, flow, *marker, &loop);
+    if (obstacle || (obstacle = sink_privates(arena, &loop, &sunk)))
+      give_up(*marker, obstacle);
+  }
+  flow_dispose(flow);
+  return sunk;
+}
+
+void outline_loops(PassContext *context, Value function, Value marker_function) {
   llvm_remove_unreachable_blocks(function);
   llvm_run_passes(context->host, function, "loop-simplify");
-  EACH_FUNCTION_INSTRUCTION (marker, function) {
-    MarkedLoop loop;
-    if (ir_callee(marker) != marker_function)
-      continue;
-    const char *obstacle = marked_loop_find(context->arena, marker, &loop);
-    if (obstacle || (obstacle = sink_privates(context->arena, &loop, marker, &sunk)))
-      give_up(marker, obstacle);
-  }
+  Map sunk = sink_all_privates(context->arena, function, marker_function);
   llvm_run_passes(context->host, function, "sroa<modify-cfg>,simplifycfg,loop-simplify");
-  for (Value marker; (marker = ir_first_call(function, marker_function));)
-    outline_loop(context, marker, &sunk);
+  // One analysis serves all: outlining deletes no block, and changes no other loop's ends.
+  Flow *flow = flow_create(function);
+  Values markers = markers_in(context->arena, function, marker_function);
+  VEC_EACH (marker, &markers)
+    if (ir_function_of(*marker) == function)
+      outline_loop(context, flow, *marker, &sunk);
+  flow_dispose(flow);
   raise_privates(function, &sunk);
 }

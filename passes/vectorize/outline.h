@@ -10,6 +10,7 @@
 #ifndef PAGELANE_PASSES_VECTORIZE_OUTLINE_H
 #define PAGELANE_PASSES_VECTORIZE_OUTLINE_H
 
+#include "passes/ir/flow.h"
 #include "passes/pipeline.h"
 #include "support/map.h"
 
@@ -31,7 +32,7 @@ typedef struct Counting {
 } Counting;
 
 // Each gives NULL, or why the loop is no VP loop.
-const char *marked_loop_find(Arena *arena, Value marker, MarkedLoop *loop);
+const char *marked_loop_find(Arena *arena, Flow *flow, Value marker, MarkedLoop *loop);
 const char *marked_loop_counting(const MarkedLoop *loop, Counting *counting);
 bool marked_loop_body_has(const MarkedLoop *loop, Value value);
 

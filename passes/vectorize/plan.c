@@ -2,6 +2,7 @@
 #include "passes/vectorize/plan.h"
 
 #include "passes/ir/utilities.h"
+#include "passes/vectorize/mathematics.h"
 
 #include <sys/param.h>
 
@@ -11,6 +12,7 @@ enum {
   TEMPORARIES = 2,               // registers that a vector in flight needs beyond its variables
   SKIP_COST = 24,                // what a test and the risk of mispredicting it are worth
   SLOW_COST = 12,
+  USUAL_CACHE_BYTES = 16 << 20, // of the last level, which LLVM does not know
 };
 
 VectorUnit vector_unit_of(PassContext *context, Value function) {
@@ -43,9 +45,22 @@ static bool is_scattered(const Body *body, Value instruction) {
   return is_plain_access(instruction) && body_is_varying(body, accessed_pointer(instruction));
 }
 
+bool is_stream(const Body *body, Value instruction) {
+  if (!LLVMIsALoadInst(instruction) || !is_plain_access(instruction))
+    return false;
+  int64_t stride = body_shape(body, accessed_pointer(instruction)).stride;
+  return stride > 0 && stride * 8 == bits_of(body, LLVMTypeOf(instruction)) &&
+         !is_in_inner_loop(map_get(&body->node_of, LLVMGetInstructionParent(instruction)));
+}
+
+static bool calls_mathematics(Value instruction) {
+  return LLVMIsACallInst(instruction) && mathematics_is_call(instruction);
+}
+
 static bool is_outside_call(Value instruction) {
   Value callee = ir_callee(instruction);
-  return LLVMIsACallInst(instruction) && !(callee && LLVMGetIntrinsicID(callee));
+  return LLVMIsACallInst(instruction) && !(callee && LLVMGetIntrinsicID(callee)) &&
+         !calls_mathematics(instruction);
 }
 
 // Roughly, the cycles that one vector spends on `instruction`.
@@ -54,6 +69,8 @@ static int cost_of(const Body *body, Value instruction) {
     return 0;
   if (is_outside_call(instruction))
     return 4 * SLOW_COST;
+  if (calls_mathematics(instruction))
+    return SLOW_COST; // of which other vectors hide the rest
   LLVMOpcode opcode = ir_opcode(instruction);
   bool divides = opcode >= LLVMUDiv && opcode <= LLVMFRem;
   return divides || is_scattered(body, instruction) || ir_is_intrinsic(instruction, "llvm.sqrt")
@@ -78,7 +95,7 @@ bool plan_skips(const Body *body, const Plan *plan, const Node *node) {
     if (body->nodes.items[i]->latch)
       return true;
   EACH_BODY_INSTRUCTION (instruction, body, node->index, node->end) {
-    if (needs_a_lane(body, instruction))
+    if (needs_a_lane(body, instruction) || calls_mathematics(instruction))
       return true;
     bool emulated = is_plain_access(instruction) && !unit_masks(&plan->unit, body, instruction);
     cost += emulated ? SLOW_COST : cost_of(body, instruction);
@@ -89,7 +106,7 @@ bool plan_skips(const Body *body, const Plan *plan, const Node *node) {
 typedef struct Census {
   int cost;
   int data_bits, widest_bits; // the widest of memory and floating point; and of all that varies
-  int narrowest_access;
+  int narrowest_access, stream_bits;
   bool streams, has_loops;
 } Census;
 
@@ -101,6 +118,7 @@ static void count_instruction(const Body *body, Value instruction, Census *censu
   census->widest_bits = MAX(census->widest_bits, bits);
   if (accesses || ir_is_floating(type))
     census->data_bits = MAX(census->data_bits, bits);
+  census->stream_bits += is_stream(body, instruction) ? bits : 0;
   if (accesses) {
     census->narrowest_access = MIN(census->narrowest_access, bits);
     census->streams |= body_shape(body, accessed_pointer(instruction)).stride * 8 == bits;
@@ -144,7 +162,7 @@ static int loop_pressure(const Body *body, const Plan *plan, const Node *header)
 }
 
 // An inner loop is a chain of dependences, which other vectors fill the gaps of. But lanes that
-// diverge wait for the slowest of all, and gathers and calls leave no gaps.
+// diverge wait for the slowest of all, and gathers and calls lane by lane leave no gaps.
 static int parts_for_loop(const Body *body, const Plan *plan, const Node *header) {
   int parts = MIN(header->divergent ? MAX_PARTS / 2 : MAX_PARTS,
                   plan->unit.registers / loop_pressure(body, plan, header));
@@ -224,5 +242,8 @@ const char *plan_loop(PassContext *context, const Body *body, Plan *plan) {
   plan->masked_parts = masks || census.has_loops;
   plan->scalar_limit = !plan->masked_parts ? plan->lanes * plan->parts - 1 : !census.has_loops;
   plan->aligns = masks && census.streams;
+  int64_t cache = context->machine->figures.cache.size;
+  if (census.stream_bits)
+    plan->far = 1 + (cache ? cache : USUAL_CACHE_BYTES) * 8 / census.stream_bits;
   return NULL;
 }

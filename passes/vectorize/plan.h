@@ -19,11 +19,14 @@ typedef struct Plan {
   int masked_parts; // of a step that is not full; 0 leaves such iterations to the scalar loop
   int scalar_limit; // runs up to this long go to the scalar loop
   bool aligns;      // a long run starts with a masked step up to a multiple of `lanes`
+  int64_t far;      // a run that ends beyond this index has outgrown the cache; 0 if none does
 } Plan;
 
 VectorUnit vector_unit_of(PassContext *context, Value function);
 // Whether the unit can do a load or store like `access` under a mask.
 bool unit_masks(const VectorUnit *unit, const Body *body, Value access);
+// Whether `instruction` is a load that walks up through memory, once in each iteration.
+bool is_stream(const Body *body, Value instruction);
 // NULL, or why the loop is better left scalar.
 const char *plan_loop(PassContext *context, const Body *body, Plan *plan);
 // Whether the subtree of `node` must be, or is worth being, jumped over when it has no lane.

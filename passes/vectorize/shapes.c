@@ -25,6 +25,10 @@ bool body_is_varying(const Body *body, Value value) {
   return body_shape(body, value).kind == SHAPE_VARYING;
 }
 
+bool body_is_surely_linear(const Body *body, Value value) {
+  return !body_is_varying(body, value) && !body_shape(body, value).doubt;
+}
+
 static Shape merge(Shape a, Shape b) {
   if (!a.kind || !b.kind)
     return a.kind ? a : b;

@@ -114,7 +114,10 @@ bool llvm_can_extract(Block *blocks, int count) {
 }
 
 Value llvm_extract_function(Block *blocks, int count, const char *suffix) {
-  llvm::CodeExtractorAnalysisCache cache(*unwrap(blocks[0])->getParent());
+  // The cache only serves to move locals in, and would scan the whole function for each region.
+  std::unique_ptr<llvm::Function> empty(llvm::Function::Create(
+      unwrap(blocks[0])->getParent()->getFunctionType(), llvm::Function::ExternalLinkage));
+  llvm::CodeExtractorAnalysisCache cache(*empty);
   return wrap(extractorOf(blocks, count, suffix).extractCodeRegion(cache));
 }
 

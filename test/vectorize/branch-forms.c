@@ -22,7 +22,7 @@ void uniform_branch(float *a, long n, int mode) {
 // CHECK-LABEL: @cheap_branch_is_not_skipped(
 // CHECK: full.step{{.*}}:
 // CHECK: [[NEGATIVE:%.*]] = fcmp olt <16 x float>
-// CHECK-NOT: br i1
+// CHECK-NOT: bitcast <16 x i1>
 // CHECK: @llvm.masked.store.v16f32{{.*}} [[NEGATIVE]])
 void cheap_branch_is_not_skipped(float *a, long n) {
   for (long i = 0; i < n; i++) {

@@ -37,6 +37,10 @@ KERNEL(uniform_divisors, {
   d->out.u64[i] = (int64_t)(near_multiple >> n) / (int64_t)(d->in.u64[hi] >> n * 10 | 1);
 })
 
+KERNEL(dividend_that_outgrows_32_bits, {
+  d->out.u64[i] = (i + INT32_MAX - 70) % (n + 3) + (i - 70) / (n + 2) + (90 - i) * 5 % (i + 1);
+})
+
 KERNEL(uniform_division_that_no_lane_reaches, {
   if (d->in.u8[i] < 50 * n)
     d->out.i32[i] = 1000 / n;
