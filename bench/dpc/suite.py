@@ -32,13 +32,13 @@ class Example:
 APPLICATIONS = {
     "heat": Example((256, 10000), (6000, 20), 6000**2 * (8 + 8)),
     "water": Example((256, 5000), (6000, 20), 6000**2 * (12 + 4)),
-    "gauss": Example((400,), (3000,), 3000 * 3001 * 8),
+    "gauss": Example((500,), (3000,), 3000 * 3001 * 8),
     "nbody": Example((1000, 200), (20000, 1), is_compute_bound=True),
-    "sieve": Example((500000,), (4000000,), is_compute_bound=True),
-    "montecarlo": Example((10000, 500), (10000000, 1), 10000000 * 8, is_compute_bound=True),
+    "sieve": Example((500000,), (3000000,), is_compute_bound=True),
+    "montecarlo": Example((10000, 500), (10000000, 4), 10000000 * 8, is_compute_bound=True),
     "ranking": Example((20000, 400), (8000000, 1), 8000000 * (24 + 16)),
     "spmv": Example((5000, 4000), (3000000, 10), 3000000 * (12 * 12 + 16)),
-    "mandelbrot": Example((500, 2000), (5000, 20), 5000 * 3750 * 4, is_compute_bound=True),
+    "mandelbrot": Example((500, 2000), (5000, 200), 5000 * 3750 * 4, is_compute_bound=True),
 }
 # These two run on one core, beside plain C.
 KERNELS = {"daxpy": {"1,024": (1024, 2000000), "30 million": (30000000, 10)},

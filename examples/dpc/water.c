@@ -50,7 +50,7 @@ int main(int argc, char **argv) {
   for (long row = 0; row < side; row++)
     for (long column = 0, i = (row + 1) * pitch + 1; column < side; column++, i++) {
       double y = (double)row / side - 0.4, x = (double)column / side - 0.3;
-      depth[0][i] = depth[1][i] = 1 + 0.5 / (1 + 100 * (x * x + y * y));
+      depth[0][i] = 1 + 0.5 / (1 + 100 * (x * x + y * y));
       u[i] = v[i] = 0.1f;
     }
 
