@@ -127,12 +127,12 @@ static void open_pieces(Printer *printer, const Step *step) {
     put(printer, "if (__dpc_crew->thread == 0) { const long __dpc_start = 0, __dpc_stop = %s;",
         size);
   } else {
+    const char *length = step->combinations.count ? "__dpc_crew->chunk" : "__dpc_crew->piece";
     put(printer,
         "for (long __dpc_start = __dpc_crew->first; __dpc_start < __dpc_crew->last;"
-        "__dpc_start += __dpc_crew->%s) {"
-        "const long __dpc_stop = __dpc_lesser(__dpc_start + __dpc_crew->%s, __dpc_crew->last);",
-        step->combinations.count ? "chunk_stride" : "stride",
-        step->combinations.count ? "chunk" : "piece");
+        "__dpc_start = __dpc_after(__dpc_crew, __dpc_start, %s)) {"
+        "const long __dpc_stop = __dpc_lesser(__dpc_start + %s, __dpc_crew->last);",
+        length, length);
   }
 }
 

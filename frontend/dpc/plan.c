@@ -109,12 +109,25 @@ static bool may_take_long(const Term *term) {
          (term->kind == TERM_CALL && term_weight(term) > 100);
 }
 
-static bool is_uneven(const Plan *plan) {
+static bool any_sweep(const Plan *plan, bool (*test)(const Term *)) {
   Steps steps = steps_list(plan->scope.arena, &plan->steps);
   VEC_EACH (step, &steps)
-    if (!(*step)->ordered && sweep_any(*step, may_take_long))
+    if (!(*step)->ordered && sweep_any(*step, test))
       return true;
   return false;
+}
+
+static bool is_neighbour(const Term *term) { return term->kind == TERM_NEIGHBOUR; }
+
+static bool is_leading_index(const Term *term) {
+  term = term_resolved(term);
+  return term->kind == TERM_ID || (term->kind == TERM_COORDINATE && term->value == 0);
+}
+
+// Such as `ID > k`, which may leave one thread's share idle.
+static bool cuts_off_an_end(const Term *term) {
+  return term->kind == TERM_OPERATION && term->op && is_any_word(term->op, "< <= > >=") &&
+         (is_leading_index(term_child(term, 0)) || is_leading_index(term_child(term, 1)));
 }
 
 static void weigh(Plan *plan) {
@@ -139,6 +152,9 @@ Plan *plan_region(Program *program, Region *region) {
   Plan *plan = ARENA_NEW(program->arena, Plan);
   *plan = (Plan){.scope = {program, program->arena, region, false}, .region = region};
   survey(plan);
+  // With neighbours, it is more likely a boundary; and every piece would have edges to share.
+  bool is_lopsided = term_any(region->body, cuts_off_an_end) &&
+                     !term_any(region->body, is_neighbour) && !plan->viewed.count;
   keep_loops_whole(&plan->scope, region->body);
   region_spread_varying(region);
   Frame frame = {0};
@@ -151,7 +167,7 @@ Plan *plan_region(Program *program, Region *region) {
   plan_release_of_rooms(&planner);
   planner_close_sweep(&planner);
   plan_storage(plan);
-  plan->deals_in_turn = is_uneven(plan);
+  plan->deals_in_turn = any_sweep(plan, may_take_long) || is_lopsided;
   plan_tiles(plan);
   plan_barriers(plan);
   weigh(plan);

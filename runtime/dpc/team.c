@@ -2,6 +2,7 @@
 #include "pagelane/dpc_runtime.h"
 
 #include <omp.h>
+#include <sched.h>
 #include <stddef.h>
 
 int __dpc_available_threads(long size) {
@@ -9,26 +10,50 @@ int __dpc_available_threads(long size) {
   return (int)__dpc_lesser(omp_get_max_threads(), chunks);
 }
 
+// Linux may leave a new thread on its maker's CPU for a tenth of a second, during which every
+// barrier costs a task switch. The thread moves once, and is then as free as before.
+static void step_aside(int leaders_cpu) {
+  static _Thread_local int moves_left = 4;
+  cpu_set_t allowed, others;
+  if (!moves_left || sched_getcpu() != leaders_cpu || omp_get_thread_num() == 0)
+    return;
+  moves_left--;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+    return;
+  others = allowed;
+  CPU_CLR(leaders_cpu, &others);
+  if (sched_setaffinity(0, sizeof others, &others) == 0)
+    sched_setaffinity(0, sizeof allowed, &allowed);
+}
+
 void __dpc_fork(void (*body)(void *), void *context, int threads) {
   if (threads == 1) {
     body(context);
     return;
   }
+  int leaders_cpu = sched_getcpu();
 #pragma omp parallel num_threads(threads)
-  body(context);
+  {
+    step_aside(leaders_cpu);
+    body(context);
+  }
 }
 
 void __dpc_join(__dpc_team *team, long size, long chunk, int deals_in_turn) {
   int thread = omp_get_thread_num(), threads = omp_get_num_threads();
   if (deals_in_turn) {
-    long round = chunk * threads;
-    *team = (__dpc_team){thread, threads, thread * chunk, size, chunk, round, chunk, round};
+    enum { TURNS = 32 };
+    long piece = chunk;
+    while (2 * piece <= size / threads / TURNS)
+      piece *= 2;
+    *team =
+        (__dpc_team){thread, threads, thread * piece, size, piece, piece * (threads - 1), chunk};
     return;
   }
   long chunks = (size + chunk - 1) / chunk;
   long first = chunks * thread / threads * chunk;
   long last = __dpc_lesser(chunks * (thread + 1) / threads * chunk, size);
-  *team = (__dpc_team){thread, threads, first, last, size, size, chunk, chunk};
+  *team = (__dpc_team){thread, threads, first, last, size, 0, chunk};
 }
 
 void __dpc_wait_for_team(void) {

@@ -148,11 +148,11 @@ __DPC_INLINE double __dpc_random(unsigned long long seed, unsigned long long n, 
   return one_to_two.value - 1;
 }
 
-/* One thread's part in a block: `piece` VPs from `first`, then again every `stride`, up to `last`.
-   Reductions go a `chunk` at a time, every `chunk_stride`. */
+/* One thread's part in a block: from `first` up to `last`, `piece` VPs at a time with a `gap` after
+   each. Where there are gaps, a piece is a power of two. Reductions go a `chunk` at a time. */
 typedef struct __dpc_team {
   int thread, threads;
-  long first, last, piece, stride, chunk, chunk_stride;
+  long first, last, piece, gap, chunk;
 } __dpc_team;
 
 int __dpc_available_threads(long size);
@@ -177,11 +177,15 @@ __DPC_INLINE long __dpc_chunk(long size, int threads) {
 }
 
 __DPC_INLINE __dpc_team __dpc_team_of(int threads, long size, long chunk, int deals_in_turn) {
-  __dpc_team alone = {0, 1, 0, size, size, size, chunk, chunk}, member;
+  __dpc_team alone = {0, 1, 0, size, size, 0, chunk}, member;
   if (threads == 1)
     return alone;
   __dpc_join(&member, size, chunk, deals_in_turn);
   return member;
+}
+
+__DPC_INLINE long __dpc_after(const __dpc_team *team, long start, long length) {
+  return start + length + ((start + length) & (team->piece - 1) ? 0 : team->gap);
 }
 
 __DPC_INLINE void __dpc_barrier(const __dpc_team *team) {
