@@ -34,6 +34,19 @@ static Term *receiving_call(const Term *pointer) {
   return parent && parent->kind == TERM_CALL ? parent : NULL;
 }
 
+// Whether the result of the call may be the pointer that it receives, and is more than tested.
+static bool may_hand_back(const Term *call, const Term *pointer) {
+  const Term *user = call->parent;
+  if (!type_is_pointer(call->type) || call->discarded || !user || !call->function ||
+      call->function->kind <= FUNCTION_LIBRARY)
+    return false;
+  CXType target = type_target(call->type);
+  bool is_tested = user->condition == call || user->kind == TERM_AND || user->kind == TERM_OR ||
+                   (user->kind == TERM_CHOICE && is_first_child(call)) ||
+                   (user->kind == TERM_OPERATION && user->op && is_any_word(user->op, "! == !="));
+  return !is_tested && (type_is_void(target) || type_equal(target, type_target(pointer->type)));
+}
+
 static void check_address(Program *program, Term *term, Term *object) {
   Term *call = receiving_call(term);
   if (object->kind == TERM_VARIABLE) {
@@ -46,6 +59,11 @@ static void check_address(Program *program, Term *term, Term *object) {
     term_error(program, term,
                "a pointer to member '%s' can only be passed to a function; "
                "keep a pointer to the VP instead",
+               object->member->name);
+  } else if (object->kind == TERM_MEMBER && may_hand_back(call, term)) {
+    term_error(program, call,
+               "this may give back a pointer into member '%s', which is valid only during the "
+               "call; copy the member to a variable first",
                object->member->name);
   } else if (object->kind == TERM_MEMBER) {
     object->lent = type_splits(program->arena, object->type);

@@ -109,73 +109,15 @@ static void emit_steps(Printer *printer, const Steps *steps) {
     emit_step(printer, *step);
 }
 
-static int count_mentions(const Printer *printer, const char *name, int first, int last) {
-  const Tokens *tokens = printer->program->tokens;
-  int count = 0;
-  for (int index = first; index <= last; index++)
-    count += tokens_is(tokens, index, name) && !tokens_is_any(tokens, index - 1, ". ->");
-  return count;
-}
-
-// A hoisted variable keeps its name, for the debugger, unless something else here has it too.
-static void name_variables(Printer *printer) {
-  const Term *body = printer->region->body;
-  VEC_EACH (entry, &printer->region->variables) {
-    Variable *variable = *entry;
-    variable->printed_name = variable->name;
-    if (variable->hoisted && variable->scope &&
-        count_mentions(printer, variable->name, body->first, body->last) !=
-            variable->references.count + (variable->node && !variable->parameter))
-      variable->printed_name =
-          arena_format(printer->arena, "__dpc_%s_%d", variable->name, variable->number);
-  }
-}
-
-static void check_hoisted_name(Printer *printer, const Node *declared, const Node *statement) {
-  const Term *body = printer->region->body;
-  const Token *name = &printer->program->tokens->items[declared->at];
-  if (name->kind == TOKEN_IDENTIFIER &&
-      count_mentions(printer, name->text, body->first, statement->first - 1) +
-          count_mentions(printer, name->text, statement->parent->last + 1, body->last))
-    translation_error(printer->program->translation, declared->at,
-                      "VPs meet in the scope of '%s', so no other use of that name may share "
-                      "its block; rename it",
-                      name->text);
-  VEC_EACH (part, &declared->children)
-    if ((*part)->kind == CXCursor_EnumConstantDecl)
-      check_hoisted_name(printer, *part, statement);
-}
-
-// Types and statics move to the top, where every sweep sees them.
-static void emit_declaration(Printer *printer, const Term *declaration) {
-  bool has_automatic = false;
-  VEC_EACH (child, &declaration->children)
-    has_automatic |= (*child)->kind == TERM_DEFINITION && (*child)->variable->automatic;
-  if (!has_automatic)
-    put(printer, "%B", declaration);
-  VEC_EACH (entry, &declaration->node->children) {
-    const Node *declared = *entry;
-    if (has_automatic && declared->kind == CXCursor_VarDecl)
-      continue;
-    check_hoisted_name(printer, declared, declaration->node);
-    if (has_automatic) {
-      print_tokens(printer, declared->first, declared->last);
-      put(printer, ";");
-    }
-  }
-}
-
 static void emit_preamble(Printer *printer) {
   const Plan *plan = printer->plan;
   int at = printer->at;
-  name_variables(printer);
   VEC_EACH (remark, &plan->remarks) {
     printer->at = remark->at;
     put(printer, "__pagelane_remark(%d, \"%s\");", remark->kind, remark->text);
   }
   printer->at = at;
-  VEC_EACH (declaration, &plan->declarations)
-    emit_declaration(printer, *declaration);
+  emit_hoisted_declarations(printer);
   VEC_EACH (counter, &plan->region->replaced)
     if (!(*counter)->region)
       put(printer, "(void)sizeof %s;", (*counter)->name);

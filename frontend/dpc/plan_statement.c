@@ -35,13 +35,13 @@ static void hoist(Planner *planner, Variable *variable, const Term *at) {
 
 // A compound literal that a variable may point at must live as long, so it becomes a variable too.
 static void name_literals(Planner *planner, Term *term) {
-  if (term_is_statement(term) || term->kind == TERM_STATEMENTS)
+  if (term->kind >= TERM_AND)
     return;
   VEC_EACH (child, &term->children)
     name_literals(planner, *child);
   const Term *parent = term->parent;
-  if (!term_is_compound_literal(term) ||
-      !(type_is_array(term->type) || (parent && parent->kind == TERM_ADDRESS)))
+  bool decays = type_is_array(term->type) && !type_equal(term->type, parent->type);
+  if (!term_is_compound_literal(term) || !(decays || parent->kind == TERM_ADDRESS))
     return;
   Variable *object = planner_temporary(planner, term->type, false);
   object->address_taken = object->escapes = true;
@@ -55,8 +55,6 @@ static Term *initial_value(Planner *planner, Term *definition) {
   if (!definition->children.count)
     return NULL;
   Term *value = term_child(definition, 0);
-  if (!type_is_real(variable->type))
-    name_literals(planner, value);
   bool is_list = value->node && value->node->kind == CXCursor_InitListExpr;
   if (is_list || type_is_array(variable->type)) {
     const char *type = type_spelling(&planner->program->tree, variable->type);
@@ -67,13 +65,11 @@ static Term *initial_value(Planner *planner, Term *definition) {
   return value;
 }
 
-static void plan_definition(Planner *planner, Term *definition, const Terms *sizes) {
+static void plan_definition(Planner *planner, Term *definition) {
   Variable *variable = definition->variable;
   if (plan_by_value(planner, variable))
     return;
-  Term *value = type_is_variably_modified(variable->type)
-                    ? plan_variable_length(planner, definition, sizes)
-                    : NULL;
+  Term *value = plan_variable_length(planner, definition);
   hoist(planner, variable, definition);
   if (variable->per_vp && !variable->lifted)
     planner_add_fragment(planner, NULL, variable);
@@ -92,16 +88,9 @@ static bool declares_more(const Term *declaration) {
 static void plan_declaration(Planner *planner, Term *declaration) {
   if (declares_more(declaration))
     VEC_PUSH(planner->arena, &planner->plan->declarations, declaration);
-  Terms sizes = {0};
-  VEC_EACH (child, &declaration->children) {
-    if ((*child)->kind != TERM_DEFINITION) {
-      VEC_PUSH(planner->arena, &sizes, *child);
-      continue;
-    }
-    if ((*child)->variable->automatic)
-      plan_definition(planner, *child, &sizes);
-    sizes = (Terms){0};
-  }
+  VEC_EACH (child, &declaration->children)
+    if ((*child)->kind == TERM_DEFINITION && (*child)->variable->automatic)
+      plan_definition(planner, *child);
 }
 
 static bool plan_by_position(Planner *planner, const Term *statement) {
@@ -360,6 +349,8 @@ void plan_statement(Planner *planner, Term *statement) {
                           : statement;
   if (planner->program->translation->failed || plan_shift(planner, (Term *)inner))
     return;
+  if (inner->kind == TERM_ASSIGN && !type_is_real(inner->type))
+    name_literals(planner, term_child(inner, 1));
   if (stays_whole(planner, statement)) {
     planner_add_fragment(planner, statement, NULL);
     return;

@@ -52,11 +52,24 @@ static bool can_become_pointer(const Term *definition, const Terms *sizes) {
   return variable->per_vp && !(type_is_array(variable->type) && definition->children.count);
 }
 
-Term *plan_variable_length(Planner *planner, Term *definition, const Terms *sizes) {
+// The expressions that follow the variable's name in its declarator.
+static Terms sizes_of(Arena *arena, const Term *definition) {
+  Terms sizes = {0};
+  VEC_EACH (part, &definition->parent->children)
+    if ((*part)->kind != TERM_DEFINITION && definition->at < (*part)->first &&
+        (*part)->last < definition->first)
+      VEC_PUSH(arena, &sizes, *part);
+  return sizes;
+}
+
+Term *plan_variable_length(Planner *planner, Term *definition) {
   Variable *variable = definition->variable;
+  if (!type_is_variably_modified(variable->type))
+    return NULL;
+  const Terms all_sizes = sizes_of(planner->arena, definition), *sizes = &all_sizes;
   int count = 0;
   const char *type = type_pattern(planner, variable->type, &count);
-  if (!type || count != sizes->count || !can_become_pointer(definition, sizes))
+  if (!type || count > sizes->count || !can_become_pointer(definition, sizes))
     return NULL;
   VEC_EACH (size, sizes) {
     plan_expression(planner, *size);

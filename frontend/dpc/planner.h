@@ -64,9 +64,9 @@ Term *planner_pattern(const Planner *planner, const Term *at, CXType type, const
                       Term *first, Term *second);
 
 void plan_statement(Planner *planner, Term *statement);
-// Turns a variable whose type has run-time sizes into a pointer, and gives its first value; NULL if
-// that cannot be done.
-Term *plan_variable_length(Planner *planner, Term *definition, const Terms *sizes);
+// Turns a variable whose type has run-time sizes into a pointer, and gives its first value; NULL
+// for any other, or if that cannot be done.
+Term *plan_variable_length(Planner *planner, Term *definition);
 void plan_release_of_rooms(Planner *planner);
 // Gives the parameters of a member function the values that its caller left in planes.
 void plan_parameters(Planner *planner);

@@ -166,6 +166,9 @@ static void print_assignment(Printer *printer, const Term *term) {
   } else if (type_is_array(type) ||
              (term_is_planar(printer, target) && type_splits(printer->arena, type))) {
     print_copy_assignment(printer, term);
+  } else if (!term->node && type.kind == CXType_Record) {
+    // This may stand for an initializer, so the struct may have const fields.
+    put(printer, "__builtin_memcpy(&%T, (%Y[1]){%T}, sizeof(%Y))", target, type, value, type);
   } else if (!is_any_word(term->op, "<? >?")) {
     print_as_written(printer, term);
   } else if (target->kind == TERM_VARIABLE || target->kind == TERM_FIELD) {
@@ -234,6 +237,14 @@ static void print_subscript(Printer *printer, const Term *term) {
   put(printer, "]");
 }
 
+// The planner takes an asm statement for an expression.
+static void print_machine(Printer *printer, const Term *term) {
+  bool is_statement = printer->region && term->node->kind == CXCursor_AsmStmt;
+  put_text(printer, is_statement ? "({" : "");
+  print_source(printer, term);
+  put_text(printer, is_statement ? "; })" : "");
+}
+
 static void print_loop(Printer *printer, const Term *loop) {
   if (!loop->counters.count) {
     print_source(printer, loop);
@@ -291,6 +302,9 @@ static void print_unwatched(Printer *printer, const Term *term) {
     break;
   case TERM_CALL:
     print_call_with_loans(printer, term, print_plain_call);
+    break;
+  case TERM_MACHINE:
+    print_machine(printer, term);
     break;
   case TERM_LOOP:
     print_loop(printer, term);

@@ -89,6 +89,7 @@ void emit_reduction_start(Printer *printer, const Step *step);
 void emit_chunk_end(Printer *printer, const Step *step);
 void emit_reduction_end(Printer *printer, const Step *step);
 void emit_results(Printer *printer, const Step *step);
+void emit_hoisted_declarations(Printer *printer);
 void emit_block(Printer *outer, Region *region);
 void emit_together_body(Printer *p, Plan *plan);
 const char *identity_text(Printer *printer, const char *op, CXType type);

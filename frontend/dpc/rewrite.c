@@ -25,6 +25,8 @@ typedef struct Scan {
   int parentheses;     // open at file scope
   int declaration;     // the first token of the current declaration at file scope
   int enumerators_end; // of the latest enum
+  int latest_for;
+  int own_end[WORD_COUNT]; // of the `for` that declares the user's own word
 } Scan;
 
 void rewrite_marked(Rewrite *rewrite, int first, int last, const char *text, int mark) {
@@ -285,9 +287,13 @@ static bool is_own_word(const Scan *scan, int index, Word word) {
 
 static void follow_word(Scan *scan, int index, Word word) {
   int *depth = &scan->rewrite.own_depth[word];
-  if (*depth < 0 && is_own_word(scan, index, word))
+  if (*depth < 0 && is_own_word(scan, index, word)) {
     *depth = scan->depth + (scan->parentheses > 0) - (index < scan->enumerators_end);
-  if (scan->depth < *depth && tokens_is_any(scan->tokens, index, "; }"))
+    bool in_for = scan->latest_for && index < tokens_partner(scan->tokens, scan->latest_for + 1);
+    scan->own_end[word] = in_for ? tokens_statement_end(scan->tokens, scan->latest_for) : -1;
+  }
+  if ((scan->depth < *depth || index == scan->own_end[word]) &&
+      tokens_is_any(scan->tokens, index, "; }"))
     *depth = -1;
 }
 
@@ -299,6 +305,8 @@ static void follow_scopes(Scan *scan, int index) {
   scan->depth += tokens_is(tokens, index, "{") - tokens_is(tokens, index, "}");
   if (!scan->depth)
     scan->parentheses += tokens_is(tokens, index, "(") - tokens_is(tokens, index, ")");
+  if (tokens_is(tokens, index, "for"))
+    scan->latest_for = index;
   for (Word word = 0; word < WORD_COUNT; word++)
     follow_word(scan, index, word);
   if (!scan->depth &&

@@ -139,6 +139,13 @@ static void adopt_children(Term *term) {
     (*child)->parent = term;
 }
 
+static void follow_store(const Term *from, Term *to) {
+  const Term *whole = term_whole(term_child(to, 0));
+  if (whole->kind == TERM_VARIABLE)
+    VEC_EACH (store, &whole->variable->stores)
+      *store = *store == from ? to : *store;
+}
+
 Term *term_replace(Arena *arena, Term *term, const Term *replacement) {
   Term *moved = ARENA_NEW(arena, Term);
   *moved = *term;
@@ -150,6 +157,8 @@ Term *term_replace(Arena *arena, Term *term, const Term *replacement) {
   term->poly = moved->poly;
   term->discarded = moved->discarded;
   moved->parent = NULL;
+  if (moved->kind == TERM_ASSIGN)
+    follow_store(term, moved);
   adopt_children(moved);
   adopt_children(term);
   return moved;

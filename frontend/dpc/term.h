@@ -78,7 +78,7 @@ struct Term {
   Function *function;
   Region *region;
   Node *node;
-  Node *excerpt; // the operand that a selection chooses, whose tokens alone are printed
+  Node *excerpt; // its own tokens, if it takes the place of more, as the choice of a _Generic does
 
   Term *start, *condition, *step, *body; // those children of a loop, if, or switch
   Term *otherwise;

@@ -121,6 +121,8 @@ class Expressions:
         return apply(f"(long)((unsigned long){{}} % {bound})", self.integer(depth))
 
     def small(self, depth: int) -> Expression:
+        if "stencils" in self.features:
+            return mono(self.rng.randint(-2, 2))
         return self.pick((3, "", lambda: mono(self.rng.randint(-2, 2))),
                          (1, "", lambda: mono(self.rng.randint(-70, 70))),
                          (1, "", lambda: apply("(long)({} % 5)", self.uniform())),
@@ -184,7 +186,8 @@ class Expressions:
         return self.pick(
             (own, "", lambda: Expression(name, f"{self.domain.name}[i].{name}", True)),
             (3, "neighbours", lambda: apply("{}->" + name, self.neighbour(depth))),
-            (1.5, "", lambda: apply("{}->" + name, self.vp(depth))),
+            (1.5 * ("stencils" not in self.features), "",
+             lambda: apply("{}->" + name, self.vp(depth))),
             (2, "remote", lambda: apply("{}." + name, self.element(self.domain, depth))))
 
     def plain_index(self, depth: int) -> Expression:
@@ -250,6 +253,8 @@ class Expressions:
         """An integer that is likely to be the same for all VPs."""
         known = self.visible(lambda each: each.type in INTEGERS and not each.length and
                              not (each.poly and each.writable))
+        if self.rng.random() < .3:
+            known += self.visible(lambda each: each.type == "long" and not each.length)[-1:]
         return self.rng.choice(known[-4:]).mention if known else mono(self.rng.randrange(9))
 
     def mono_integer(self) -> Expression:

@@ -35,6 +35,11 @@ class Selection:
         return NOTHING
 
 
+def for_loop(start: Statement, test: Expression, advance: Expression, body: Statement) -> Statement:
+    whole = loop(f"for ({start.dpc[0]} {test.dpc}; {advance.dpc})", "", test, body, advance.code)
+    return Statement(whole.dpc, ["{", *start.twin, *whole.twin, "}"])
+
+
 @dataclass
 class Statements(Expressions):
     selection: Selection = field(default_factory=Selection)
@@ -114,9 +119,7 @@ class Statements(Expressions):
         body = self.body(depth, ("break", "continue"))
         self.variables, self.counters = variables, counters
         if form == "for":
-            whole = loop(f"for ({start.dpc[0]} {test.dpc}; {advance.dpc})", "", test, body,
-                         advance.code)
-            return Statement(whole.dpc, ["{", *start.twin, *whole.twin, "}"])
+            return for_loop(start, test, advance, body)
         head, tail = ("do", f" while ({test.dpc});") if form == "do" else (f"while ({test.dpc})", "")
         whole = sequence([start, loop(head, tail, test, body, [])])
         return Statement(["{", *indented(whole.dpc), "}"], ["{", *whole.twin, "}"])
@@ -173,11 +176,36 @@ class Statements(Expressions):
         target = self.rng.choice([link, *(each.mention for each in kept)])
         return evaluate(store(target, "link", "", self.vp(1)))
 
+    def count_on(self) -> Statement:
+        """Changes a local in a way that may leave it the same for all VPs."""
+        locals = self.visible(lambda each: each.writable and each.type == "long" and
+                              each.name.startswith("local") and not each.length)
+        if not locals:
+            return NOTHING
+        local = self.rng.choice(locals)
+        return evaluate(store(local.mention, local.root, self.rng.choice(["", "+"]), self.uniform()))
+
+    def time_steps(self) -> Statement:
+        """A long loop of stencils, as in a simulation."""
+        def update() -> Statement:
+            member = self.rng.choice(self.members)
+            change = evaluate(store(self.member(member, 0, 1e9), member.root,
+                                    self.rng.choice(["", "", "+"]), self.value(member.type, 2)))
+            return self.rng.choice([change, change, conditional(self.condition(0), change, NOTHING)])
+
+        counter = self.new_local("int", True, writable=False)
+        start = self.declare(counter, [mono(0)])
+        test = apply(f"{{}} < {self.rng.randint(2, 19)}", counter.mention)
+        body = sequence([self.selection.filter(update) for _ in range(self.rng.randint(1, 3))])
+        self.variables.pop()
+        return for_loop(start, test, step(counter.mention, counter.root, "+", True), body)
+
     def statement(self, depth: int) -> Statement:
         nests = depth > 0
         return self.pick(
             (8, "", lambda: evaluate(self.effect(self.rng.randint(0, 3)))),
-            (3, "shifts", self.shift), (1.5, "aggregates", self.aggregate),
+            (2, "locals", self.count_on), (3, "shifts", self.shift),
+            (1.5, "aggregates", self.aggregate),
             (1, "links", self.relink), (3 * bool(self.jumps), "jumps", self.escape),
             (4 * nests, "branches", lambda: conditional(
                 self.condition(2, True), self.body(depth),
@@ -269,6 +297,9 @@ def define_block(number: int, rng: random.Random, domains: list[Domain],
     domain, density = rng.choice(domains), rng.choice([.2, .35, .5, .8])
     features = {each for each in FEATURES
                 if rng.random() < density + .3 * (each in ["loops", "branches", "neighbours"])}
+    is_simulation = rng.random() < .15
+    if is_simulation:
+        features = {"neighbours", "stencils", *(features & {"outer", "locals", "sequences"})}
     members = rng.sample(domain.members[:None if "aggregates" in features else 5], rng.randint(2, 4))
     arrays = rng.sample(PLAIN, 2) * ("plain" in features)
     variables = rng.sample(GLOBALS, 3) * ("globals" in features)
@@ -284,7 +315,8 @@ def define_block(number: int, rng: random.Random, domains: list[Domain],
     base.arrays += POINTERS * ("pointers" in features)
     base.variables += rng.sample(OUTER, 3) * ("outer" in features)
     base.counters = COUNTERS[:]
-    body = base.scope(rng.randint(1, 3), rng.randint(2, 5))
+    body = (base.scope(0, rng.randint(0, 2), base.time_steps) if is_simulation
+            else base.scope(rng.randint(1, 3), rng.randint(2, 5)))
     p, q = (rng.choice(["ints", "ints + 1", "ints + 3", "others"]) for _ in range(2))
     rounds = f"for (int round = 0; round < {rng.choice([1, 1, 2])}; round++)"
     return sequence([
