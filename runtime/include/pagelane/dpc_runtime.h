@@ -2,8 +2,6 @@
 #ifndef PAGELANE_DPC_RUNTIME_H
 #define PAGELANE_DPC_RUNTIME_H
 
-#define __DPC_INLINE static __inline__ __attribute__((__always_inline__, __nodebug__, __unused__))
-
 /* The frontend finds these types, and the stand-ins for neighbours, by name. */
 typedef long __dpc_long;
 typedef unsigned char __dpc_flag;
@@ -41,7 +39,7 @@ enum {
   __dpc_most_chunk = 1024
 };
 
-static const long __dpc_no_vp __attribute__((__unused__)) = __LONG_MAX__;
+static const long __dpc_no_vp __attribute__((__unused__)) = (long)(-1UL / 2);
 
 int __dpc_create(__dpc_domain *domain, __dpc_member *members, long member_count, const long *bytes,
                  long extent0, long extent1, long extent2);
@@ -53,100 +51,11 @@ void __dpc_need_spare(__dpc_domain *domain, long index);
 char *__dpc_borrow_frame(__dpc_domain *domain, long bytes);
 void __dpc_return_frame(__dpc_domain *domain, char *frame);
 
-__DPC_INLINE long __dpc_lesser(long a, long b) { return a < b ? a : b; }
-
-/* An odd multiple of 16, so that planes are aligned yet fall into different cache sets. */
-__DPC_INLINE long __dpc_pitch(long size) { return size < 16 ? size : ((size + 15) & -16L) | 16; }
-
-__DPC_INLINE __dpc_shape __dpc_shape_of(long extent0, long extent1, long extent2) {
-  long size = extent0 * extent1 * extent2;
-  __dpc_shape shape = {{extent0, extent1, extent2}, size, __dpc_pitch(size)};
-  return shape;
-}
-
-__DPC_INLINE long __dpc_wrap(long index, long extent) {
-  index += index < 0 ? extent : index >= extent ? -extent : 0;
-  if (__builtin_expect((unsigned long)index < (unsigned long)extent, 1))
-    return index;
-  index %= extent;
-  return index < 0 ? index + extent : index;
-}
-
-__DPC_INLINE long __dpc_neighbor(__dpc_shape shape, long index0, long index1, long index2) {
-  long row = __dpc_wrap(index0, shape.extent[0]) * shape.extent[1];
-  row += __dpc_wrap(index1, shape.extent[1]);
-  return row * shape.extent[2] + __dpc_wrap(index2, shape.extent[2]);
-}
-
 /* A run is a range of VPs, from `lo` to before `*hi`, in which each neighbour lies at a fixed
    distance. Each function that takes `hi` shortens the run as it needs. */
 typedef struct __dpc_row {
   long index0, index1, start; /* the last coordinate is ID - start */
 } __dpc_row;
-
-__DPC_INLINE __dpc_row __dpc_row_of(__dpc_shape shape, long lo, long *hi) {
-  long number = (long)((unsigned long)lo / (unsigned long)shape.extent[2]);
-  __dpc_row row = {0, number, number * shape.extent[2]};
-  if (shape.extent[0] != 1) {
-    row.index0 = (long)((unsigned long)number / (unsigned long)shape.extent[1]);
-    row.index1 = number - row.index0 * shape.extent[1];
-  }
-  *hi = __dpc_lesser(*hi, row.start + shape.extent[2]);
-  return row;
-}
-
-/* How many rows, from this one, have the neighbour `offset` rows away at the same distance. */
-__DPC_INLINE long __dpc_rows_to_edge(__dpc_shape shape, __dpc_row row, long offset) {
-  return shape.extent[1] - __dpc_wrap(row.index1 + offset, shape.extent[1]);
-}
-
-/* How many whole rows to take together: few enough that their edges, which are runs of their own,
-   stay in the cache. */
-__DPC_INLINE long __dpc_band(__dpc_shape shape, __dpc_row row, long first, long stop) {
-  long rows = __dpc_lesser(stop - first, 8192) / shape.extent[2];
-  return first != row.start || !rows ? 1 : __dpc_lesser(rows, __dpc_rows_to_edge(shape, row, 0));
-}
-
-__DPC_INLINE long __dpc_ring_distance(__dpc_shape shape, long offset, long lo, long *hi) {
-  long place = __dpc_wrap(lo + offset, shape.size);
-  *hi = __dpc_lesser(*hi, lo + shape.size - place);
-  return place - lo;
-}
-
-__DPC_INLINE long __dpc_grid_distance(__dpc_shape shape, __dpc_row row, long offset0, long offset1,
-                                      long offset2, long lo, long *hi) {
-  long column = __dpc_wrap(lo - row.start + offset2, shape.extent[2]);
-  *hi = __dpc_lesser(*hi, lo + shape.extent[2] - column);
-  return __dpc_neighbor(shape, row.index0 + offset0, row.index1 + offset1, 0) + column - lo;
-}
-
-/* Ends the run, which starts at `column`, just before or after the column `border`. Gives that. */
-__DPC_INLINE long __dpc_split(long column, long border, int before, int after, long lo, long *hi) {
-  if (border >= column && border - column < *hi - lo) {
-    if (before && border > column)
-      *hi = lo + (border - column);
-    else if (after)
-      *hi = lo + (border - column) + 1;
-  }
-  return border;
-}
-
-__DPC_INLINE unsigned long long __dpc_scramble(unsigned long long bits) {
-  bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9ULL;
-  bits = (bits ^ bits >> 27) * 0x94d049bb133111ebULL;
-  return bits ^ bits >> 31;
-}
-
-/* Each VP has a SplitMix64 sequence of its own, which starts at a hash of the seed and its ID. */
-__DPC_INLINE double __dpc_random(unsigned long long seed, unsigned long long n, long id) {
-  const unsigned long long step = 0x9e3779b97f4a7c15ULL;
-  unsigned long long start = __dpc_scramble(__dpc_scramble(seed + step) + step * (unsigned long)id);
-  union {
-    unsigned long long bits;
-    double value;
-  } one_to_two = {__dpc_scramble(start + step * n) >> 12 | 0x3ff0000000000000ULL};
-  return one_to_two.value - 1;
-}
 
 /* One thread's part in a block: from `first` up to `last`, `piece` VPs at a time with a `gap` after
    each. Where there are gaps, a piece is a power of two. Reductions go a `chunk` at a time. */
@@ -162,42 +71,6 @@ void __dpc_wait_for_team(void);
 char *__dpc_borrow_team_frame(const __dpc_team *team, __dpc_domain *domain, long bytes);
 /* Gives back `room`, if any, and borrows `bytes` for each VP, if that is above zero. */
 char *__dpc_resize_room(const __dpc_team *team, __dpc_domain *domain, char *room, long bytes);
-
-/* `weight` estimates one VP's operations between two barriers. */
-__DPC_INLINE int __dpc_threads(long size, long weight) {
-  const long worth_a_barrier = 150000;
-  return size <= worth_a_barrier / weight ? 1 : __dpc_available_threads(size);
-}
-
-__DPC_INLINE long __dpc_chunk(long size, int threads) {
-  long chunk = __dpc_most_chunk;
-  while (threads > 1 && chunk > __dpc_least_chunk && size < chunk * threads * 16)
-    chunk /= 2;
-  return chunk;
-}
-
-__DPC_INLINE __dpc_team __dpc_team_of(int threads, long size, long chunk, int deals_in_turn) {
-  __dpc_team alone = {0, 1, 0, size, size, 0, chunk}, member;
-  if (threads == 1)
-    return alone;
-  __dpc_join(&member, size, chunk, deals_in_turn);
-  return member;
-}
-
-__DPC_INLINE long __dpc_after(const __dpc_team *team, long start, long length) {
-  return start + length + ((start + length) & (team->piece - 1) ? 0 : team->gap);
-}
-
-__DPC_INLINE void __dpc_barrier(const __dpc_team *team) {
-  if (team->threads > 1)
-    __dpc_wait_for_team();
-}
-
-__DPC_INLINE void __dpc_swap(char **data, char **spare) {
-  char *old = *data;
-  *data = *spare;
-  *spare = old;
-}
 
 /* Time tiling. A slice is the VPs that share a first coordinate. */
 typedef struct __dpc_tiling {
@@ -219,6 +92,138 @@ void __dpc_end_independent(void);
 void *__dpc_touch(const volatile void *address, long bytes, int stores, long id, const char *file,
                   int line);
 
-#undef __DPC_INLINE
+/* No macro may stand for these: a preprocessed .dpc file gets this header unexpanded. */
+#pragma clang attribute push(__attribute__((__always_inline__)), apply_to = function)
+#pragma clang attribute(__attribute__((__nodebug__)), apply_to = hasType(functionType))
+
+static __inline__ long __dpc_lesser(long a, long b) { return a < b ? a : b; }
+
+/* An odd multiple of 16, so that planes are aligned yet fall into different cache sets. */
+static __inline__ long __dpc_pitch(long size) {
+  return size < 16 ? size : ((size + 15) & -16L) | 16;
+}
+
+static __inline__ __dpc_shape __dpc_shape_of(long extent0, long extent1, long extent2) {
+  long size = extent0 * extent1 * extent2;
+  __dpc_shape shape = {{extent0, extent1, extent2}, size, __dpc_pitch(size)};
+  return shape;
+}
+
+static __inline__ long __dpc_wrap(long index, long extent) {
+  index += index < 0 ? extent : index >= extent ? -extent : 0;
+  if (__builtin_expect((unsigned long)index < (unsigned long)extent, 1))
+    return index;
+  index %= extent;
+  return index < 0 ? index + extent : index;
+}
+
+static __inline__ long __dpc_neighbor(__dpc_shape shape, long index0, long index1, long index2) {
+  long row = __dpc_wrap(index0, shape.extent[0]) * shape.extent[1];
+  row += __dpc_wrap(index1, shape.extent[1]);
+  return row * shape.extent[2] + __dpc_wrap(index2, shape.extent[2]);
+}
+
+static __inline__ __dpc_row __dpc_row_of(__dpc_shape shape, long lo, long *hi) {
+  long number = (long)((unsigned long)lo / (unsigned long)shape.extent[2]);
+  __dpc_row row = {0, number, number * shape.extent[2]};
+  if (shape.extent[0] != 1) {
+    row.index0 = (long)((unsigned long)number / (unsigned long)shape.extent[1]);
+    row.index1 = number - row.index0 * shape.extent[1];
+  }
+  *hi = __dpc_lesser(*hi, row.start + shape.extent[2]);
+  return row;
+}
+
+/* How many rows, from this one, have the neighbour `offset` rows away at the same distance. */
+static __inline__ long __dpc_rows_to_edge(__dpc_shape shape, __dpc_row row, long offset) {
+  return shape.extent[1] - __dpc_wrap(row.index1 + offset, shape.extent[1]);
+}
+
+/* How many whole rows to take together: few enough that their edges, which are runs of their own,
+   stay in the cache. */
+static __inline__ long __dpc_band(__dpc_shape shape, __dpc_row row, long first, long stop) {
+  long rows = __dpc_lesser(stop - first, 8192) / shape.extent[2];
+  return first != row.start || !rows ? 1 : __dpc_lesser(rows, __dpc_rows_to_edge(shape, row, 0));
+}
+
+static __inline__ long __dpc_ring_distance(__dpc_shape shape, long offset, long lo, long *hi) {
+  long place = __dpc_wrap(lo + offset, shape.size);
+  *hi = __dpc_lesser(*hi, lo + shape.size - place);
+  return place - lo;
+}
+
+static __inline__ long __dpc_grid_distance(__dpc_shape shape, __dpc_row row, long offset0,
+                                           long offset1, long offset2, long lo, long *hi) {
+  long column = __dpc_wrap(lo - row.start + offset2, shape.extent[2]);
+  *hi = __dpc_lesser(*hi, lo + shape.extent[2] - column);
+  return __dpc_neighbor(shape, row.index0 + offset0, row.index1 + offset1, 0) + column - lo;
+}
+
+/* Ends the run, which starts at `column`, just before or after the column `border`. Gives that. */
+static __inline__ long __dpc_split(long column, long border, int before, int after, long lo,
+                                   long *hi) {
+  if (border >= column && border - column < *hi - lo) {
+    if (before && border > column)
+      *hi = lo + (border - column);
+    else if (after)
+      *hi = lo + (border - column) + 1;
+  }
+  return border;
+}
+
+static __inline__ unsigned long long __dpc_scramble(unsigned long long bits) {
+  bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9ULL;
+  bits = (bits ^ bits >> 27) * 0x94d049bb133111ebULL;
+  return bits ^ bits >> 31;
+}
+
+/* Each VP has a SplitMix64 sequence of its own, which starts at a hash of the seed and its ID. */
+static __inline__ double __dpc_random(unsigned long long seed, unsigned long long n, long id) {
+  const unsigned long long step = 0x9e3779b97f4a7c15ULL;
+  unsigned long long start = __dpc_scramble(__dpc_scramble(seed + step) + step * (unsigned long)id);
+  union {
+    unsigned long long bits;
+    double value;
+  } one_to_two = {__dpc_scramble(start + step * n) >> 12 | 0x3ff0000000000000ULL};
+  return one_to_two.value - 1;
+}
+
+/* `weight` estimates one VP's operations between two barriers. */
+static __inline__ int __dpc_threads(long size, long weight) {
+  const long worth_a_barrier = 150000;
+  return size <= worth_a_barrier / weight ? 1 : __dpc_available_threads(size);
+}
+
+static __inline__ long __dpc_chunk(long size, int threads) {
+  long chunk = __dpc_most_chunk;
+  while (threads > 1 && chunk > __dpc_least_chunk && size < chunk * threads * 16)
+    chunk /= 2;
+  return chunk;
+}
+
+static __inline__ __dpc_team __dpc_team_of(int threads, long size, long chunk, int deals_in_turn) {
+  __dpc_team alone = {0, 1, 0, size, size, 0, chunk}, member;
+  if (threads == 1)
+    return alone;
+  __dpc_join(&member, size, chunk, deals_in_turn);
+  return member;
+}
+
+static __inline__ long __dpc_after(const __dpc_team *team, long start, long length) {
+  return start + length + ((start + length) & (team->piece - 1) ? 0 : team->gap);
+}
+
+static __inline__ void __dpc_barrier(const __dpc_team *team) {
+  if (team->threads > 1)
+    __dpc_wait_for_team();
+}
+
+static __inline__ void __dpc_swap(char **data, char **spare) {
+  char *old = *data;
+  *data = *spare;
+  *spare = old;
+}
+
+#pragma clang attribute pop
 
 #endif
