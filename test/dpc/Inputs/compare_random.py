@@ -32,14 +32,16 @@ class Failure(Exception):
 
 def checks(seed: int) -> list[Check]:
     rng = random.Random(seed)
+    cache: list[str] = rng.choice([[], ["--set=cache.size=65536"]])  # for many tiles
 
     def optimized(marches: list[str]) -> list[str]:
-        width = rng.choice([[], [], *([f"--set=vector.length={each}"] for each in (2, 4, 16, 32))])
-        return [*PAGELANE, rng.choice(["-O1", "-O2", "-O2", "-O3"]),
+        lanes = rng.choice([0, 0, 2, 4, 16, 32])
+        width = [f"--set=vector.length={lanes}"] if lanes else []
+        return [*PAGELANE, *cache, rng.choice(["-O1", "-O2", "-O2", "-O3"]),
                 f"-march={rng.choice(marches)}", *width]
 
     fusing = ["x86-64-v3", "native"]
-    return [Check(TWIN, [*PAGELANE, "-O0", *EXACT]),
+    return [Check(TWIN, [*PAGELANE, *cache, "-O0", *EXACT]),
             Check(TWIN, [*PAGELANE, "--lockstep", *EXACT]),
             Check(TWIN, [*optimized(["x86-64", *fusing]), *EXACT]),
             Check([*PAGELANE, "--lockstep", "-march=x86-64-v3"], optimized(fusing))]

@@ -243,7 +243,7 @@ class Expressions:
     def place(self, wanted: Callable[[Place], bool], depth: int, to_store: bool = False,
               split: bool = True) -> Place | None:
         places = (self.any_place(depth, to_store, split) for _ in range(12))
-        return next(filter(wanted, places), None)
+        return next((each for each in places if wanted(each)), None)
 
     def load(self, is_real: bool, depth: int) -> Expression:
         place = self.place(lambda each: (each.type in REALS) == is_real, depth)
