@@ -24,7 +24,7 @@ HUGE_SIZE = 2**31 + 1000
 @dataclass
 class Example:
     small: tuple[int, ...]  # arguments that keep the data in the second-level caches
-    large: tuple[int, ...]  # far beyond all caches, where a run of that size is short enough
+    large: tuple[int, ...]  # beyond all caches, where a run of that size is short enough
     allowed_bytes: int = 0  # of the large run's members, and a spare of those that need one
     is_compute_bound: bool = False
 
@@ -41,13 +41,14 @@ APPLICATIONS = {
     "mandelbrot": Example((500, 2000), (5000, 200), 5000 * 3750 * 4, is_compute_bound=True),
 }
 # These two run on one core, beside plain C.
-KERNELS = {"daxpy": {"1,024": (1024, 2000000), "30 million": (30000000, 10)},
-           "matmul": {"512": (3,)}}
+KERNELS = {"daxpy": {"1,024": [1024, 2000000], "30 million": [30000000, 10]},
+           "matmul": {"512": [3]}}
 
 
 @cache
 def build_dpc(name: str) -> Path:
-    return harness.build(f"dpc/{name}", harness.PAGELANE_CC, *FLAGS, EXAMPLES / f"{name}.dpc", "-lm")
+    return harness.build(f"dpc/{name}", harness.PAGELANE_CC, *FLAGS,
+                         EXAMPLES / f"{name}.dpc", "-lm")
 
 
 @cache
@@ -57,7 +58,10 @@ def build_twin(name: str, compiler: str, *flags: str) -> Path:
 
 
 def variant(label: str, program: Path, arguments: Sequence[int], threads: int) -> Variant:
-    return Variant(label, [program, *map(str, arguments)], {"OMP_NUM_THREADS": str(threads)})
+    # Unbound, a twin's threads may share one core for much of a short run.
+    binding = {"OMP_PROC_BIND": "spread"} if label in ("clang", "gcc") else {}
+    return Variant(label, [program, *map(str, arguments)],
+                   {"OMP_NUM_THREADS": str(threads), **binding})
 
 
 def measure(variants: Sequence[Variant]) -> dict[str, float]:
@@ -65,9 +69,10 @@ def measure(variants: Sequence[Variant]) -> dict[str, float]:
 
 
 def compare_kernels(names: Sequence[str]) -> None:
-    times = {f"{name} {size}": measure([variant("DPC", build_dpc(name), arguments, 1),
-                                        variant("C", build_twin(name, harness.CLANG), arguments, 1)])
-             for name in names for size, arguments in KERNELS[name].items()}
+    times = {f"{name} {size}": measure([
+        variant("DPC", build_dpc(name), arguments, 1),
+        variant("C", build_twin(name, harness.CLANG), arguments, 1)])
+        for name in names for size, arguments in KERNELS[name].items()}
     harness.print_ratios("On one core, beside C under clang", times, "DPC")
 
 
@@ -116,7 +121,8 @@ def compare_memory(names: Sequence[str], with_huge: bool) -> None:
             for name, example in APPLICATIONS.items() if name in names and example.allowed_bytes]
     rows += [huge_row()] if with_huge else []
     if rows:
-        harness.print_table("Peak memory", [["", "peak (MB)", "members and spares", "ratio"], *rows])
+        heading = ["", "peak (MB)", "members and spares (MB)", "ratio"]
+        harness.print_table("Peak memory", [heading, *rows])
 
 
 def compare_compile_time(names: Sequence[str]) -> None:

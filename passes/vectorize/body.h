@@ -87,8 +87,8 @@ bool may_wrap(Value instruction);
 
 // guards.c
 // Takes the guards out of an analysed body, and gives NULL if it has none. Else it gives a function
-// of the body's parameters, `lo` and `hi`: how many iterations from `lo` on pass the guards, or
-// minus how many fail them.
+// of the body's parameters, `lo` and `hi`: how many iterations from `lo` on fare alike at the
+// guards, and whether they pass.
 Value body_extract_guards(const Body *body, Builder *b);
 
 // legality.c

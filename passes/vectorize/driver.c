@@ -199,19 +199,17 @@ static Value enter_segment(Driver *d) {
   LLVMGetParams(d->body->function, arguments);
   arguments[count - 2] = d->lo = position(d);
   arguments[count - 1] = hi;
-  Value length =
+  Value call =
       LLVMBuildCall2(b->llvm, LLVMGlobalGetValueType(function), function, arguments, count, "");
-  Value end = build_add(
-      b, d->lo, build_intrinsic(b, "llvm.abs", TYPES(b->i64), VALUES(length, ir_int(b->i1, 0))));
-  leave_if(b, build_compare(b, length, LLVMIntSLT, count_of(d, 0)), next);
+  d->hi = build_add(b, d->lo, LLVMBuildExtractValue(b->llvm, call, 0, ""));
+  leave_if(b, build_not(b, LLVMBuildExtractValue(b->llvm, call, 1, "")), next);
   Block passed = build_current_block(b);
   build_at_end(b, next);
-  move_to(d, end);
-  LLVMBuildCondBr(b->llvm, build_compare(b, end, LLVMIntNE, hi), top, d->done);
+  move_to(d, d->hi);
+  LLVMBuildCondBr(b->llvm, build_compare(b, d->hi, LLVMIntNE, hi), top, d->done);
   build_at_end(b, passed);
-  d->hi = build_add(b, d->lo, length);
   d->done = next;
-  return length;
+  return call;
 }
 
 void drive_loop(PassContext *context, const Body *body, const Plan *plan) {

@@ -1,8 +1,8 @@
 // A guard is a test of the iteration's number, or of invariants, without which an iteration does
 // nothing. Guards leave the body, and choose the ranges that run:
 //
-//   for (i = lo; i < hi; i++)           for (; lo < hi; lo += abs(count))
-//     if (row > k && i - start > k)       if ((count = segment(lo, hi)) > 0)
+//   for (i = lo; i < hi; i++)           for (; lo < hi; lo += count)
+//     if (row > k && i - start > k)       if (segment_passes(lo, hi, &count))
 //       work(i);                            for (i = lo; i < lo + count; i++) work(i);
 //
 // A segment ends where a guard may change, which includes where its operand wraps around.
@@ -139,8 +139,9 @@ static Value start_segment_function(const Body *body, Builder *b, Map *copies) {
   Type *types = ARENA_ARRAY(body->arena, Type, count + 2);
   LLVMGetParamTypes(LLVMGlobalGetValueType(body->function), types);
   types[count] = types[count + 1] = b->i64;
+  Type result = LLVMStructTypeInContext(b->context, TYPES(b->i64, b->i1), false);
   Value function =
-      LLVMAddFunction(b->module, "segment", LLVMFunctionType(b->i64, types, count + 2, false));
+      LLVMAddFunction(b->module, "segment", LLVMFunctionType(result, types, count + 2, false));
   LLVMSetLinkage(function, LLVMInternalLinkage);
   build_at_end(b, LLVMAppendBasicBlockInContext(b->context, function, ""));
   LLVMSetCurrentDebugLocation2(b->llvm, NULL);
@@ -165,8 +166,7 @@ static Value build_segment_function(const Body *body, Builder *b, const Guards *
                             foresee(body, b, &copies, LLVMGetOperand(condition, side)),
                             foresee(body, b, &copies, LLVMGetOperand(condition, !side)), !side);
   }
-  LLVMBuildRet(b->llvm,
-               build_select(b, runs, build_add(b, more, ir_int(b->i64, 1)), build_not(b, more)));
+  LLVMBuildAggregateRet(b->llvm, VALUES(build_add(b, more, ir_int(b->i64, 1)), runs));
   return function;
 }
 

@@ -107,7 +107,7 @@ typedef struct Census {
   int cost;
   int data_bits, widest_bits; // the widest of memory and floating point; and of all that varies
   int narrowest_access, stream_bits;
-  bool streams, has_loops;
+  bool streams, has_loops, stores_bytes;
 } Census;
 
 static void count_instruction(const Body *body, Value instruction, Census *census) {
@@ -118,6 +118,7 @@ static void count_instruction(const Body *body, Value instruction, Census *censu
   census->widest_bits = MAX(census->widest_bits, bits);
   if (accesses || ir_is_floating(type))
     census->data_bits = MAX(census->data_bits, bits);
+  census->stores_bytes |= LLVMIsAStoreInst(instruction) && bits == 8;
   census->stream_bits += is_stream(body, instruction) ? bits : 0;
   if (accesses) {
     census->narrowest_access = MIN(census->narrowest_access, bits);
@@ -232,6 +233,9 @@ const char *plan_loop(PassContext *context, const Body *body, Plan *plan) {
     return "its private arrays are too large to have one for each lane; make them smaller";
   Census census = take_census(body);
   int element_bits = MIN(64, MAX(census.data_bits, census.widest_bits / 2));
+  // A masked store of bytes covers 16 of them, so with fewer lanes the next load would wait for it.
+  if (plan->unit.masked_bits == 8 && census.stores_bytes && !census.has_loops)
+    element_bits = MIN(element_bits, 32);
   plan->lanes = power_of_two_below(MIN(limit, length ? length : plan->unit.bits / element_bits));
   if (context->options->vectorize != VECTORIZE_ON && gathers_dominate(body, plan))
     return "its inner loop mostly gathers, which scalar code does faster; store what adjacent "

@@ -27,7 +27,7 @@ static Header *header_of(char *memory) { return (Header *)(memory - LINE); }
 static char *allocate(long bytes, long colour) {
   size_t lead = LINE + (size_t)colour * 9 * LINE % (PAGE - LINE);
   size_t alignment = bytes >= HUGE_PAGE / 2 ? HUGE_PAGE : PAGE;
-  size_t used = (lead + (size_t)bytes + alignment - 1) & ~(alignment - 1);
+  size_t used = (lead + (size_t)bytes + LINE + alignment - 1) & ~(alignment - 1);
   size_t mapped = used + alignment - PAGE;
   char *mapping = mmap(NULL, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (mapping == MAP_FAILED)
@@ -36,6 +36,8 @@ static char *allocate(long bytes, long colour) {
   // A last huge page that would stay mostly empty is not worth its memory.
   if (alignment == HUGE_PAGE)
     madvise(start, (lead + (size_t)bytes + HUGE_PAGE / 2) & ~(alignment - 1), MADV_HUGEPAGE);
+  // A masked load at the end is slow if its idle lanes reach into a page that is not there yet.
+  start[lead + (size_t)bytes + LINE - 1] = 0;
   *header_of(start + lead) = (Header){mapping, mapped, bytes, NULL};
   return start + lead;
 }
