@@ -14,7 +14,7 @@ typedef struct Exits {
 
 bool step_is_led(const Plan *plan, const Step *step) {
   if (step->kind != STEP_MONO)
-    return step->ordered;
+    return step->ordered && !step->in_shares;
   VEC_EACH (access, &step->effects.accesses)
     if (access->mode != MODE_READ &&
         !(access->place.by_name && plan_replicates(plan, access->place.variable)))

@@ -161,6 +161,14 @@ static void emit_main(File *file) {
   put(&printer, "int main(void) { DPC_main(); return 0; }");
 }
 
+static void check_scm_directive(Program *program, int open) {
+  for (int index = open; program->tokens->items[index].kind != TOKEN_DIRECTIVE_END; index++)
+    VEC_EACH (domain, &program->domains)
+      if ((*domain)->name && tokens_is(program->tokens, index, (*domain)->name) &&
+          !tokens_is_any(program->tokens, index - 1, ". ->") && index > open + 1)
+        translation_error(program->translation, index, "a directive cannot name a domain's array");
+}
+
 // The prelude takes the place of the directive in <dpc.h>.
 static void replace_directives(File *file) {
   const Tokens *tokens = file->program->tokens;
@@ -169,6 +177,8 @@ static void replace_directives(File *file) {
       *edits_replace(&file->edits, index, tokens_directive_end(tokens, index)) =
           file->prelude.tokens;
       file->prelude.tokens = (Tokens){0};
+    } else if (tokens->items[index].kind == TOKEN_DIRECTIVE) {
+      check_scm_directive(file->program, index);
     }
 }
 

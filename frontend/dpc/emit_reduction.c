@@ -88,9 +88,12 @@ void emit_reduction_end(Printer *printer, const Step *step) {
 void emit_results(Printer *printer, const Step *step) {
   if (step->combinations.count)
     put(printer, "__dpc_barrier(__dpc_crew);");
-  VEC_EACH (combination, &step->combinations)
-    put(printer, "%s = %s_all(%s, %s); __dpc_turn%d ^= 1;", combination->result->printed_name,
-        fold_of(printer, combination), partials_text(printer, combination),
-        is_exact(combination) ? "__dpc_crew->threads" : "__dpc_chunks",
-        combination->result->number);
+  VEC_EACH (combination, &step->combinations) {
+    const char *rows = combination->stops_before_thread ? "__dpc_crew->thread"
+                       : is_exact(combination)          ? "__dpc_crew->threads"
+                                                        : "__dpc_chunks";
+    put(printer, "%s = %s ? %s_all(%s, %s) : 0; __dpc_turn%d ^= 1;",
+        combination->result->printed_name, rows, fold_of(printer, combination),
+        partials_text(printer, combination), rows, combination->result->number);
+  }
 }

@@ -123,7 +123,7 @@ static void open_pieces(Printer *printer, const Step *step) {
         "if (__dpc_crew->thread == 0 && __dpc_start >= 0 && __dpc_start < %s) {"
         "const long __dpc_stop = __dpc_start + 1;",
         step->term, size);
-  } else if (step->ordered) {
+  } else if (step->ordered && !step->in_shares) {
     put(printer, "if (__dpc_crew->thread == 0) { const long __dpc_start = 0, __dpc_stop = %s;",
         size);
   } else {

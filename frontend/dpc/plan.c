@@ -167,7 +167,7 @@ Plan *plan_region(Program *program, Region *region) {
   plan_release_of_rooms(&planner);
   planner_close_sweep(&planner);
   plan_storage(plan);
-  plan->deals_in_turn = any_sweep(plan, may_take_long) || is_lopsided;
+  plan->deals_in_turn = (any_sweep(plan, may_take_long) || is_lopsided) && !plan->scans_in_shares;
   plan_tiles(plan);
   plan_barriers(plan);
   weigh(plan);

@@ -28,7 +28,8 @@ typedef struct Fragment {
 typedef struct Combination {
   const char *op;
   Variable *part, *result;
-  bool searches; // the first VP that contributes anything decides the result
+  bool stops_before_thread; // the result leaves out this thread and the later ones
+  bool searches;            // the first VP that contributes anything decides the result
 } Combination;
 
 typedef enum StepKind {
@@ -70,6 +71,7 @@ struct Step {
   VEC(Fragment) fragments;
   VEC(Combination) combinations;
   bool ordered;    // the leading thread runs it, in the order of ID; only for VP `term`, if given
+  bool in_shares;  // ordered, yet each thread takes its own VPs
   Variables used;  // the hoisted variables that it mentions
   Variables fresh; // those whose earlier value it does not need
   Variables written;
@@ -96,7 +98,7 @@ typedef struct Plan {
   Variable *result; // of a member function
   VEC(Remark) remarks;
   bool caches_planes; // no callee reaches a member but through its view
-  bool single_thread;
+  bool single_thread, scans_in_shares;
   bool deals_in_turn; // VPs may differ much in their work
   long weight;        // of a VP's work between two barriers
 } Plan;

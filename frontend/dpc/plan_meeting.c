@@ -78,14 +78,33 @@ static Term *position_of_best(Planner *planner, const char *op, Term *value) {
       planner, planner_pattern(planner, value, planner->program->flag_type, wins, value, best));
 }
 
+// Starts each thread's running total at the sum over the threads before it.
+static void sum_earlier_shares(Planner *planner, Variable *total, Term *value) {
+  Term *has_team = planner_pattern(planner, value, planner->program->flag_type,
+                                   "__dpc_crew->threads > 1", NULL, NULL);
+  Steps *outer = planner_redirect(planner, &planner_add_step(planner, STEP_IF, has_team)->first);
+  Term *earlier = planner_reduce(planner, "+", total->type, value);
+  VEC_LAST(&planner->sweep->combinations).stops_before_thread = true;
+  planner_add_step(planner, STEP_MONO, planner_store(planner, total, earlier));
+  planner_redirect(planner, outer);
+  planner->plan->scans_in_shares = true;
+}
+
 static Term *scan(Planner *planner, const Term *term, Term *value) {
-  Variable *total = planner_temporary(planner, term->type, true); // only the leader's counts
+  Variable *total = planner_temporary(planner, term->type, true); // each thread has its own
   Variable *result = planner_temporary(planner, term->type, false);
+  long long count;
+  result->distinct = term_is_integer(value, &count) && count == 1;
   if (!term_is_light(value))
     plan_value(planner, value);
   planner_add_step(
       planner, STEP_MONO,
       planner_store(planner, total, planner_pattern(planner, term, term->type, "0", NULL, NULL)));
+  // A member function cannot choose how its caller's team shares out the VPs.
+  bool in_shares = type_is_integer(term->type) && !planner->plan->single_thread &&
+                   !planner->plan->region->function;
+  if (in_shares)
+    sum_earlier_shares(planner, total, term_copy(planner->arena, value));
   Term *add = term_of_assignment(planner->arena, planner_mention(planner, term, total), "+", value);
   add->gathers = true;
   Term *both =
@@ -93,6 +112,7 @@ static Term *scan(Planner *planner, const Term *term, Term *value) {
                       planner_store(planner, result, planner_mention(planner, term, total)), add);
   both->kind = TERM_COMMA;
   planner_add_ordered(planner, both, NULL);
+  VEC_LAST(planner->steps)->in_shares = in_shares;
   return planner_mention(planner, term, result);
 }
 

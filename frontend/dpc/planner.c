@@ -110,7 +110,7 @@ bool planner_is_local(const Planner *planner, const Term *term) {
 static Variable *add_combination(Planner *planner, const char *op, CXType type, Variable *result) {
   // Subtracting adds the negative, so that an empty sum changes no zero's sign.
   op = strcmp(op, "-") == 0 ? "+" : op;
-  Combination combination = {op, planner_temporary(planner, type, false), result, false};
+  Combination combination = {op, planner_temporary(planner, type, false), result, false, false};
   combination.part->hoisted = false;
   VEC_PUSH(planner->arena, &planner->sweep->combinations, combination);
   return combination.part;

@@ -48,6 +48,7 @@ struct Variable {
   bool mono;       // by the language's rule
   bool per_vp;     // every VP has its own
   bool uniform;    // per_vp, yet the same on all active VPs
+  bool distinct;   // no two active VPs have the same value
   bool lifted;     // uniform, and so kept once for all VPs
   bool hoisted;    // its declaration is ours, because its scope holds a cut
   bool stored;     // per_vp, and kept in a plane between sweeps

@@ -167,13 +167,15 @@ static unsigned analyse(const Scope *scope, Key *key, const Subscript *subscript
       return analyse_scaled(scope, key, &sum, addend);
   VEC_EACH (addend, &sum) {
     const Term *term = addend->term;
-    if (term->kind != TERM_ID && term->kind != TERM_COORDINATE)
+    bool is_distinct = term->kind == TERM_VARIABLE && term->variable->distinct;
+    if (term->kind != TERM_ID && term->kind != TERM_COORDINATE && !is_distinct)
       continue;
     append(scope, key, addend->negative ? "-" : "+");
     key_add_term(scope, key, term);
     if (!add_rest(scope, key, &sum, addend, NULL))
       return 0;
-    return term->kind == TERM_ID ? (1U << scope->region->domain->rank) - 1 : 1U << term->value;
+    return term->kind == TERM_COORDINATE ? 1U << term->value
+                                         : (1U << scope->region->domain->rank) - 1;
   }
   return 0;
 }
