@@ -37,7 +37,7 @@ APPLICATIONS = {
     "sieve": Example((500000,), (3000000,), is_compute_bound=True),
     "montecarlo": Example((10000, 500), (10000000, 4), 10000000 * 8, is_compute_bound=True),
     "ranking": Example((20000, 400), (8000000, 1), 8000000 * (24 + 16)),
-    "spmv": Example((5000, 4000), (3000000, 10), 3000000 * (12 * 12 + 16)),
+    "spmv": Example((5000, 4000), (3000000, 30), 3000000 * (12 * 12 + 16)),
     "mandelbrot": Example((500, 2000), (5000, 200), 5000 * 3750 * 4, is_compute_bound=True),
 }
 # These two run on one core, beside plain C.
