@@ -29,6 +29,14 @@ static bool is_control_head(const Tokens *tokens, int open) {
   return tokens_is_any(tokens, open - 1, "if while for switch");
 }
 
+// The parenthesis that starts the compound literal that ends here, or -1.
+static int literal_start(const Rewrite *rewrite, int close) {
+  const Tokens *tokens = rewrite->tokens;
+  int type_end = tokens_is(tokens, close, "}") ? tokens_partner(tokens, close) - 1 : -1;
+  int open = tokens_is(tokens, type_end, ")") ? tokens_partner(tokens, type_end) : -1;
+  return open >= 0 && starts_type(rewrite, open + 1) && !is_control_head(tokens, open) ? open : -1;
+}
+
 // Whether an operator after this token is binary.
 static bool ends_operand(const Rewrite *rewrite, int index) {
   const Tokens *tokens = rewrite->tokens;
@@ -36,7 +44,8 @@ static bool ends_operand(const Rewrite *rewrite, int index) {
     index--;
   TokenKind kind = tokens_at(tokens, index)->kind;
   if (!tokens_is(tokens, index, ")"))
-    return kind == TOKEN_IDENTIFIER || kind == TOKEN_LITERAL || tokens_is(tokens, index, "]");
+    return kind == TOKEN_IDENTIFIER || kind == TOKEN_LITERAL || tokens_is(tokens, index, "]") ||
+           literal_start(rewrite, index) >= 0;
   int open = tokens_partner(tokens, index);
   if (is_control_head(tokens, open))
     return false;
@@ -68,6 +77,10 @@ static int left_operand_start(const Rewrite *rewrite, int operator) {
   const Tokens *tokens = rewrite->tokens;
   int index = operator - 1;
   for (; index >= 0 && index + 1 != rewrite->parallel_first; index--) {
+    if (literal_start(rewrite, index) >= 0) {
+      index = literal_start(rewrite, index);
+      continue;
+    }
     if (is_looser(rewrite, index) || tokens_is_any(tokens, index, "( [ { }"))
       break;
     if (!tokens_is_any(tokens, index, ") ]"))

@@ -104,7 +104,8 @@ class Expressions:
 
     def pick(self, *options: tuple[float, str, Callable[[], T]]) -> T:
         """Each option has a weight, and the feature that it needs, if any."""
-        allowed = [each for each in options if each[0] and (not each[1] or each[1] in self.features)]
+        allowed = [each for each in options
+                   if each[0] and (not each[1] or each[1] in self.features)]
         return self.rng.choices(allowed, [each[0] for each in allowed])[0][2]()
 
     def visible(self, wanted: Callable[[Variable], bool]) -> list[Variable]:
@@ -258,7 +259,8 @@ class Expressions:
         return self.rng.choice(known[-4:]).mention if known else mono(self.rng.randrange(9))
 
     def mono_integer(self) -> Expression:
-        return next((each for each in (self.integer(1) for _ in range(9)) if not each.poly), mono(2))
+        tries = (self.integer(1) for _ in range(9))
+        return next((each for each in tries if not each.poly), mono(2))
 
     def operands(self, make: Callable[[int, bool], Expression], depth: int,
                  stores: bool) -> list[Expression]:
@@ -381,7 +383,8 @@ class Expressions:
     def query(self, depth: int) -> Expression:
         """A call of an ordinary function that only reads."""
         return self.pick(
-            (2, "", lambda: apply("blend({}, {})", self.integer(depth), self.integer(0), poly=True)),
+            (2, "", lambda: apply("blend({}, {})", self.integer(depth), self.integer(0),
+                                  poly=True)),
             (1, "", lambda: apply("peek({})", self.integer(depth), poly=True)),
             (1, "", lambda: apply(self.domain.name + "_get({})", self.vp(depth), poly=True)),
             (1, "aggregates", lambda: apply("add_three({})", self.row(depth))))

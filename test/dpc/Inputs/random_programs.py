@@ -77,7 +77,8 @@ class Statements(Expressions):
             (1, "aggregates", lambda: poly(RECORD)),
             (1, "aggregates", lambda: self.declare(self.new_local(scalar, True, 2),
                                                    [self.value(scalar, 1), self.value(scalar, 0)])),
-            (3, "monos", lambda: self.declare(self.new_local(scalar, False), [self.mono_integer()])))
+            (3, "monos", lambda: self.declare(self.new_local(scalar, False),
+                                              [self.mono_integer()])))
 
     def scope(self, depth: int, count: int, last: Callable[[], Statement] | None = None,
               jumps: tuple[str, ...] = ()) -> Statement:
@@ -120,7 +121,8 @@ class Statements(Expressions):
         self.variables, self.counters = variables, counters
         if form == "for":
             return for_loop(start, test, advance, body)
-        head, tail = ("do", f" while ({test.dpc});") if form == "do" else (f"while ({test.dpc})", "")
+        clause = f"while ({test.dpc})"
+        head, tail = ("do", f" {clause};") if form == "do" else (clause, "")
         whole = sequence([start, loop(head, tail, test, body, [])])
         return Statement(["{", *indented(whole.dpc), "}"], ["{", *whole.twin, "}"])
 
@@ -183,7 +185,8 @@ class Statements(Expressions):
         if not locals:
             return NOTHING
         local = self.rng.choice(locals)
-        return evaluate(store(local.mention, local.root, self.rng.choice(["", "+"]), self.uniform()))
+        op = self.rng.choice(["", "+"])
+        return evaluate(store(local.mention, local.root, op, self.uniform()))
 
     def time_steps(self) -> Statement:
         """A long loop of stencils, as in a simulation."""
@@ -191,7 +194,8 @@ class Statements(Expressions):
             member = self.rng.choice(self.members)
             change = evaluate(store(self.member(member, 0, 1e9), member.root,
                                     self.rng.choice(["", "", "+"]), self.value(member.type, 2)))
-            return self.rng.choice([change, change, conditional(self.condition(0), change, NOTHING)])
+            guarded = conditional(self.condition(0), change, NOTHING)
+            return self.rng.choice([change, change, guarded])
 
         counter = self.new_local("int", True, writable=False)
         start = self.declare(counter, [mono(0)])
@@ -235,7 +239,8 @@ class Statements(Expressions):
         body = self.scope(1, self.rng.randint(0, 3), lambda: sequence([
             self.selection.filter(self.recursion) if recurses else NOTHING,
             self.scope(0, self.rng.randint(0, 1)), self.result()]), ("return",) * result.poly)
-        dpc = ", ".join(f"{'mono ' * (not each.poly)}{each.type} {each.name}" for each in parameters)
+        dpc = ", ".join(f"{'mono ' * (not each.poly)}{each.type} {each.name}"
+                        for each in parameters)
         twin = ", ".join(f"{each.type} *{'' if each.poly else 'all_'}{each.name}"
                          for each in parameters)
         monos = [f"{each.type} {each.name} = all_{each.name}[last_active()];"
@@ -272,7 +277,8 @@ def define_domain(domain: Domain) -> Statement:
                       for each in domain.members)
     head = f"domain {name}_vp {{ {fields} {pointer}link; }} {name}"
     shape = "".join(f"[{extent if domain.is_fixed else ''}]" for extent in domain.extents)
-    vp = domain.element([mono(domain.coordinate(each, "at")) for each in range(len(domain.extents))])
+    vp = domain.element([mono(domain.coordinate(each, "at"))
+                         for each in range(len(domain.extents))])
     first = domain.element([mono(0)] * len(domain.extents))
     parts = [(each.name + f"[{index}]" * bool(each.length), kind_of(each.type))
              for each in domain.members for index in range(each.length or 1)]
@@ -286,7 +292,8 @@ def define_domain(domain: Domain) -> Statement:
                 *(f"  SHOW_EACH({kind}, {size}, {name}_0[at].{part});" for part, kind in parts),
                 f"  SHOW_EACH(int, {size}, {name}_0[at].link - {name}_0);", "}",
                 f"static long {name}_get({pointer}vp) {{ return vp->a + vp->b; }}",
-                f"static long {name}_put({pointer}vp, long by) {{ return vp->a = vp->a * 3 + by; }}"]
+                f"static long {name}_put({pointer}vp, long by) {{",
+                "  return vp->a = vp->a * 3 + by;", "}"]
 
     return Statement([f"{head}{shape};", *functions(vp.dpc, first.dpc)],
                      [f"{head}[{size}];", *functions(vp.value, first.value)])
@@ -300,7 +307,8 @@ def define_block(number: int, rng: random.Random, domains: list[Domain],
     is_simulation = rng.random() < .15
     if is_simulation:
         features = {"neighbours", "stencils", *(features & {"outer", "locals", "sequences"})}
-    members = rng.sample(domain.members[:None if "aggregates" in features else 5], rng.randint(2, 4))
+    members = rng.sample(domain.members[:None if "aggregates" in features else 5],
+                         rng.randint(2, 4))
     arrays = rng.sample(PLAIN, 2) * ("plain" in features)
     variables = rng.sample(GLOBALS, 3) * ("globals" in features)
     functions: list[Function] = []
@@ -324,7 +332,8 @@ def define_block(number: int, rng: random.Random, domains: list[Domain],
         both(f"static void block{number}(long *p, long *q, long *restrict r, long *alias) {{",
              f"  int outer_int = 3, {', '.join(each + ' = 9' for each in COUNTERS)};",
              "  long outer_long = -4;", "  double outer_real = 0.7;"),
-        Statement([f"  {rounds} [domain {domain.name}_vp].{{", *indented(indented(body.dpc)), "  }"],
+        Statement([f"  {rounds} [domain {domain.name}_vp].{{",
+                   *indented(indented(body.dpc)), "  }"],
                   [f"{rounds} {{ n = {domain.size}; ALL active[i] = 1;", *body.twin, "}"]),
         both(*(f"  SHOW(int, {each});" for each in COUNTERS if rng.random() < .4),
              "  SHOW(int, outer_int), SHOW(int, outer_long), SHOW(real, outer_real);", "}",
