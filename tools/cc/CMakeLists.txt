@@ -1,6 +1,7 @@
 find_library(IBERTY_LIBRARY iberty REQUIRED)
 add_executable(pagelane-cc main.c)
-target_compile_definitions(pagelane-cc PRIVATE PAGELANE_CLANG="${PAGELANE_CLANG}")
+target_compile_definitions(pagelane-cc PRIVATE PAGELANE_CLANG="${PAGELANE_CLANG}"
+                           PAGELANE_PROCESSOR="${CMAKE_SYSTEM_PROCESSOR}")
 target_link_libraries(pagelane-cc PRIVATE config support ${IBERTY_LIBRARY})
 # ccache tells compilers apart by their time stamps, so a new plugin makes a new driver.
 add_dependencies(pagelane-cc PagelaneClangCore)

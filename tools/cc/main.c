@@ -19,6 +19,7 @@ typedef struct Command {
   const char *runtime;       // "shared" or "static"
   bool has_header, has_code; // among the inputs
   bool is_partial_link;
+  bool is_cross; // for a processor that the runtime is not built for
   Options options;
 } Command;
 
@@ -71,10 +72,20 @@ static bool is_header(const Command *command, const char *path) {
          !fnmatch("*.h[px][px]", path, 0);
 }
 
+static const char *target_named(char **argument) {
+  static const char joined[] = "--target=";
+  if (strncmp(*argument, joined, strlen(joined)) == 0)
+    return *argument + strlen(joined);
+  return strcmp(*argument, "-target") == 0 ? argument[1] : NULL;
+}
+
 static void add_clang_argument(Command *command, char **argument) {
   command->has_header |= **argument != '-' && is_header(command, *argument);
   command->has_code |= **argument != '-' && !is_header(command, *argument);
   command->is_partial_link |= strcmp(*argument, "-r") == 0;
+  const char *target = target_named(argument);
+  if (target)
+    command->is_cross = strncmp(target, PAGELANE_PROCESSOR, strlen(PAGELANE_PROCESSOR)) != 0;
   if (strncmp(*argument, "-x", 2) == 0)
     command->language = argument[0][2] || !argument[1] ? *argument + 2 : argument[1];
   if (strcmp(*argument, "-static") == 0 || strcmp(*argument, "-static-pie") == 0)
@@ -107,7 +118,7 @@ static int run(const Command *user, const char *prefix) {
   Arena *arena = &command.arena;
   add(&command, PAGELANE_CLANG);
   // Naming libraries would make clang link even a header that it is to precompile.
-  if (!user->is_partial_link && (user->has_code || !user->has_header))
+  if (!user->is_partial_link && !user->is_cross && (user->has_code || !user->has_header))
     add(&command, arena_format(arena, "--config=%s/lib/pagelane-%s.cfg", prefix, user->runtime));
   add(&command, "--start-no-unused-arguments");
   add(&command, arena_format(arena, "-fplugin=%s/lib/libPagelaneClang.so", prefix));
