@@ -240,7 +240,7 @@ static void emit_thread(Printer *printer, const Work *work) {
   put(printer,
       "const __dpc_team __dpc_crew[1] = {__dpc_team_of(__dpc_team_size, __dpc_own_shape.size,"
       "__dpc_chunk_size, %d)};",
-      plan->deals_in_turn);
+      plan->turns);
   emit_copies(printer, work);
   tokens_append(printer->arena, printer->out, &work->tokens, 0, work->tokens.count - 1);
   put(printer, "if (__dpc_crew->thread == 0) {");

@@ -11,7 +11,7 @@
 
 #include <string.h>
 
-static void emit_offset(Printer *printer, const Term *offset) {
+void emit_offset(Printer *printer, const Term *offset) {
   long long value;
   if (term_is_integer(offset, &value))
     put(printer, ", %l", (long)value);
@@ -115,25 +115,30 @@ static void emit_runs(Printer *printer, const SweepNeeds *needs, const Tokens *b
 static void open_pieces(Printer *printer, const Step *step) {
   const char *size =
       arena_format(printer->arena, "%s.size", shape_text(printer, printer->region->domain));
+  bool has_range = emit_range(printer, step);
   if (step->tiling) {
-    put(printer, "{ const long __dpc_start = __dpc_tile.start, __dpc_stop = __dpc_tile.stop;");
+    put(printer, "{ const long __dpc_head = __dpc_tile.start, __dpc_tail = __dpc_tile.stop;");
   } else if (step->ordered && step->term) {
     put(printer,
-        "const long __dpc_start = (long)%T;"
-        "if (__dpc_crew->thread == 0 && __dpc_start >= 0 && __dpc_start < %s) {"
-        "const long __dpc_stop = __dpc_start + 1;",
+        "const long __dpc_head = (long)%T;"
+        "if (__dpc_crew->thread == 0 && __dpc_head >= 0 && __dpc_head < %s) {"
+        "const long __dpc_tail = __dpc_head + 1;",
         step->term, size);
   } else if (step->ordered && !step->in_shares) {
-    put(printer, "if (__dpc_crew->thread == 0) { const long __dpc_start = 0, __dpc_stop = %s;",
+    put(printer, "if (__dpc_crew->thread == 0) { const long __dpc_head = 0, __dpc_tail = %s;",
         size);
   } else {
     const char *length = step->combinations.count ? "__dpc_crew->chunk" : "__dpc_crew->piece";
     put(printer,
-        "for (long __dpc_start = __dpc_crew->first; __dpc_start < __dpc_crew->last;"
-        "__dpc_start = __dpc_after(__dpc_crew, __dpc_start, %s)) {"
-        "const long __dpc_stop = __dpc_lesser(__dpc_start + %s, __dpc_crew->last);",
+        "for (long __dpc_head = __dpc_crew->first; __dpc_head < __dpc_crew->last;"
+        "__dpc_head = __dpc_after(__dpc_crew, __dpc_head, %s)) {"
+        "const long __dpc_tail = __dpc_lesser(__dpc_head + %s, __dpc_crew->last);",
         length, length);
   }
+  put(printer,
+      has_range ? "const long __dpc_start = __dpc_greater(__dpc_head, __dpc_from),"
+                  "__dpc_stop = __dpc_lesser(__dpc_tail, __dpc_to); if (__dpc_start < __dpc_stop) {"
+                : "const long __dpc_start = __dpc_head, __dpc_stop = __dpc_tail; {");
 }
 
 static void emit_swaps(Printer *printer, const Step *step) {
@@ -193,7 +198,7 @@ void emit_sweep(Printer *outer, const Step *step) {
   open_pieces(printer, step);
   emit_runs(printer, &needs, &body);
   emit_chunk_end(printer, step);
-  put(printer, "}");
+  put(printer, "} }");
   emit_reduction_end(printer, step);
   put(printer, "}");
 }

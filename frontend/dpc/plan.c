@@ -119,15 +119,10 @@ static bool any_sweep(const Plan *plan, bool (*test)(const Term *)) {
 
 static bool is_neighbour(const Term *term) { return term->kind == TERM_NEIGHBOUR; }
 
-static bool is_leading_index(const Term *term) {
-  term = term_resolved(term);
-  return term->kind == TERM_ID || (term->kind == TERM_COORDINATE && term->value == 0);
-}
-
 // Such as `ID > k`, which may leave one thread's share idle.
 static bool cuts_off_an_end(const Term *term) {
   return term->kind == TERM_OPERATION && term->op && is_any_word(term->op, "< <= > >=") &&
-         (is_leading_index(term_child(term, 0)) || is_leading_index(term_child(term, 1)));
+         (term_is_leading_index(term_child(term, 0)) || term_is_leading_index(term_child(term, 1)));
 }
 
 static void weigh(Plan *plan) {
@@ -149,6 +144,7 @@ static void weigh(Plan *plan) {
 }
 
 Plan *plan_region(Program *program, Region *region) {
+  enum { UNEVEN_TURNS = 32, LOPSIDED_TURNS = 8 };
   Plan *plan = ARENA_NEW(program->arena, Plan);
   *plan = (Plan){.scope = {program, program->arena, region, false}, .region = region};
   survey(plan);
@@ -167,7 +163,8 @@ Plan *plan_region(Program *program, Region *region) {
   plan_release_of_rooms(&planner);
   planner_close_sweep(&planner);
   plan_storage(plan);
-  plan->deals_in_turn = (any_sweep(plan, may_take_long) || is_lopsided) && !plan->scans_in_shares;
+  if (!plan->scans_in_shares)
+    plan->turns = any_sweep(plan, may_take_long) ? UNEVEN_TURNS : is_lopsided ? LOPSIDED_TURNS : 0;
   plan_tiles(plan);
   plan_barriers(plan);
   weigh(plan);

@@ -99,8 +99,8 @@ typedef struct Plan {
   VEC(Remark) remarks;
   bool caches_planes; // no callee reaches a member but through its view
   bool single_thread, scans_in_shares;
-  bool deals_in_turn; // VPs may differ much in their work
-  long weight;        // of a VP's work between two barriers
+  int turns;   // pieces for each thread where VPs differ much in their work; else 0
+  long weight; // of a VP's work between two barriers
 } Plan;
 
 // Before any region is planned: finds its own counters, and summarizes what it calls.

@@ -84,6 +84,10 @@ void emit_log_start(Printer *printer, const Tiling *tiling);
 void emit_log_check(Printer *printer, const Tiling *tiling);
 void emit_log_entry(Printer *printer, const Tiling *tiling, const Step *sweep);
 void emit_log_replay(Printer *printer, const Tiling *tiling);
+// Declares the range of VPs for which the sweep does anything, if that is not all of them.
+bool emit_range(Printer *printer, const Step *step);
+// A comma, and a value that is the same for all VPs, as a long.
+void emit_offset(Printer *printer, const Term *offset);
 void emit_one_vp(Printer *printer, const Step *step);
 void emit_reduction_start(Printer *printer, const Step *step);
 void emit_chunk_end(Printer *printer, const Step *step);

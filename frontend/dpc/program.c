@@ -221,6 +221,11 @@ const Term *term_resolved(const Term *term) {
   }
 }
 
+bool term_is_leading_index(const Term *term) {
+  term = term_resolved(term);
+  return term->kind == TERM_ID || (term->kind == TERM_COORDINATE && term->value == 0);
+}
+
 static Domain *domain_of_function(const Program *program, const char *name) {
   Domain *found = NULL;
   VEC_EACH (domain, &program->domains) {

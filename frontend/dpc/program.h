@@ -132,6 +132,8 @@ Variable *region_new_temporary(Program *program, Region *region, CXType type);
 Term *variable_value(const Variable *variable);
 // Looks through variables that have one value, and through casts that keep every ID.
 const Term *term_resolved(const Term *term);
+// Whether it is ID or the first coordinate.
+bool term_is_leading_index(const Term *term);
 
 Function *program_function(Program *program, Node *declaration);
 // What is known about a function of the C library, or a builtin, by its name and type.

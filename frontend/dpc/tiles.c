@@ -101,7 +101,7 @@ static void try_tiling(const Plan *plan, Step *loop) {
 }
 
 void plan_tiles(Plan *plan) {
-  if (!plan->caches_planes || plan->deals_in_turn || plan->scope.program->lockstep)
+  if (!plan->caches_planes || plan->turns || plan->scope.program->lockstep)
     return;
   Steps steps = steps_list(plan->scope.arena, &plan->steps);
   VEC_EACH (entry, &steps) {

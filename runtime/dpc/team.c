@@ -39,12 +39,11 @@ void __dpc_fork(void (*body)(void *), void *context, int threads) {
   }
 }
 
-void __dpc_join(__dpc_team *team, long size, long chunk, int deals_in_turn) {
+void __dpc_join(__dpc_team *team, long size, long chunk, int turns) {
   int thread = omp_get_thread_num(), threads = omp_get_num_threads();
-  if (deals_in_turn) {
-    enum { TURNS = 32 };
+  if (turns) {
     long piece = chunk;
-    while (2 * piece <= size / threads / TURNS)
+    while (2 * piece <= size / threads / turns)
       piece *= 2;
     *team =
         (__dpc_team){thread, threads, thread * piece, size, piece, piece * (threads - 1), chunk};

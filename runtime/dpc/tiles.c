@@ -14,8 +14,6 @@
 
 enum { LEAST_DEPTH = 8, LEAST_TILE = 2048, LEAST_SLICES_PER_THREAD = 8 };
 
-static long greater(long a, long b) { return a > b ? a : b; }
-
 static void choose_slices(__dpc_tiling *tiling, long reach, long ring_reach, int threads) {
   tiling->depth = tiling->count;
   if (tiling->slice > 1 && tiling->size / tiling->slice < LEAST_SLICES_PER_THREAD * threads) {
@@ -43,18 +41,19 @@ void __dpc_start_tiles(__dpc_tiling *tiling, int thread, int threads, int count,
   tiling->last = tiling->slices * (thread + 1) / threads;
   static _Thread_local long second_level_bytes; // asking costs microseconds in a virtual machine
   if (!cache_bytes && !second_level_bytes)
-    second_level_bytes = greater(sysconf(_SC_LEVEL2_CACHE_SIZE), 256 << 10);
+    second_level_bytes = __dpc_greater(sysconf(_SC_LEVEL2_CACHE_SIZE), 256 << 10);
   long share = tiling->slices / threads;
   long fitting = (cache_bytes ? cache_bytes : second_level_bytes) * 3 / 4 / (bytes * tiling->slice);
-  tiling->width = fitting >= share ? tiling->slices
-                                   : greater(fitting / 4, (LEAST_TILE - 1) / tiling->slice + 1);
+  tiling->width = fitting >= share
+                      ? tiling->slices
+                      : __dpc_greater(fitting / 4, (LEAST_TILE - 1) / tiling->slice + 1);
   if (!tiling->reach)
     return;
   tiling->depth = __dpc_lesser(tiling->depth, share / (2 * tiling->reach) + 1);
   // Where few slices fit, the next cache level still beats memory.
   if (fitting < share)
     tiling->depth = __dpc_lesser(
-        tiling->depth, greater((fitting - tiling->width) / tiling->reach - 1, LEAST_DEPTH));
+        tiling->depth, __dpc_greater((fitting - tiling->width) / tiling->reach - 1, LEAST_DEPTH));
 }
 
 static void wait_for_team(const __dpc_tiling *tiling) {
@@ -82,7 +81,7 @@ int __dpc_next_tile(__dpc_tiling *tiling) {
     long level = tiling->in_triangle ? tiling->level / 2 : tiling->level;
     long slant = level * tiling->reach, start, stop;
     if (!tiling->in_triangle) {
-      start = greater(tiling->position - slant, tiling->first + slant);
+      start = __dpc_greater(tiling->position - slant, tiling->first + slant);
       stop = __dpc_lesser(tiling->position + tiling->width, tiling->last) - slant;
     } else {
       long edge = tiling->first || tiling->level % 2 ? tiling->first : tiling->slices;

@@ -58,7 +58,8 @@ typedef struct __dpc_row {
 } __dpc_row;
 
 /* One thread's part in a block: from `first` up to `last`, `piece` VPs at a time with a `gap` after
-   each. Where there are gaps, a piece is a power of two. Reductions go a `chunk` at a time. */
+   each. With `turns`, each thread gets about that many pieces. Where there are gaps, a piece is a
+   power of two. Reductions go a `chunk` at a time. */
 typedef struct __dpc_team {
   int thread, threads;
   long first, last, piece, gap, chunk;
@@ -66,7 +67,7 @@ typedef struct __dpc_team {
 
 int __dpc_available_threads(long size);
 void __dpc_fork(void (*body)(void *), void *context, int threads);
-void __dpc_join(__dpc_team *team, long size, long chunk, int deals_in_turn);
+void __dpc_join(__dpc_team *team, long size, long chunk, int turns);
 void __dpc_wait_for_team(void);
 char *__dpc_borrow_team_frame(const __dpc_team *team, __dpc_domain *domain, long bytes);
 /* Gives back `room`, if any, and borrows `bytes` for each VP, if that is above zero. */
@@ -97,6 +98,7 @@ void *__dpc_touch(const volatile void *address, long bytes, int stores, long id,
 #pragma clang attribute(__attribute__((__nodebug__)), apply_to = hasType(functionType))
 
 static __inline__ long __dpc_lesser(long a, long b) { return a < b ? a : b; }
+static __inline__ long __dpc_greater(long a, long b) { return a > b ? a : b; }
 
 /* An odd multiple of 16, so that planes are aligned yet fall into different cache sets. */
 static __inline__ long __dpc_pitch(long size) {
@@ -159,6 +161,13 @@ static __inline__ long __dpc_grid_distance(__dpc_shape shape, __dpc_row row, lon
   return __dpc_neighbor(shape, row.index0 + offset0, row.index1 + offset1, 0) + column - lo;
 }
 
+/* The first VP whose leading index is `index + after`, in a domain taken to have this rank. */
+static __inline__ long __dpc_slice_start(__dpc_shape shape, int rank, int after, long index) {
+  long slice = rank == 1 ? 1 : rank == 2 ? shape.extent[2] : shape.extent[1] * shape.extent[2];
+  long extent = rank == 1 ? shape.size : shape.extent[3 - rank];
+  return index < 0 ? 0 : index >= extent ? shape.size : (index + after) * slice;
+}
+
 /* Ends the run, which starts at `column`, just before or after the column `border`. Gives that. */
 static __inline__ long __dpc_split(long column, long border, int before, int after, long lo,
                                    long *hi) {
@@ -201,11 +210,11 @@ static __inline__ long __dpc_chunk(long size, int threads) {
   return chunk;
 }
 
-static __inline__ __dpc_team __dpc_team_of(int threads, long size, long chunk, int deals_in_turn) {
+static __inline__ __dpc_team __dpc_team_of(int threads, long size, long chunk, int turns) {
   __dpc_team alone = {0, 1, 0, size, size, 0, chunk}, member;
   if (threads == 1)
     return alone;
-  __dpc_join(&member, size, chunk, deals_in_turn);
+  __dpc_join(&member, size, chunk, turns);
   return member;
 }
 
