@@ -114,6 +114,7 @@ class Expressions:
     def beside(self, other: Expression, make: Callable[[], T]) -> T:
         hidden = self.hidden
         self.hidden |= {root for root in other.written if root.startswith("local")}
+        self.hidden |= {ANYTHING} if other.stores else set()
         made = make()
         self.hidden = hidden
         return made
@@ -382,12 +383,13 @@ class Expressions:
 
     def query(self, depth: int) -> Expression:
         """A call of an ordinary function that only reads."""
+        may_read = ANYTHING not in self.hidden  # C gives a call no order with a store beside it
         return self.pick(
             (2, "", lambda: apply("blend({}, {})", self.integer(depth), self.integer(0),
                                   poly=True)),
-            (1, "", lambda: apply("peek({})", self.integer(depth), poly=True)),
-            (1, "", lambda: apply(self.domain.name + "_get({})", self.vp(depth), poly=True)),
-            (1, "aggregates", lambda: apply("add_three({})", self.row(depth))))
+            (may_read, "", lambda: apply("peek({})", self.integer(depth), poly=True)),
+            (may_read, "", lambda: apply(self.domain.name + "_get({})", self.vp(depth), poly=True)),
+            (may_read, "aggregates", lambda: apply("add_three({})", self.row(depth))))
 
     def command(self, depth: int) -> Expression:
         """A call of an ordinary function that stores."""
