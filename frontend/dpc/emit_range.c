@@ -4,10 +4,6 @@
 
 #include "frontend/dpc/uniform.h"
 
-static bool has_effect(const Term *term) {
-  return term->kind == TERM_ASSIGN || term->kind == TERM_CALL || term->kind == TERM_MACHINE;
-}
-
 // Which operand is the leading index, or -1 if the term bounds no such index.
 static int bounded_side(const Term *test) {
   if (test->kind != TERM_OPERATION || !test->op || !is_any_word(test->op, "< <= > >= =="))
@@ -42,7 +38,7 @@ static Terms bounds_of(Arena *arena, const Fragment *fragment) {
       break;
     for (int index = 0; index < term->children.count - 1; index++)
       if ((!is_guard && term_child(term, index)->kind != TERM_DECLARATION) ||
-          term_any(term_child(term, index), has_effect))
+          term_any(term_child(term, index), term_has_effect))
         return bounds;
     if (is_guard)
       add_bounds(arena, &bounds, term->condition);

@@ -153,6 +153,12 @@ static FrameSize emit_variables(Printer *printer) {
     } else if (variable->hoisted && !variable->per_vp) {
       put_in_frame(printer, size, variable->type, variable->printed_name);
       size.fixed += (bytes + 63) & -64L;
+    } else if (variable->aligned && variable_stays_in_plane(variable)) {
+      put(printer,
+          "struct { %Y value __attribute__((__aligned__(64))); } *const __dpc_plane%d ="
+          "(void *)(__dpc_frame + %s);",
+          variable->type, variable->number, frame_bytes(printer, size));
+      size.per_vp += (bytes + 63) & -64L;
     } else if (variable->stored) {
       put_in_frame(printer, size, variable->type,
                    arena_format(arena, "__dpc_plane%d", variable->number));

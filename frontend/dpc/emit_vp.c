@@ -77,7 +77,8 @@ static void emit_loads(Printer *printer, const Step *step) {
     const Variable *variable = *entry;
     if (variable_stays_in_plane(variable))
       continue;
-    put(printer, "%Y %s", variable->type, variable->printed_name);
+    put(printer, "%Y %s %s", variable->type, variable->printed_name,
+        variable->aligned ? "__attribute__((__aligned__(64)))" : "");
     if (variable->stored && !variables_include(&step->fresh, variable))
       put(printer, "= __dpc_plane%d[__dpc_id]", variable->number);
     else if (type_is_scalar(variable->type)) // inactive VPs store it too

@@ -34,15 +34,19 @@ static void hoist(Planner *planner, Variable *variable, const Term *at) {
 }
 
 // A compound literal that a variable may point at must live as long, so it becomes a variable too.
-static void name_literals(Planner *planner, Term *term) {
-  if (term->kind >= TERM_AND)
+static void name_literals(Planner *planner, Term *term, bool is_conditional) {
+  if (term->kind >= TERM_AND && !type_is_pointer(term->type))
     return;
   VEC_EACH (child, &term->children)
-    name_literals(planner, *child);
+    name_literals(planner, *child,
+                  is_conditional || (term->kind >= TERM_AND && term->kind != TERM_CALL));
   const Term *parent = term->parent;
   bool decays = type_is_array(term->type) && !type_equal(term->type, parent->type);
   if (!term_is_compound_literal(term) || !(decays || parent->kind == TERM_ADDRESS))
     return;
+  if (is_conditional && (!term_is_safe(term) || term_any(term, term_has_effect)))
+    term_error(planner->program, term,
+               "this compound literal must outlive a cut, so give the object a name");
   Variable *object = planner_temporary(planner, term->type, false);
   object->address_taken = object->escapes = true;
   planner_add_fragment(planner, NULL, object);
@@ -350,7 +354,7 @@ void plan_statement(Planner *planner, Term *statement) {
   if (planner->program->translation->failed || plan_shift(planner, (Term *)inner))
     return;
   if (inner->kind == TERM_ASSIGN && !type_is_real(inner->type))
-    name_literals(planner, term_child(inner, 1));
+    name_literals(planner, term_child(inner, 1), false);
   if (stays_whole(planner, statement)) {
     planner_add_fragment(planner, statement, NULL);
     return;

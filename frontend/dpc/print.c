@@ -106,7 +106,7 @@ static void print_storage(Printer *printer, const Term *term) {
   else if (!variable->hoisted)
     put(printer, "%s", variable->name);
   else if (variable_stays_in_plane(variable))
-    put(printer, "__dpc_plane%d[__dpc_id]", variable->number);
+    put(printer, "__dpc_plane%d[__dpc_id]%s", variable->number, variable->aligned ? ".value" : "");
   else if (!variable->per_vp && !variable->replicated)
     put(printer, "(*%s)", variable->printed_name);
   else

@@ -158,6 +158,7 @@ Variable *program_new_variable(Program *program, Node *declaration) {
       .external = clang_getCursorLinkage(declaration->cursor) == CXLinkage_External,
       .thread_local = clang_getCursorTLSKind(declaration->cursor) != CXTLS_None,
       .from_system = from_system,
+      .aligned = has_attribute(declaration, CXCursor_AlignedAttr, NULL),
       .mono = true,
   };
   variable->restricted =

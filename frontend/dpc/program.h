@@ -43,6 +43,7 @@ struct Variable {
   int parameter;    // its position, from 1; 0 for other variables
   bool automatic, external, thread_local, restricted, from_system;
   bool address_taken;
+  bool aligned; // by its declaration; wherever we keep it, it starts a cache line
   bool escapes; // its address may outlast the call that receives it
 
   bool mono;       // by the language's rule

@@ -57,6 +57,10 @@ bool term_is_lvalue(const Term *term) {
          kind == TERM_DEREFERENCE;
 }
 
+bool term_has_effect(const Term *term) {
+  return term->kind == TERM_ASSIGN || term->kind == TERM_CALL || term->kind == TERM_MACHINE;
+}
+
 bool term_is_compound_literal(const Term *term) {
   return term->node && term->node->kind == CXCursor_CompoundLiteralExpr;
 }

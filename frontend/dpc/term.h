@@ -114,6 +114,7 @@ bool term_is_part(const Term *term);
 // The object that an lvalue is a part of, without following pointers.
 Term *term_whole(const Term *lvalue);
 bool term_is_lvalue(const Term *term);
+bool term_has_effect(const Term *term); // by itself, whatever its children do
 bool term_is_compound_literal(const Term *term);
 // Text that two expressions share only if they are built alike.
 const char *term_key(Arena *arena, const Term *term);
