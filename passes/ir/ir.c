@@ -45,6 +45,10 @@ bool ir_is_fixed_local(Value value) {
          LLVMGetInstructionParent(value) == LLVMGetEntryBasicBlock(ir_function_of(value));
 }
 
+bool ir_is_vector(Type type) {
+  return ir_is_kind(type, LLVMVectorTypeKind) || ir_is_kind(type, LLVMScalableVectorTypeKind);
+}
+
 bool ir_is_floating(Type type) {
   LLVMTypeKind kind = LLVMGetTypeKind(type);
   return (kind >= LLVMHalfTypeKind && kind <= LLVMPPC_FP128TypeKind) || kind == LLVMBFloatTypeKind;

@@ -46,6 +46,8 @@ bool ir_constant(Value value, int64_t *result);
 bool ir_is_kind(Type type, LLVMTypeKind kind);
 // Whether `value` is an alloca of constant size in an entry block.
 bool ir_is_fixed_local(Value value);
+// Of fixed length or scalable.
+bool ir_is_vector(Type type);
 bool ir_is_floating(Type type);
 int ir_instruction_count(Value function);
 unsigned ir_metadata_kind(LLVMContextRef context, const char *name);

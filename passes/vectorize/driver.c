@@ -13,6 +13,7 @@
 // all this runs once for each segment that passes them.
 #include "passes/ir/utilities.h"
 #include "passes/vectorize/emitter.h"
+#include "passes/vectorize/scalable.h"
 
 #include <sys/param.h>
 
@@ -88,6 +89,9 @@ static void hoist_invariants(Driver *d) {
 // The first `left` lanes, compared at the width of the data so that the mask needs no conversion.
 static Value leading_lanes(Emitter *e, Value left) {
   Builder *b = e->b;
+  if (e->plan->is_scalable)
+    return build_intrinsic(b, "llvm.get.active.lane.mask", TYPES(lanes_type(e, b->i1), b->i64),
+                           VALUES(lanes_in(e, e->part), left));
   int width = e->parts * e->plan->lanes;
   int bits = MAX(width > INT8_MAX ? 16 : 8, MIN(64, e->plan->unit.bits / e->plan->lanes));
   Type type = LLVMIntTypeInContext(b->context, bits);
@@ -105,7 +109,7 @@ static void emit_steps(Driver *d, Value stop, bool masked) {
   Block after = build_block(b, "");
   leave_if(b, build_compare(b, position(d), LLVMIntEQ, stop), after);
   Block step = start_block(b, masked ? "masked.step" : "full.step");
-  Value index = position(d), width = count_of(d, e.parts * d->plan->lanes);
+  Value index = position(d), width = lanes_in(&e, e.parts);
   Value left = build_sub(b, stop, index);
   map_put(e.arena, &e.scalars, d->body->index, index);
   EACH_PART (&e)
@@ -124,8 +128,9 @@ static void emit_steps(Driver *d, Value stop, bool masked) {
 
 static void emit_full_steps(Driver *d) {
   Builder *b = d->b;
+  Emitter e = make_emitter(d, d->plan->parts);
   Value spare = build_and(b, build_sub(b, d->hi, position(d)),
-                          count_of(d, d->plan->parts * d->plan->lanes - 1));
+                          build_sub(b, lanes_in(&e, e.parts), count_of(d, 1)));
   emit_steps(d, build_sub(b, d->hi, spare), false);
 }
 
@@ -154,6 +159,10 @@ static void emit_aligned_steps(Driver *d) {
 static void emit_vector_loops(Driver *d) {
   Builder *b = d->b;
   const Plan *plan = d->plan;
+  if (plan->is_scalable) {
+    Value scale = build_intrinsic(b, "llvm.vscale", TYPES(b->i64), NULL, 0);
+    leave_if(b, build_compare(b, scale, LLVMIntUGT, count_of(d, MAX_VSCALE)), d->scalar);
+  }
   if (plan->scalar_limit) {
     Value count = build_sub(b, d->hi, d->lo);
     leave_if(b, build_compare(b, count, LLVMIntULE, count_of(d, plan->scalar_limit)), d->scalar);
@@ -179,7 +188,7 @@ static void close_scalar_loop(Driver *d, const Values *returns) {
   build_at_end(b, latch);
   Value next = build_add(b, position(d), count_of(d, 1));
   move_to(d, next);
-  bool runs_once = d->plan && d->plan->masked_parts;
+  bool runs_once = d->plan && d->plan->masked_parts && !d->plan->is_scalable;
   LLVMBuildCondBr(b->llvm, runs_once ? ir_int(b->i1, 0) : build_compare(b, next, LLVMIntNE, d->hi),
                   d->scalar, d->done);
   VEC_EACH (instruction, returns) {

@@ -2,6 +2,7 @@
 #include "passes/ir/utilities.h"
 #include "passes/vectorize/emitter.h"
 #include "passes/vectorize/mathematics.h"
+#include "passes/vectorize/scalable.h"
 
 #include <sys/param.h>
 
@@ -31,25 +32,25 @@ static Value emit_in_lane(Emitter *e, Value instruction, Value lane) {
 // for (left = mask; left; left &= left - 1) result[ctz(left)] = instruction(operands[ctz(left)])
 Value emit_lane_by_lane(Emitter *e, Value instruction) {
   Builder *b = e->b;
-  Type bits = LLVMIntTypeInContext(b->context, e->plan->lanes), type = LLVMTypeOf(instruction);
-  Value active = LLVMBuildBitCast(b->llvm, lanes_mask(e), bits, "");
+  Type type = LLVMTypeOf(instruction);
+  Value active = lane_set_of_mask(e);
   Block before = build_current_block(b), done = build_block(b, "");
   Block work = build_block(b, "lane"), test = build_block(b, "");
   LLVMBuildBr(b->llvm, test);
   build_at_end(b, test);
-  Value left = LLVMBuildPhi(b->llvm, bits, "");
+  Value left = LLVMBuildPhi(b->llvm, LLVMTypeOf(active), ""), rest = left;
   Value results =
       ir_is_kind(type, LLVMVoidTypeKind) ? NULL : LLVMBuildPhi(b->llvm, lanes_type(e, type), "");
-  LLVMBuildCondBr(b->llvm, LLVMBuildIsNotNull(b->llvm, left, ""), work, done);
+  LLVMBuildCondBr(b->llvm, lane_set_has_any(e, left), work, done);
   build_at_end(b, work);
-  Value lane = build_intrinsic(b, "llvm.cttz", TYPES(bits), VALUES(left, ir_int(b->i1, -1)));
+  Value lane = lane_set_take(e, &rest);
   Value result = emit_in_lane(e, instruction, lane);
   if (results) {
     ir_add_incoming(results, LLVMConstNull(LLVMTypeOf(results)), before);
     ir_add_incoming(results, insert_lane(b, results, result, lane), work);
   }
   ir_add_incoming(left, active, before);
-  ir_add_incoming(left, build_and(b, left, build_add(b, left, ir_int(bits, -1))), work);
+  ir_add_incoming(left, rest, work);
   LLVMBuildBr(b->llvm, test);
   build_at_end(b, done);
   return results;
@@ -117,6 +118,8 @@ static Value widen_mathematics(Emitter *e, Value call, int first, int count) {
 }
 
 bool has_vector_form(const Body *body, const Plan *plan, Value call) {
+  if (plan->is_scalable && !scalable_has_intrinsic(call))
+    return false;
   return has_vector_intrinsic(body, call) || (plan->unit.is_x86 && mathematics_is_call(call));
 }
 

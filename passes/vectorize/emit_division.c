@@ -1,14 +1,14 @@
-// Integer division, which vector units lack. For 32-bit operands, the quotient of their doubles
-// truncates to the exact result.
+// Integer division, which most vector units lack. For 32-bit operands, the quotient of their
+// doubles truncates to the exact result.
 #include "passes/ir/utilities.h"
 #include "passes/vectorize/emitter.h"
 
 static Value spread(Emitter *e, Value value) {
-  return ir_is_kind(LLVMTypeOf(value), LLVMVectorTypeKind) ? value : lanes_splat(e, value);
+  return ir_is_vector(LLVMTypeOf(value)) ? value : lanes_splat(e, value);
 }
 
 static Value convert(Emitter *e, LLVMOpcode cast, Value value, Type element) {
-  bool is_vector = ir_is_kind(LLVMTypeOf(value), LLVMVectorTypeKind);
+  bool is_vector = ir_is_vector(LLVMTypeOf(value));
   return LLVMBuildCast(e->b->llvm, cast, value, is_vector ? lanes_type(e, element) : element, "");
 }
 
@@ -16,7 +16,7 @@ static Value convert(Emitter *e, LLVMOpcode cast, Value value, Type element) {
 // can take away, and by far too little to reach the next whole number.
 static Value ratio_of(Emitter *e, Value dividend, Value divisor) {
   LLVMBuilderRef llvm = e->b->llvm;
-  if (ir_is_kind(LLVMTypeOf(divisor), LLVMVectorTypeKind))
+  if (ir_is_vector(LLVMTypeOf(divisor)))
     return LLVMBuildFDiv(llvm, dividend, divisor, "");
   Value reciprocal =
       LLVMBuildFDiv(llvm, LLVMConstReal(LLVMTypeOf(divisor), 1 + 0x1p-48), divisor, "");
@@ -51,6 +51,12 @@ static Value is_small(Emitter *e, Value operand) {
   return build_not(b, lanes_reduce(e, "llvm.vector.reduce.or", large));
 }
 
+static Value divide_as_integers(Emitter *e, Value division, Value left, Value right) {
+  Value harmless =
+      lanes_blend(e, spread(e, right), lanes_splat(e, ir_int(LLVMTypeOf(division), 1)));
+  return LLVMBuildBinOp(e->b->llvm, ir_opcode(division), left, harmless, "");
+}
+
 // Wide operands are mostly small all the same.
 static Value divide_wide(Emitter *e, Value division, Value left, Value right) {
   Builder *b = e->b;
@@ -63,14 +69,15 @@ static Value divide_wide(Emitter *e, Value division, Value left, Value right) {
   Value small = divide_as_doubles(e, opcode == LLVMSDiv || opcode == LLVMUDiv ? LLVMSDiv : LLVMSRem,
                                   narrow_left, convert(e, LLVMTrunc, right, b->i32));
   choice_otherwise(e, &choice, convert(e, LLVMZExt, small, type));
-  Value harmless = lanes_blend(e, spread(e, right), lanes_splat(e, ir_int(type, 1)));
-  return choice_end(e, &choice, LLVMBuildBinOp(b->llvm, opcode, left, harmless, ""));
+  return choice_end(e, &choice, divide_as_integers(e, division, left, right));
 }
 
 Value emit_division(Emitter *e, Value division) {
   Value left = vector_of(e, LLVMGetOperand(division, 0)), right = compact_operand(e, division, 1);
   if (LLVMIsConstant(right) && llvm_is_speculatable(division))
     return LLVMBuildBinOp(e->b->llvm, ir_opcode(division), left, spread(e, right), "");
+  if (e->plan->unit.divides)
+    return divide_as_integers(e, division, left, right);
   return LLVMGetIntTypeWidth(LLVMTypeOf(division)) <= 32
              ? divide_as_doubles(e, ir_opcode(division), left, right)
              : divide_wide(e, division, left, right);

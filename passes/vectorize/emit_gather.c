@@ -39,7 +39,7 @@ static Value repeat_in_lane(Emitter *e, Value value, int lane) {
   if (body_is_uniform(e->body, value))
     return scalar_of(e, value);
   if (body_is_surely_linear(e->body, value))
-    return lane_of(e, value, lane);
+    return lane_of(e, value, ir_int(e->b->i64, lane));
   Value copy = scalar_copy(e, value);
   for (int i = 0; i < LLVMGetNumOperands(value); i++)
     LLVMSetOperand(copy, i, repeat_in_lane(e, LLVMGetOperand(value, i), lane));
@@ -49,7 +49,7 @@ static Value repeat_in_lane(Emitter *e, Value value, int lane) {
 
 Value emit_scalar_gather(Emitter *e, Value load) {
   int budget = MAX_OPERATIONS, lanes = e->plan->lanes;
-  if (!lanes_all_active(e) || lanes > MAX_LANES ||
+  if (!lanes_all_active(e) || e->plan->is_scalable || lanes > MAX_LANES ||
       !can_repeat(e->body, accessed_pointer(load), load, &budget))
     return NULL;
   Value result = LLVMGetPoison(lanes_type(e, LLVMTypeOf(load)));

@@ -1,14 +1,23 @@
-// Vectors and masks. Only this file knows that a vector has a fixed number of lanes.
+// Vectors and masks. Each word here works for fixed and for scalable vectors, but for shuffles.
 #include "passes/vectorize/emitter.h"
 
 Type lanes_type(const Emitter *e, Type element) {
   if (!ir_is_kind(element, LLVMStructTypeKind))
-    return LLVMVectorType(element, e->plan->lanes);
+    return (e->plan->is_scalable ? LLVMScalableVectorType : LLVMVectorType)(element,
+                                                                            e->plan->lanes);
   unsigned count = LLVMCountStructElementTypes(element);
   Type *fields = ARENA_ARRAY(e->arena, Type, count);
   for (unsigned i = 0; i < count; i++)
     fields[i] = lanes_type(e, LLVMStructGetTypeAtIndex(element, i));
   return LLVMStructTypeInContext(e->b->context, fields, count, false);
+}
+
+Value lanes_in(Emitter *e, int vectors) {
+  Builder *b = e->b;
+  Value least = ir_int(b->i64, (int64_t)vectors * e->plan->lanes);
+  if (!e->plan->is_scalable || !vectors)
+    return least;
+  return build_mul(b, build_intrinsic(b, "llvm.vscale", TYPES(b->i64), NULL, 0), least);
 }
 
 Value lanes_splat(Emitter *e, Value scalar) {
@@ -18,7 +27,19 @@ Value lanes_splat(Emitter *e, Value scalar) {
   return LLVMBuildShuffleVector(b->llvm, first, nothing, LLVMConstNull(lanes_type(e, b->i32)), "");
 }
 
+static Value scalable_ramp(Emitter *e, Type element, int64_t stride) {
+  Builder *b = e->b;
+  Type counter = LLVMGetIntTypeWidth(element) < 8 ? b->i8 : element; // as llvm.stepvector demands
+  Value steps = build_intrinsic(b, "llvm.stepvector", TYPES(lanes_type(e, counter)), NULL, 0);
+  Value first = LLVMBuildTrunc(b->llvm, lanes_in(e, e->part), counter, "");
+  Value places = LLVMBuildTrunc(b->llvm, build_add(b, steps, lanes_splat(e, first)),
+                                lanes_type(e, element), "");
+  return build_mul(b, places, lanes_splat(e, ir_wrapped_int(element, stride)));
+}
+
 Value lanes_ramp(Emitter *e, Type element, int64_t stride) {
+  if (e->plan->is_scalable)
+    return scalable_ramp(e, element, stride);
   Value steps[MAX_WIDTH];
   for (int lane = 0; lane < e->plan->lanes; lane++)
     steps[lane] = ir_wrapped_int(element, stride * (e->part * e->plan->lanes + lane));
@@ -51,6 +72,33 @@ Value mask_any(Emitter *e, const Mask *mask) {
 
 Value lanes_reduce(Emitter *e, const char *name, Value vector) {
   return build_intrinsic(e->b, name, TYPES(LLVMTypeOf(vector)), VALUES(vector));
+}
+
+// A set is the bits of an integer, or the mask itself where no integer has its size.
+Value lane_set_of_mask(Emitter *e) {
+  Type bits = LLVMIntTypeInContext(e->b->context, e->plan->lanes);
+  return e->plan->is_scalable ? lanes_mask(e)
+                              : LLVMBuildBitCast(e->b->llvm, lanes_mask(e), bits, "");
+}
+
+Value lane_set_has_any(Emitter *e, Value set) {
+  return e->plan->is_scalable ? lanes_reduce(e, "llvm.vector.reduce.or", set)
+                              : LLVMBuildIsNotNull(e->b->llvm, set, "");
+}
+
+Value lane_set_take(Emitter *e, Value *set) {
+  Builder *b = e->b;
+  Type type = LLVMTypeOf(*set);
+  Value lane, is_not_empty = ir_int(b->i1, -1);
+  if (e->plan->is_scalable) {
+    lane = build_intrinsic(b, "llvm.experimental.cttz.elts", TYPES(b->i64, type),
+                           VALUES(*set, is_not_empty));
+    *set = LLVMBuildInsertElement(b->llvm, *set, ir_int(b->i1, 0), lane, "");
+  } else {
+    lane = build_intrinsic(b, "llvm.cttz", TYPES(type), VALUES(*set, is_not_empty));
+    *set = build_and(b, *set, build_add(b, *set, ir_int(type, -1)));
+  }
+  return lane;
 }
 
 Choice choice_begin(Emitter *e, Value likely) {

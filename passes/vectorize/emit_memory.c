@@ -1,6 +1,7 @@
 // Loads and stores: whole vectors where lanes are adjacent, vectors and shuffles where they are
 // close, and gathers and scatters as the last resort. Inactive lanes touch no shared memory.
 #include "passes/vectorize/emitter.h"
+#include "passes/vectorize/scalable.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
@@ -9,7 +10,8 @@ enum { MAX_SHUFFLED_STRIDE = 8 }; // in elements
 
 void emit_privates(Emitter *e) {
   VEC_EACH (private, &e->body->privates) {
-    uint64_t bytes = (*private)->bytes * e->parts * e->plan->lanes;
+    uint64_t bytes =
+        (*private)->bytes * e->parts * e->plan->lanes * (e->plan->is_scalable ? MAX_VSCALE : 1);
     Value local = build_local(e->b, LLVMArrayType2(e->b->i8, bytes));
     LLVMSetAlignment(local, MAX(LLVMGetAlignment((*private)->local), e->plan->unit.bits / 8U));
     map_put(e->arena, &e->scalars, (*private)->local, local);
@@ -29,7 +31,7 @@ static Value stored_vector(Emitter *e, Value access) {
 static Value transfer_masked(Emitter *e, Value access, Type type, Value pointer, Value stored,
                              Value mask) {
   Builder *b = e->b;
-  bool scattered = ir_is_kind(LLVMTypeOf(pointer), LLVMVectorTypeKind);
+  bool scattered = ir_is_vector(LLVMTypeOf(pointer));
   Value call =
       stored ? build_intrinsic(b, scattered ? "llvm.masked.scatter" : "llvm.masked.store",
                                TYPES(type, LLVMTypeOf(pointer)), VALUES(stored, pointer, mask))
@@ -77,6 +79,8 @@ static int element_step(const Emitter *e, Value access) {
   Type type = accessed_type(access);
   int64_t stride = body_shape(e->body, accessed_pointer(access)).stride;
   int64_t size = (int64_t)LLVMABISizeOfType(e->b->layout, type);
+  if (e->plan->is_scalable) // and so cannot be shuffled
+    return stride == size;
   int64_t limit = unit_masks(&e->plan->unit, e->body, access) ? MAX_SHUFFLED_STRIDE : 1;
   limit = MIN(limit, MAX(1, e->plan->lanes / 2));
   return is_dense(e->body, type) && stride % size == 0 && llabs(stride / size) <= limit
@@ -99,7 +103,8 @@ static Value access_adjacent(Emitter *e, Value access, Value first) {
 
 static Value access_linear(Emitter *e, Value access, int step) {
   Value pointer = accessed_pointer(access);
-  int lowest_lane = e->part * e->plan->lanes + (step < 0 ? e->plan->lanes - 1 : 0);
+  Value lowest_lane =
+      build_sub(e->b, lanes_in(e, e->part + (step < 0)), ir_int(e->b->i64, step < 0));
   Value lowest = lane_of(e, pointer, lowest_lane);
   if (step != 1)
     return access_shuffled(e, access, lowest, step);
@@ -118,7 +123,7 @@ static Value access_interleaved(Emitter *e, Value access, const Private *private
   Builder *b = e->b;
   Value pointer = accessed_pointer(access), base = scalar_of(e, private->local);
   Value origin = LLVMBuildPtrToInt(b->llvm, base, b->size, "");
-  Value width = ir_int(b->size, e->parts * e->plan->lanes);
+  Value width = LLVMBuildTrunc(b->llvm, lanes_in(e, e->parts), b->size, "");
   if (!body_is_uniform(e->body, pointer)) {
     Value places = LLVMBuildPtrToInt(b->llvm, vector_of(e, pointer), lanes_type(e, b->size), "");
     Value rows = build_mul(b, build_sub(b, places, lanes_splat(e, origin)), lanes_splat(e, width));
@@ -128,8 +133,8 @@ static Value access_interleaved(Emitter *e, Value access, const Private *private
   }
   Value place = LLVMBuildPtrToInt(b->llvm, scalar_of(e, pointer), b->size, "");
   Value row = build_offset(b, base, build_mul(b, build_sub(b, place, origin), width));
-  Value at =
-      build_offset(b, row, ir_int(b->size, e->part * e->plan->lanes * private->element_bytes));
+  Value at = build_offset(
+      b, row, build_mul(b, lanes_in(e, e->part), ir_int(b->i64, private->element_bytes)));
   Value stored = stored_vector(e, access);
   if (stored && !lanes_all_active(e))
     stored = lanes_blend(e, stored, transfer_whole(e, access, at, NULL));

@@ -124,15 +124,17 @@ static Value emit_first_lane(Emitter *e, Value instruction) {
   return copy;
 }
 
-Value lane_of(Emitter *e, Value value, int lane) {
-  int64_t span = body_shape(e->body, value).stride * lane;
+Value lane_of(Emitter *e, Value value, Value lane) {
+  Value span = build_mul(e->b, lane, ir_int(e->b->i64, body_shape(e->body, value).stride));
   if (ir_is_kind(LLVMTypeOf(value), LLVMPointerTypeKind))
-    return build_offset(e->b, scalar_of(e, value), ir_wrapped_int(e->b->size, span));
-  return build_add(e->b, scalar_of(e, value), ir_wrapped_int(LLVMTypeOf(value), span));
+    return build_offset(e->b, scalar_of(e, value),
+                        LLVMBuildTrunc(e->b->llvm, span, e->b->size, ""));
+  return build_add(e->b, scalar_of(e, value),
+                   LLVMBuildTrunc(e->b->llvm, span, LLVMTypeOf(value), ""));
 }
 
 Value last_lane_of(Emitter *e, Value value) {
-  return lane_of(e, value, e->parts * e->plan->lanes - 1);
+  return lane_of(e, value, build_sub(e->b, lanes_in(e, e->parts), ir_int(e->b->i64, 1)));
 }
 
 // Nothing has wrapped if the last lane's result is where the stride predicts it.

@@ -30,8 +30,10 @@ typedef struct Emitter {
 
 // emit_lanes.c: the vocabulary, all for the current part.
 Type lanes_type(const Emitter *e, Type element);
+// The lanes of so many vectors, as an i64; a constant unless vectors are scalable.
+Value lanes_in(Emitter *e, int vectors);
 Value lanes_splat(Emitter *e, Value scalar);
-// The constant `stride` times each lane's place in the step.
+// `stride` times each lane's place in the step.
 Value lanes_ramp(Emitter *e, Type element, int64_t stride);
 // `count` elements chosen from two vectors; -1 chooses none.
 Value lanes_shuffle(Emitter *e, Value first, Value second, const int *choices, int count);
@@ -42,6 +44,10 @@ Value lanes_blend(Emitter *e, Value value, Value otherwise);
 Value mask_any(Emitter *e, const Mask *mask);
 // `name` is that of a reduction intrinsic.
 Value lanes_reduce(Emitter *e, const char *name, Value vector);
+// The active lanes, as a set from which a loop takes them one by one, lowest first.
+Value lane_set_of_mask(Emitter *e);
+Value lane_set_has_any(Emitter *e, Value set);
+Value lane_set_take(Emitter *e, Value *set);
 
 // A branch between two ways to one result, which is NULL or void if there is none:
 //   Choice choice = choice_begin(e, likely); choice_otherwise(e, &choice, usual(e));
@@ -58,7 +64,7 @@ Value choice_end(Emitter *e, const Choice *choice, Value rare);
 Value scalar_of(const Emitter *e, Value value);
 Value vector_of(Emitter *e, Value value);
 // A linear value in one lane of the step.
-Value lane_of(Emitter *e, Value value, int lane);
+Value lane_of(Emitter *e, Value value, Value lane);
 Value last_lane_of(Emitter *e, Value value);
 // An operand as a scalar if it is uniform, else as a vector.
 Value compact_operand(Emitter *e, Value instruction, int index);

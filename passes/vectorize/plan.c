@@ -185,8 +185,7 @@ static int choose_parts(const Body *body, const Plan *plan, Census census) {
   return power_of_two_below(MIN(parts, budget / MAX(census.cost, 1)));
 }
 
-// The most iterations that one step can hold.
-static int64_t width_limit(const Body *body) {
+int64_t plan_width_limit(const Body *body) {
   int64_t bytes = 1;
   VEC_EACH (private, &body->privates)
     bytes += (*private)->bytes;
@@ -226,7 +225,7 @@ static bool gathers_dominate(const Body *body, const Plan *plan) {
 
 const char *plan_loop(PassContext *context, const Body *body, Plan *plan) {
   *plan = (Plan){.unit = vector_unit_of(context, body->function)};
-  int64_t length = context->machine->figures.vector.length, limit = width_limit(body);
+  int64_t length = context->machine->figures.vector.length, limit = plan_width_limit(body);
   if (length == 1 || !plan->unit.bits)
     return "the machine has no vector unit; choose another with --machine or -march";
   if (limit < 2)

@@ -10,12 +10,14 @@ typedef struct VectorUnit {
   int bits, registers;
   int masked_bits; // the narrowest element that it loads and stores under a mask; 0 if none
   bool is_x86, fuses;
+  bool divides; // integers
 } VectorUnit;
 
 // A step runs `parts` vectors of `lanes` iterations, their instructions side by side.
 typedef struct Plan {
   VectorUnit unit;
   int lanes, parts;
+  bool is_scalable; // a vector has vscale times `lanes` lanes
   int masked_parts; // of a step that is not full; 0 leaves such iterations to the scalar loop
   int scalar_limit; // runs up to this long go to the scalar loop
   bool aligns;      // a long run starts with a masked step up to a multiple of `lanes`
@@ -27,6 +29,8 @@ VectorUnit vector_unit_of(PassContext *context, Value function);
 bool unit_masks(const VectorUnit *unit, const Body *body, Value access);
 // Whether `instruction` is a load that walks up through memory, once in each iteration.
 bool is_stream(const Body *body, Value instruction);
+// The most iterations that one step can hold.
+int64_t plan_width_limit(const Body *body);
 // NULL, or why the loop is better left scalar.
 const char *plan_loop(PassContext *context, const Body *body, Plan *plan);
 // Whether the subtree of `node` must be, or is worth being, jumped over when it has no lane.

@@ -8,6 +8,7 @@
 #include "passes/vectorize/emitter.h"
 #include "passes/vectorize/mathematics.h"
 #include "passes/vectorize/outline.h"
+#include "passes/vectorize/scalable.h"
 
 #include <stdlib.h>
 
@@ -118,8 +119,8 @@ static void require_vector_width(PassContext *context, Value function, int bits)
 
 static void emit_vectorized(PassContext *context, const Body *body, const Plan *plan) {
   report(REPORT_PASSED, VECTORIZE_PASS, "Vectorized", body->index,
-         "vectorized loop: %d lanes, %d vector%s in flight", plan->lanes, plan->parts,
-         plan->parts > 1 ? "s" : "");
+         "vectorized loop: %s%d lanes, %d vector%s in flight", plan->is_scalable ? "vscale x " : "",
+         plan->lanes, plan->parts, plan->parts > 1 ? "s" : "");
   report_slow_parts(body, plan);
   require_vector_width(context, body->function, plan->unit.bits);
   ir_set_text_attribute(body->function, VECTORIZED_ATTRIBUTE, "");
@@ -149,7 +150,7 @@ static void vectorize_body(PassContext *context, Value function, Value index_fun
   if (obstacle || (obstacle = plan_loop(context, &body, &plan)))
     emit_scalar(context, &body, obstacle, cause);
   else
-    emit_vectorized(context, &body, &plan);
+    emit_vectorized(context, &body, plan_scalable(context, &body, &plan));
 }
 
 static void inline_body(PassContext *context, Value function) {
