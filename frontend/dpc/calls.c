@@ -170,7 +170,8 @@ Effects effects_of_callee(const Scope *scope, const Term *call) {
   FunctionKind kind = function ? function->kind : FUNCTION_UNSEEN;
   Effects effects = {0};
   if (kind == FUNCTION_UNSEEN || (kind == FUNCTION_MEMBER && !function_runs_alone(function)))
-    add_call_access(scope, &effects, call, (Place){.root = ROOT_WORLD}, MODE_WRITE);
+    add_call_access(scope, &effects, call, (Place){.root = ROOT_WORLD},
+                    function && function->only_reads ? MODE_READ : MODE_WRITE);
   else if (kind >= FUNCTION_VISIBLE)
     add_summary(scope, &effects, call);
   else if (kind != FUNCTION_MATH)

@@ -36,6 +36,9 @@ Term *planner_substitute(Planner *planner, Term *term, Variable *variable) {
 void planner_remark(Planner *planner, bool missed, Cause cause) {
   if (planner->program->lockstep || !cause.term)
     return;
+  // The reduction whose result this is has its own remark.
+  if (cause.term->kind == TERM_VARIABLE && cause.term->variable->lifted && !cause.term->node)
+    return;
   RemarkKind kind = missed ? REMARK_SERIAL : REMARK_CUT;
   VEC_EACH (known, &planner->plan->remarks)
     if (known->at == cause.term->at && known->kind == kind)

@@ -250,6 +250,8 @@ static void classify_function(Program *program, Function *function) {
   }
   if (node && function->kind <= FUNCTION_LIBRARY && has_attribute(node, CXCursor_ConstAttr, NULL))
     function->kind = FUNCTION_STATELESS;
+  function->only_reads =
+      function->kind == FUNCTION_UNSEEN && node && has_attribute(node, CXCursor_PureAttr, NULL);
 }
 
 // `declaration` may also be a reference to a builtin, which has no declaration.

@@ -76,8 +76,9 @@ struct Function {
   Term *body;
   Variables parameters;
   bool one_instruction;
-  bool from_libm; // parallel code gets our own version
-  bool reached;   // from parallel code
+  bool only_reads; // unseen, but declared pure
+  bool from_libm;  // parallel code gets our own version
+  bool reached;    // from parallel code
   bool recursive;
   struct Summary *summary;
 
