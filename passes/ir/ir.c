@@ -85,6 +85,13 @@ bool ir_is_intrinsic(Value value, const char *name) {
   return id && id == LLVMLookupIntrinsicID(name, strlen(name));
 }
 
+bool ir_is_any_intrinsic(Value value, const char *const *names, int count) {
+  for (int i = 0; i < count; i++)
+    if (ir_is_intrinsic(value, names[i]))
+      return true;
+  return false;
+}
+
 Values ir_calls_of(Arena *arena, LLVMModuleRef module, const char *name) {
   Values calls = {0};
   Value callee = LLVMGetNamedFunction(module, name);

@@ -56,6 +56,7 @@ unsigned ir_metadata_kind(LLVMContextRef context, const char *name);
 Value ir_callee(Value value);
 // Whether `value` calls the intrinsic `name`, given without its type suffixes.
 bool ir_is_intrinsic(Value value, const char *name);
+bool ir_is_any_intrinsic(Value value, const char *const *names, int count);
 // The direct calls of the function `name`, in the module's order.
 Values ir_calls_of(Arena *arena, LLVMModuleRef module, const char *name);
 // The first call of `callee` in `function`, or NULL.

@@ -67,6 +67,9 @@ static bool has_vector_intrinsic(const Body *body, Value call) {
 }
 
 static Value widen_intrinsic(Emitter *e, Value call) {
+  Value extreme = emit_extreme(e, call);
+  if (extreme)
+    return extreme;
   unsigned id = LLVMGetIntrinsicID(ir_callee(call));
   int count = (int)LLVMGetNumArgOperands(call), overload_count = 0;
   Value arguments[count];

@@ -85,6 +85,9 @@ bool has_vector_form(const Body *body, const Plan *plan, Value call);
 Value emit_call(Emitter *e, Value call);
 Value emit_lane_by_lane(Emitter *e, Value instruction);
 
+// emit_extremes.c: NULL unless `call` is a minimum or maximum that needs care.
+Value emit_extreme(Emitter *e, Value call);
+
 // emit_prefetch.c: for the streams of a block that has been emitted.
 void emit_prefetches(Emitter *e, Block block);
 

@@ -8,10 +8,7 @@ bool is_hint(Value instruction) {
   static const char *const hints[] = {"llvm.lifetime.start", "llvm.lifetime.end",
                                       "llvm.assume",         "llvm.experimental.noalias.scope.decl",
                                       "llvm.prefetch",       "llvm.fake.use"};
-  for (int i = 0; i < COUNT_OF(hints); i++)
-    if (ir_is_intrinsic(instruction, hints[i]))
-      return true;
-  return false;
+  return ir_is_any_intrinsic(instruction, hints, COUNT_OF(hints));
 }
 
 bool is_plain_access(Value instruction) {

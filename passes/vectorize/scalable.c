@@ -10,6 +10,7 @@
 
 enum { GRANULE_BITS = 128 }; // one register of SVE, or two of RISC-V, for each unit of vscale
 
+// LLVM 22 fails on llvm.minimumnum and llvm.maximumnum for SVE.
 bool scalable_has_intrinsic(Value call) {
   static const char *const names[] = {
       "llvm.abs",       "llvm.smin",     "llvm.smax",       "llvm.umin",       "llvm.umax",
@@ -18,12 +19,8 @@ bool scalable_has_intrinsic(Value call) {
       "llvm.fshr",      "llvm.sqrt",     "llvm.fabs",       "llvm.copysign",   "llvm.fma",
       "llvm.fmuladd",   "llvm.floor",    "llvm.ceil",       "llvm.trunc",      "llvm.round",
       "llvm.roundeven", "llvm.rint",     "llvm.nearbyint",  "llvm.minnum",     "llvm.maxnum",
-      "llvm.minimum",   "llvm.maximum",  "llvm.minimumnum", "llvm.maximumnum", "llvm.is.fpclass",
-      "llvm.scmp",      "llvm.ucmp"};
-  for (int i = 0; i < COUNT_OF(names); i++)
-    if (ir_is_intrinsic(call, names[i]))
-      return true;
-  return false;
+      "llvm.minimum",   "llvm.maximum",  "llvm.is.fpclass", "llvm.scmp",       "llvm.ucmp"};
+  return ir_is_any_intrinsic(call, names, COUNT_OF(names));
 }
 
 static bool is_element(Type type) {

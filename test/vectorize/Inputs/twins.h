@@ -1,5 +1,6 @@
 // KERNEL(name, body) runs `body` as a VP loop and as a plain loop, over many ranges, and fails
 // unless both leave the same bits. Bodies see `i`, the arrays of `Data` through `d`, and `n`.
+// With EVERY_TRIP_COUNT defined, the arrays are short, and no trip count that fits is left out.
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,7 +8,12 @@
 
 void __pagelane_vp_loop(void);
 
-enum { COUNT = 1200, ROWS = 4, SIZE = COUNT * ROWS };
+#ifdef EVERY_TRIP_COUNT
+enum { COUNT = 272, ROWS = 1 };
+#else
+enum { COUNT = 1200, ROWS = 4 };
+#endif
+enum { SIZE = COUNT * ROWS };
 
 typedef struct Arrays {
   double f64[SIZE];
@@ -42,13 +48,25 @@ __attribute__((constructor(101))) static void fill_inputs(void) {
   expected = actual = initial;
 }
 
-static int differs(Kernel *lanes, Kernel *plain, long lo, long hi) {
+static int agrees(const char *name, Kernel *lanes, Kernel *plain, long lo, long hi) {
   expected.out = actual.out = initial.out;
   plain(&expected, lo, hi, (int)(hi % 7));
   lanes(&actual, lo, hi, (int)(hi % 7));
-  return memcmp((char *)&expected.out, (char *)&actual.out, sizeof actual.out) != 0;
+  if (!memcmp((char *)&expected.out, (char *)&actual.out, sizeof actual.out))
+    return 1;
+  printf("%s differs on [%ld, %ld)\n", name, lo, hi);
+  failures++;
+  return 0;
 }
 
+#ifdef EVERY_TRIP_COUNT
+static void compare(const char *name, Kernel *lanes, Kernel *plain) {
+  enum { LO = 3, WIDEST = 256 };
+  for (long count = 0; count <= WIDEST + 1; count++)
+    if (!agrees(name, lanes, plain, LO, LO + count))
+      return;
+}
+#else
 // Trip counts of -1, 0, 1, 2 and around the multiples of every width, from three starts.
 static void compare(const char *name, Kernel *lanes, Kernel *plain) {
   static const long starts[] = {0, 5, 64};
@@ -56,12 +74,10 @@ static void compare(const char *name, Kernel *lanes, Kernel *plain) {
   for (size_t s = 0; s < sizeof starts / sizeof *starts; s++)
     for (size_t c = 0; c < sizeof centres / sizeof *centres; c++)
       for (long hi = starts[s] + centres[c] - 1; hi <= starts[s] + centres[c] + 1; hi++)
-        if (differs(lanes, plain, starts[s], hi)) {
-          printf("%s differs on [%ld, %ld)\n", name, starts[s], hi);
-          failures++;
+        if (!agrees(name, lanes, plain, starts[s], hi))
           return;
-        }
 }
+#endif
 
 #define KERNEL_LOOP(function, marker, ...)                                                         \
   __attribute__((noinline)) void function(Data *d, long lo, long hi, int n) {                      \
