@@ -93,6 +93,9 @@ static void emit_runs(Printer *printer, const SweepNeeds *needs, const Tokens *b
       "__dpc_hi = __dpc_end;");
   for (int number = 0; number < needs->cursors.count; number++)
     emit_cursor(printer, &needs->cursors.items[number], number);
+  VEC_EACH (reach, &needs->margins)
+    put(printer, "__dpc_split_margin(%s, __dpc_lo - %s, %T, __dpc_lo, &__dpc_hi);",
+        shape_text(printer, printer->region->domain), needs->row ? "__dpc_top.start" : "0", *reach);
   for (int number = 0; number < needs->borders.count; number++)
     emit_border(printer, needs, needs->borders.items[number], number);
   if (needs->row)

@@ -60,6 +60,16 @@ typedef struct Key {
 // Adds the subscript to the key if it gives away any of the VP's coordinates.
 void key_add_subscript(const Scope *scope, Key *key, const Subscript *subscript, const char *label);
 void key_add_term(const Scope *scope, Key *key, const Term *term);
+// A loop that steps its counter from `start` towards `bound`.
+typedef struct Counting {
+  const Term *start, *bound;
+  const char *test;
+} Counting;
+
+// Whether the reference is to such a counter, in the loop's body.
+bool counter_at(const Term *reference, Counting *counting);
+// A term that code outside any VP can evaluate, and that is at least |offset|; or NULL.
+Term *offset_reach(const Scope *scope, const Term *offset);
 // Whether a term has the same value wherever in the region one VP evaluates it.
 bool term_is_steady(const Scope *scope, const Term *term);
 

@@ -16,6 +16,7 @@ typedef struct SweepNeeds {
   const Step *step;
   Members promoted; // own members that are kept in variables
   VEC(Cursor) cursors;
+  Terms margins; // within these distances of an edge, each column is a run of its own
   Terms borders; // runs end where the last coordinate passes one of these
   bool row;
 } SweepNeeds;

@@ -105,16 +105,40 @@ const char *distance_text(Printer *printer, const Term *neighbour, const Member 
   return arena_format(printer->arena, "__dpc_distance%d", number);
 }
 
-static void print_neighbour_id(Printer *printer, const Term *vp) {
+// `column`, if given, stands for the last coordinate.
+static void print_neighbour_from(Printer *printer, const Term *vp, const char *column) {
   const char *shape = shape_text(printer, vp->domain);
   if (term_is_op(vp, TERM_NEIGHBOUR, "ring")) {
-    put(printer, "__dpc_wrap(__dpc_id + (long)%T, %s.size)", term_child(vp, 0), shape);
+    put(printer, "__dpc_wrap(%s + (long)%T, %s.size)", column ? column : "__dpc_id",
+        term_child(vp, 0), shape);
     return;
   }
   put(printer, vp->domain->rank == 2 ? "__dpc_neighbor(%s, 0" : "__dpc_neighbor(%s", shape);
   for (int dimension = 0; dimension < vp->domain->rank; dimension++)
-    put(printer, ", %s + (long)%T", coordinate_text(printer, slot_of(vp->domain, dimension)),
+    put(printer, ", %s + (long)%T",
+        column && dimension == vp->domain->rank - 1
+            ? column
+            : coordinate_text(printer, slot_of(vp->domain, dimension)),
         term_child(vp, dimension));
+  put(printer, ")");
+}
+
+// An offset that changes but stays small wraps alike throughout a run, once the margins are split
+// off. The neighbour is then found for the run's first VP only, and lanes stay adjacent.
+static void print_neighbour_id(Printer *printer, const Term *vp) {
+  SweepNeeds *sweep = printer->sweep;
+  bool is_grid = term_is_op(vp, TERM_NEIGHBOUR, "grid");
+  Term *reach = sweep && !sweep->step->ordered && !printer->program->lockstep &&
+                        (is_grid || vp->domain->rank == 1)
+                    ? offset_reach(&printer->plan->scope, VEC_LAST(&vp->children))
+                    : NULL;
+  if (!reach) {
+    print_neighbour_from(printer, vp, NULL);
+    return;
+  }
+  VEC_PUSH(printer->arena, &sweep->margins, reach);
+  put(printer, "(__dpc_id - __dpc_skip - __dpc_lo +");
+  print_neighbour_from(printer, vp, is_grid ? "__dpc_lo - __dpc_top.start" : "__dpc_lo");
   put(printer, ")");
 }
 

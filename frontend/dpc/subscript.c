@@ -68,24 +68,35 @@ static void flatten(const Scope *scope, Key *key, Addend addend, Subscript *sum)
   }
 }
 
-// The `n` of the loop `for (j = 0; j < n; j++)` whose body the reference to j stands in.
-static const Term *counter_bound(const Term *reference) {
+bool counter_at(const Term *reference, Counting *counting) {
   const Variable *counter = reference->variable;
   const Term *loop = counter->scope;
-  long long first;
   if (!loop || loop->kind != TERM_LOOP || !loop->condition || !loop->step ||
       counter->stores.count != 2 || counter->address_taken || type_size(counter->type) < 4 ||
       reference->at < loop->body->first)
-    return NULL;
+    return false;
   const Term *start = counter->stores.items[0], *step = counter->stores.items[1];
+  const Term *test = loop->condition;
+  bool counts_up = term_is_op(step, TERM_ASSIGN, "+");
   long long increment;
-  bool counts_up = start->at <= loop->condition->first && step == loop->step &&
-                   term_is_integer(VEC_LAST(&start->children), &first) && first >= 0 &&
-                   term_is_op(step, TERM_ASSIGN, "+") &&
-                   term_is_integer(term_child(step, 1), &increment) && increment > 0;
-  return counts_up && term_is_op(loop->condition, TERM_OPERATION, "<") &&
-                 term_child(loop->condition, 0)->variable == counter
-             ? term_child(loop->condition, 1)
+  if (start->at > test->first || step != loop->step || !start->children.count ||
+      !(counts_up || term_is_op(step, TERM_ASSIGN, "-")) ||
+      !term_is_integer(term_child(step, 1), &increment) || increment <= 0 ||
+      test->kind != TERM_OPERATION || !test->op ||
+      !is_any_word(test->op, counts_up ? "< <=" : "> >=") ||
+      term_child(test, 0)->variable != counter)
+    return false;
+  *counting = (Counting){VEC_LAST(&start->children), term_child(test, 1), test->op};
+  return true;
+}
+
+// The `n` of the loop `for (j = 0; j < n; j++)` whose body the reference to j stands in.
+static const Term *counter_bound(const Term *reference) {
+  Counting counting;
+  long long first;
+  return counter_at(reference, &counting) && strcmp(counting.test, "<") == 0 &&
+                 term_is_integer(counting.start, &first) && first >= 0
+             ? counting.bound
              : NULL;
 }
 

@@ -168,6 +168,13 @@ static __inline__ long __dpc_slice_start(__dpc_shape shape, int rank, int after,
   return index < 0 ? 0 : index >= extent ? shape.size : (index + after) * slice;
 }
 
+/* Makes each column within `reach` of an edge a run of its own. */
+static __inline__ void __dpc_split_margin(__dpc_shape shape, long column, long reach, long lo,
+                                          long *hi) {
+  long inside = column < reach ? 0 : shape.extent[2] - reach - column;
+  *hi = __dpc_lesser(*hi, lo + __dpc_greater(inside, 1));
+}
+
 /* Ends the run, which starts at `column`, just before or after the column `border`. Gives that. */
 static __inline__ long __dpc_split(long column, long border, int before, int after, long lo,
                                    long *hi) {
