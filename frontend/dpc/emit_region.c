@@ -130,7 +130,7 @@ typedef struct FrameSize {
 
 static const char *frame_bytes(Printer *printer, FrameSize size) {
   return arena_format(printer->arena,
-                      "%ld * ((__dpc_own_shape.size + 63) & -64L) + %ld * __dpc_chunks +"
+                      "%ld * ((__dpc_own_shape.pitch + 63) & -64L) + %ld * __dpc_chunks +"
                       "%ld * __dpc_team_size + %ld",
                       size.per_vp, size.per_chunk, size.per_thread, size.fixed);
 }

@@ -144,7 +144,7 @@ void plan_reduction(Planner *planner, Term *term) {
 
 static Variable *in_plane(Planner *planner, CXType type, Term *value) {
   Variable *variable = planner_temporary(planner, type, false);
-  variable->stored = true;
+  variable->stored = variable->passed = true;
   if (value)
     planner_add_fragment(planner, planner_store(planner, variable, value), variable);
   return variable;

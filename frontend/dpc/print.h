@@ -68,7 +68,8 @@ void print_position(Printer *printer, const Term *term);
 // Prints a comparison of the last coordinate so that it is the same throughout a run, if it is one.
 bool print_border_test(Printer *printer, const Term *term);
 void print_create(Printer *printer, const Domain *domain, const Term *call);
-// Whether the lvalue is a member, or a part of one that has planes of its own.
+// Whether the lvalue is a member, a stored array or struct, or a part of one with planes of its
+// own.
 bool term_is_planar(Printer *printer, const Term *term);
 void print_planar(Printer *printer, const Term *term);
 void print_copy_assignment(Printer *printer, const Term *store);

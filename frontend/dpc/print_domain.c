@@ -185,6 +185,10 @@ static bool follows_cursor(const Printer *printer, const Term *vp) {
 }
 
 void print_position(Printer *printer, const Term *term) {
+  if (term->kind == TERM_VARIABLE) {
+    put(printer, "__dpc_id");
+    return;
+  }
   const Term *vp = member_vp(term), *written = term_child(term, 0);
   const Member *member = term->member;
   bool is_own = member_is_own(printer->region, term);

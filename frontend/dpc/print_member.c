@@ -1,18 +1,25 @@
-// Prints members. A scalar in one is an element of a plane; an array or struct is copied scalar by
-// scalar wherever it is needed whole.
+// Prints members, and variables that cross cuts. A scalar in one is an element of a plane; an array
+// or struct is copied scalar by scalar wherever it is needed whole.
 #include "frontend/dpc/print.h"
+
+static bool has_planes(Printer *printer, const Variable *variable) {
+  return variable->stored && !variable->address_taken && !variable->aligned && !variable->passed &&
+         type_splits(printer->arena, variable->type);
+}
 
 bool term_is_planar(Printer *printer, const Term *term) {
   for (; term->kind == TERM_FIELD || term->kind == TERM_INDEX; term = term_child(term, 0))
     if (!type_splits(printer->arena, term_child(term, 0)->type) ||
         (term->kind == TERM_FIELD && type_is_array(term_child(term, 0)->type)))
       return false;
+  if (term->kind == TERM_VARIABLE)
+    return !term->children.count && has_planes(printer, term->variable);
   return term->kind == TERM_MEMBER && !term->lent;
 }
 
 // In bytes from the start of the member.
 static void print_offset(Printer *printer, const Term *term) {
-  if (term->kind == TERM_MEMBER) {
+  if (term == term_whole(term)) {
     put(printer, "0");
     return;
   }
@@ -27,14 +34,19 @@ static void print_offset(Printer *printer, const Term *term) {
               arena_format(printer->arena, "%lld", clang_getArraySize(whole->type)));
 }
 
+// `member` is NULL for a variable.
 static const char *pitch_text(Printer *printer, const Member *member) {
-  return arena_format(printer->arena, "%s.pitch", shape_text(printer, member->domain));
+  return arena_format(printer->arena, "%s.pitch",
+                      shape_text(printer, member ? member->domain : printer->region->domain));
 }
 
 static void print_first_plane(Printer *printer, const Term *term) {
   Member *member = term_whole(term)->member;
-  put(printer, "(%s", data_text(printer, member));
-  if (term->kind != TERM_MEMBER) {
+  if (member)
+    put(printer, "(%s", data_text(printer, member));
+  else
+    put(printer, "((char *)__dpc_plane%d", term_whole(term)->variable->number);
+  if (term != term_whole(term)) {
     put(printer, "+ (");
     print_offset(printer, term);
     put(printer, ") * %s", pitch_text(printer, member));

@@ -53,6 +53,7 @@ struct Variable {
   bool lifted;     // uniform, and so kept once for all VPs
   bool hoisted;    // its declaration is ours, because its scope holds a cut
   bool stored;     // per_vp, and kept in a plane between sweeps
+  bool passed;     // stored, in a plane that a member function takes
   bool replicated; // mono and declared in parallel code, but every thread keeps a copy
   Variable *enclosing_mask;
   const char *printed_name;
