@@ -109,18 +109,17 @@ const char *distance_text(Printer *printer, const Term *neighbour, const Member 
 static void print_neighbour_from(Printer *printer, const Term *vp, const char *column) {
   const char *shape = shape_text(printer, vp->domain);
   if (term_is_op(vp, TERM_NEIGHBOUR, "ring")) {
-    put(printer, "__dpc_wrap(%s + (long)%T, %s.size)", column ? column : "__dpc_id",
+    put(printer, "__dpc_move(%s, (long)%T, %s.size)", column ? column : "__dpc_id",
         term_child(vp, 0), shape);
     return;
   }
-  put(printer, vp->domain->rank == 2 ? "__dpc_neighbor(%s, 0" : "__dpc_neighbor(%s", shape);
-  for (int dimension = 0; dimension < vp->domain->rank; dimension++)
-    put(printer, ", %s + (long)%T",
-        column && dimension == vp->domain->rank - 1
-            ? column
-            : coordinate_text(printer, slot_of(vp->domain, dimension)),
+  put(printer, vp->domain->rank == 2 ? "(__dpc_neighbor(%s, 0" : "(__dpc_neighbor(%s", shape);
+  for (int dimension = 0; dimension < vp->domain->rank - 1; dimension++)
+    put(printer, ", %s + (long)%T", coordinate_text(printer, slot_of(vp->domain, dimension)),
         term_child(vp, dimension));
-  put(printer, ")");
+  put(printer, ", 0) + __dpc_move(%s, (long)%T, %s.extent[2]))",
+      column ? column : coordinate_text(printer, MOST_DIMENSIONS - 1), VEC_LAST(&vp->children),
+      shape);
 }
 
 // An offset that changes but stays small wraps alike throughout a run, once the margins are split

@@ -142,9 +142,14 @@ static Value emit_assurance(Emitter *e, Value instruction) {
   Value assurance = ir_int(e->b->i1, -1);
   if (may_wrap(instruction)) {
     Value last = LLVMInstructionClone(scalar_of(e, instruction));
-    LLVMSetOperand(last, 0, last_lane_of(e, LLVMGetOperand(instruction, 0)));
+    bool is_minimum = LLVMIsACallInst(instruction);
+    for (int i = 0; i <= is_minimum; i++)
+      LLVMSetOperand(last, i, last_lane_of(e, LLVMGetOperand(instruction, i)));
     LLVMInsertIntoBuilder(e->b->llvm, last);
     assurance = build_compare(e->b, last, LLVMIntEQ, last_lane_of(e, instruction));
+    if (is_minimum) // both operands may overflow within a step
+      assurance = build_and(e->b, assurance,
+                            build_compare(e->b, last, LLVMIntUGE, scalar_of(e, instruction)));
   }
   for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
     if (assurance_of(e, LLVMGetOperand(instruction, i)))

@@ -62,7 +62,7 @@ static bool address_stride(const Body *body, Value address, uint64_t *stride) {
 bool may_wrap(Value instruction) {
   LLVMOpcode opcode = ir_opcode(instruction);
   return opcode == LLVMSExt || opcode == LLVMZExt || opcode == LLVMAShr || opcode == LLVMLShr ||
-         opcode == LLVMAnd;
+         opcode == LLVMAnd || ir_is_intrinsic(instruction, "llvm.umin");
 }
 
 // Whether a step wraps around `bits` bits at most once, so that its first and last lanes tell.
@@ -116,6 +116,9 @@ static bool result_stride(const Body *body, Value instruction, uint64_t *stride)
   case LLVMSelect:
     *stride = operand_stride(body, instruction, 1);
     return !left && *stride == operand_stride(body, instruction, 2);
+  case LLVMCall: // umin(i, i - n) wraps an index below 2n
+    return may_wrap(instruction) && left == 1 && operand_stride(body, instruction, 1) == 1 &&
+           wraps_rarely(left, bits_of(body, first));
   case LLVMGetElementPtr:
     return address_stride(body, instruction, stride);
   default:

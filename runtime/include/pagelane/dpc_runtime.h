@@ -119,6 +119,12 @@ static __inline__ long __dpc_wrap(long index, long extent) {
   return index < 0 ? index + extent : index;
 }
 
+/* In this form the vectorizer sees that lanes are adjacent, except in the step that wraps. */
+static __inline__ long __dpc_move(long index, long offset, long extent) {
+  unsigned long moved = (unsigned long)(index + __dpc_wrap(offset, extent));
+  return (long)__builtin_elementwise_min(moved, moved - (unsigned long)extent);
+}
+
 static __inline__ long __dpc_neighbor(__dpc_shape shape, long index0, long index1, long index2) {
   long row = __dpc_wrap(index0, shape.extent[0]) * shape.extent[1];
   row += __dpc_wrap(index1, shape.extent[1]);
