@@ -5,6 +5,7 @@
 #include "passes/dpc/markers.h"
 #include "passes/ir/report.h"
 #include "passes/lower/lower.h"
+#include "passes/simd/simd.h"
 #include "passes/stage/stage.h"
 #include "passes/vectorize/vectorize.h"
 
@@ -14,6 +15,7 @@ static const Pass passes[] = {
     {"pagelane-dpc", POINT_START, dpc_resolve_markers},
     {"pagelane-lower", POINT_START, lower_prepare},
     {STAGE_PASS, POINT_START, stage_check},
+    {SIMD_PASS, POINT_START, simd_run},
     {"pagelane-vectorize", POINT_START, vectorize_prepare},
     {STAGE_PASS, POINT_SIMPLIFIED, stage_windows},
     {"pagelane-vectorize", POINT_SIMPLIFIED, vectorize_run},

@@ -20,6 +20,8 @@ Formula evolution_repeats(Evolution *evolution, FlowLoop *loop);
 
 Formula formula_of(Evolution *evolution, Value value);
 Type formula_type(Formula formula);
+// NULL for pointers into different objects.
+Formula formula_difference(Evolution *evolution, Formula left, Formula right);
 // The loop in which `formula` is start + step * iteration, or NULL.
 FlowLoop *formula_recurrence(Formula formula, Formula *start, Formula *step);
 // NULL if it is not a constant.

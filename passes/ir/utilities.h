@@ -11,6 +11,8 @@ void llvm_remove_unreachable_blocks(Value function);
 // Moves a region that is entered at blocks[0] to a new function. Locals outside it stay.
 bool llvm_can_extract(Block *blocks, int count);
 Value llvm_extract_function(Block *blocks, int count, const char *suffix);
+// The copy joins the end of the module.
+Value llvm_clone_function(Value function);
 bool llvm_inline_call(Value call);
 // Whether the body of `callee` may stand in `caller`, as far as LLVM's attributes and rules go.
 bool llvm_can_inline(Value caller, Value callee);

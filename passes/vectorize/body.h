@@ -57,6 +57,7 @@ typedef struct Body {
     EACH_INSTRUCTION (instruction, (body)->nodes.items[instruction##_node]->block)
 
 // normalize.c
+bool should_inline(Value caller, Value call);
 // Inlines the visible callees.
 void body_simplify(PassContext *context, Value function);
 // Leaves only two-way branches and simple loops, whose values leave through phis.
@@ -97,6 +98,9 @@ const char *function_obstacle(Value function);
 const char *instructions_obstacle(Value function, Value *at);
 const char *order_obstacle(const Body *body, Value *at);
 const char *sharing_obstacle(const Body *body, Value *at);
+// The number in one of the attributes that vectorize.h lists, or 0.
+int64_t body_term(const Body *body, const char *attribute);
+bool body_is_simd(const Body *body);
 // Hints to the optimizer, which vector code leaves out.
 bool is_hint(Value instruction);
 bool is_plain_access(Value instruction);

@@ -25,7 +25,7 @@ typedef struct Driver {
   const Plan *plan;
   Value lo, hi;
   Value position; // a variable: the next iteration
-  Map invariants;
+  Map invariants, accumulators;
   Block scalar, done;
 } Driver;
 
@@ -55,6 +55,7 @@ static Emitter make_emitter(Driver *d, int parts) {
                    .body = d->body,
                    .plan = d->plan,
                    .invariants = &d->invariants,
+                   .accumulators = &d->accumulators,
                    .parts = parts,
                    .mask.occupied = true};
 }
@@ -72,6 +73,7 @@ static bool can_hoist(const Emitter *e, Value instruction) {
 // What two or more iterations all read, none of them writes: such a load needs no alias analysis.
 static void hoist_invariants(Driver *d) {
   Emitter e = make_emitter(d, 1);
+  bool may_see_stores = body_is_simd(d->body), has_stored = false;
   VEC_EACH (node, &d->body->nodes) {
     bool always = true;
     for (const Node *above = *node; above; above = above->parent)
@@ -79,7 +81,9 @@ static void hoist_invariants(Driver *d) {
     EACH_INSTRUCTION (instruction, (*node)->block) {
       if (instruction != d->body->index && is_ordered(instruction))
         return; // it may never return
-      if (always && can_hoist(&e, instruction))
+      has_stored |= may_see_stores && instruction != d->body->index && !is_hint(instruction) &&
+                    llvm_writes_memory(instruction);
+      if (always && !(has_stored && llvm_reads_memory(instruction)) && can_hoist(&e, instruction))
         emit_instruction(&e, instruction);
     }
   }
@@ -221,6 +225,15 @@ static Value enter_segment(Driver *d) {
   return call;
 }
 
+static void surround_with_folds(Driver *d) {
+  Emitter e = make_emitter(d, MAX(d->plan->parts, d->plan->masked_parts));
+  emit_accumulators(&e);
+  Block start = build_current_block(d->b);
+  LLVMPositionBuilderBefore(d->b->llvm, LLVMGetBasicBlockTerminator(d->done));
+  emit_totals(&e);
+  build_at_end(d->b, start);
+}
+
 void drive_loop(PassContext *context, const Body *body, const Plan *plan) {
   Builder *b = context->builder;
   Values returns = {0};
@@ -240,6 +253,8 @@ void drive_loop(PassContext *context, const Body *body, const Plan *plan) {
   build_at_end(b, LLVMInsertBasicBlockInContext(b->context, d.scalar, "start"));
   d.position = build_local(b, b->i64);
   move_to(&d, d.lo);
+  if (plan)
+    surround_with_folds(&d);
   Value segment_call = body->segment ? enter_segment(&d) : NULL;
   if (plan)
     emit_vector_loops(&d);

@@ -121,12 +121,18 @@ static Value widen_mathematics(Emitter *e, Value call, int first, int count) {
 }
 
 bool has_vector_form(const Body *body, const Plan *plan, Value call) {
+  if (is_own_fold(call))
+    return true;
   if (plan->is_scalable && !scalable_has_intrinsic(call))
     return false;
   return has_vector_intrinsic(body, call) || (plan->unit.is_x86 && mathematics_is_call(call));
 }
 
 Value emit_call(Emitter *e, Value call) {
+  if (is_own_fold(call)) {
+    emit_fold(e, call);
+    return NULL;
+  }
   if (!has_vector_form(e->body, e->plan, call))
     return emit_lane_by_lane(e, call);
   return mathematics_is_call(call) ? widen_mathematics(e, call, 0, e->plan->lanes)

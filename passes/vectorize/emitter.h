@@ -16,6 +16,7 @@ typedef struct Emitter {
   const Body *body;
   const Plan *plan;
   const Map *invariants; // values computed once, before all steps
+  Map *accumulators;     // for a fold, a variable for each part
   Value is_far;          // whether streams are fetched ahead; NULL if never
   int parts;
   int part; // the vector being emitted
@@ -87,6 +88,13 @@ Value emit_lane_by_lane(Emitter *e, Value instruction);
 
 // emit_extremes.c: NULL unless `call` is a minimum or maximum that needs care.
 Value emit_extreme(Emitter *e, Value call);
+
+// emit_folds.c
+bool is_own_fold(Value instruction);
+// Before and after all steps.
+void emit_accumulators(Emitter *e);
+void emit_totals(Emitter *e);
+void emit_fold(Emitter *e, Value call);
 
 // emit_prefetch.c: for the streams of a block that has been emitted.
 void emit_prefetches(Emitter *e, Block block);

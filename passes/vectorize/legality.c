@@ -1,8 +1,20 @@
 // What keeps a body scalar.
 #include "passes/ir/utilities.h"
 #include "passes/vectorize/body.h"
+#include "passes/vectorize/vectorize.h"
+
+#include <stdlib.h>
 
 enum { MAX_BLOCKS = 2000, MAX_INSTRUCTIONS = 20000 };
+
+int64_t body_term(const Body *body, const char *attribute) {
+  const char *text = ir_text_attribute(body->arena, body->function, attribute);
+  return text ? strtol(text, NULL, 10) : 0;
+}
+
+bool body_is_simd(const Body *body) {
+  return ir_text_attribute(body->arena, body->function, SIMD_ATTRIBUTE);
+}
 
 bool is_hint(Value instruction) {
   static const char *const hints[] = {"llvm.lifetime.start", "llvm.lifetime.end",

@@ -4,7 +4,7 @@
 
 enum { MAX_INLINE_ROUNDS = 8, MAX_INLINED_SIZE = 4000 };
 
-static bool should_inline(Value caller, Value call) {
+bool should_inline(Value caller, Value call) {
   Value callee = ir_callee(call);
   return callee && callee != caller && llvm_can_inline(caller, callee) &&
          LLVMGetCalledFunctionType(call) == LLVMGlobalGetValueType(callee) &&

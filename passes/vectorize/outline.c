@@ -118,13 +118,17 @@ static Value build_trip_count(Builder *b, const MarkedLoop *loop, Counting count
   return build_select(b, repeats, count, ir_int(b->i64, 1));
 }
 
+void declare_opaque(Value function) {
+  enum { ONLY_INACCESSIBLE_MEMORY = 3 << 2 };
+  ir_add_attribute(function, "memory", ONLY_INACCESSIBLE_MEMORY);
+  ir_add_attribute(function, "nounwind", 0);
+  ir_add_attribute(function, "willreturn", 0);
+  ir_add_attribute(function, "nocallback", 0);
+}
+
 static Value build_index(Builder *b, Value lo, Value hi) {
-  enum { ONLY_INACCESSIBLE_MEMORY = 3 << 2 }; // keeps the call in place, and hinders nothing
   Value index = build_call(b, VP_INDEX, b->i64, VALUES(lo, hi));
-  ir_add_attribute(ir_callee(index), "memory", ONLY_INACCESSIBLE_MEMORY);
-  ir_add_attribute(ir_callee(index), "nounwind", 0);
-  ir_add_attribute(ir_callee(index), "willreturn", 0);
-  ir_add_attribute(ir_callee(index), "nocallback", 0);
+  declare_opaque(ir_callee(index));
   return index;
 }
 
@@ -169,6 +173,15 @@ static const char *match(Arena *arena, Flow *flow, Value marker, MarkedLoop *loo
              : "control enters or leaves its body by a jump or an exception; move that out";
 }
 
+static void pass_on_terms(Arena *arena, Value marker, Value function) {
+  unsigned count = LLVMGetCallSiteAttributeCount(marker, LLVMAttributeFunctionIndex);
+  LLVMAttributeRef *terms = ARENA_ARRAY(arena, LLVMAttributeRef, count);
+  LLVMGetCallSiteAttributes(marker, LLVMAttributeFunctionIndex, terms);
+  for (unsigned i = 0; i < count; i++)
+    if (LLVMIsStringAttribute(terms[i]))
+      LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, terms[i]);
+}
+
 static void outline_loop(PassContext *context, Flow *flow, Value marker, const Map *sunk) {
   MarkedLoop loop;
   Counting counting;
@@ -178,8 +191,9 @@ static void outline_loop(PassContext *context, Flow *flow, Value marker, const M
     return;
   }
   open_loop(context->builder, &loop, counting, marker);
-  LLVMInstructionEraseFromParent(marker);
   Value function = llvm_extract_function(loop.body.items, loop.body.count, "vp");
+  pass_on_terms(context->arena, marker, function);
+  LLVMInstructionEraseFromParent(marker);
   ir_remove_attribute(function, "alwaysinline");
   ir_add_attribute(function, "noinline", 0);
   raise_privates(function, sunk);

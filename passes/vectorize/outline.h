@@ -40,6 +40,8 @@ bool marked_loop_body_has(const MarkedLoop *loop, Value value);
 void outline_loops(PassContext *context, Value function, Value marker_function);
 void keep_loop_scalar(PassContext *context, Value marker);
 
+// Calls of `function` then stay in place, and hinder nothing.
+void declare_opaque(Value function);
 void report_scalar(Value at, const char *reason);
 // Keeps LLVM's loop vectorizer, and its unroller too if asked, from the loop that `latch` closes.
 void seal_loop(Builder *b, Block latch, bool allow_unrolling);

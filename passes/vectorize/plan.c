@@ -2,7 +2,9 @@
 #include "passes/vectorize/plan.h"
 
 #include "passes/ir/utilities.h"
+#include "passes/vectorize/folds.h"
 #include "passes/vectorize/mathematics.h"
+#include "passes/vectorize/vectorize.h"
 
 #include <sys/param.h>
 
@@ -60,7 +62,7 @@ static bool calls_mathematics(Value instruction) {
 static bool is_outside_call(Value instruction) {
   Value callee = ir_callee(instruction);
   return LLVMIsACallInst(instruction) && !(callee && LLVMGetIntrinsicID(callee)) &&
-         !calls_mathematics(instruction);
+         !calls_mathematics(instruction) && !is_fold(instruction);
 }
 
 // Roughly, the cycles that one vector spends on `instruction`.
@@ -189,7 +191,8 @@ int64_t plan_width_limit(const Body *body) {
   int64_t bytes = 1;
   VEC_EACH (private, &body->privates)
     bytes += (*private)->bytes;
-  return MIN(MAX_WIDTH, MAX_PRIVATE_BYTES / bytes);
+  int64_t safelen = body_term(body, SAFELEN_ATTRIBUTE);
+  return MIN(MIN(MAX_WIDTH, MAX_PRIVATE_BYTES / bytes), safelen ? safelen : MAX_WIDTH);
 }
 
 static int64_t known_trip_count(const Body *body) {
@@ -226,6 +229,8 @@ static bool gathers_dominate(const Body *body, const Plan *plan) {
 const char *plan_loop(PassContext *context, const Body *body, Plan *plan) {
   *plan = (Plan){.unit = vector_unit_of(context, body->function)};
   int64_t length = context->machine->figures.vector.length, limit = plan_width_limit(body);
+  if (!length)
+    length = body_term(body, SIMDLEN_ATTRIBUTE);
   if (length == 1 || !plan->unit.bits)
     return "the machine has no vector unit; choose another with --machine or -march";
   if (limit < 2)

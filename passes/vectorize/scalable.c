@@ -4,6 +4,7 @@
 #include "passes/vectorize/scalable.h"
 
 #include "passes/ir/report.h"
+#include "passes/vectorize/folds.h"
 #include "passes/vectorize/vectorize.h"
 
 #include <sys/param.h>
@@ -57,6 +58,9 @@ static const char *instruction_obstacle(const Body *body, Value instruction) {
     return "scalable vectors lack this type; use float, double or integers of up to 64 bits";
   if (is_plain_access(instruction) && !is_whole_element(body, instruction))
     return "this access may be misaligned; give the data its natural alignment";
+  if (is_fold(instruction) &&
+      (fold_called(instruction) == FOLD_MUL || fold_called(instruction) == FOLD_FMUL))
+    return "scalable vectors cannot multiply their lanes; move the product to a loop of its own";
   if (ir_opcode(instruction) == LLVMFRem)
     return "scalable vectors have no fmod; move it to a loop of its own";
   return NULL;
@@ -75,7 +79,8 @@ static const char *body_obstacle(const Body *body, int lanes, Value *at) {
 }
 
 const Plan *plan_scalable(PassContext *context, const Body *body, Plan *plan) {
-  if (context->machine->figures.vector.length ||
+  if (context->machine->figures.vector.length || body_term(body, SAFELEN_ATTRIBUTE) ||
+      body_term(body, SIMDLEN_ATTRIBUTE) ||
       !(llvm_target_has(body->function, "+sve") || llvm_target_has(body->function, "+v")))
     return plan;
   plan->unit.divides = true;

@@ -6,6 +6,7 @@
 #include "passes/ir/report.h"
 #include "passes/ir/utilities.h"
 #include "passes/vectorize/emitter.h"
+#include "passes/vectorize/folds.h"
 #include "passes/vectorize/mathematics.h"
 #include "passes/vectorize/outline.h"
 #include "passes/vectorize/scalable.h"
@@ -170,6 +171,7 @@ bool vectorize_run(PassContext *context) {
     VEC_PUSH(context->arena, &bodies, ir_function_of(*index));
   VEC_EACH (function, &bodies)
     vectorize_body(context, *function, LLVMGetNamedFunction(context->module, VP_INDEX));
+  changed |= folds_finish(context);
   VEC_EACH (function, &bodies)
     inline_body(context, *function);
   ir_drop_unused_declaration(context->module, VP_INDEX);

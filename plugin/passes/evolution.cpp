@@ -61,6 +61,10 @@ Formula formula_of(Evolution *evolution, Value value) {
 
 Type formula_type(Formula formula) { return wrap(scevOf(formula)->getType()); }
 
+Formula formula_difference(Evolution *evolution, Formula left, Formula right) {
+  return wrapScev(evolution->scalars.getMinusSCEV(scevOf(left), scevOf(right)));
+}
+
 FlowLoop *formula_recurrence(Formula formula, Formula *start, Formula *step) {
   const auto *recurrence = llvm::dyn_cast<llvm::SCEVAddRecExpr>(scevOf(formula));
   if (!recurrence || !recurrence->isAffine())

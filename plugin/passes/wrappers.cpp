@@ -121,6 +121,11 @@ Value llvm_extract_function(Block *blocks, int count, const char *suffix) {
   return wrap(extractorOf(blocks, count, suffix).extractCodeRegion(cache));
 }
 
+Value llvm_clone_function(Value function) {
+  llvm::ValueToValueMapTy copies;
+  return wrap(CloneFunction(unwrap<llvm::Function>(function), copies));
+}
+
 bool llvm_inline_call(Value call) {
   llvm::InlineFunctionInfo info;
   return InlineFunction(*unwrap<llvm::CallBase>(call), info, /*MergeAttributes=*/true).isSuccess();

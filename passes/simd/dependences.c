@@ -1,0 +1,332 @@
+// A simd loop promises less than a VP loop: an iteration may read what an earlier one wrote further
+// up in the body, or safelen iterations ago. Vectors keep that order, but LLVM, which sees one
+// iteration, may swap accesses that it can tell apart. So two accesses to one array are either
+// shown never to meet in a step, or too obscure for LLVM too, or keep the loop from us.
+#include "passes/ir/evolution.h"
+#include "passes/ir/utilities.h"
+#include "passes/simd/simd_loop.h"
+#include "passes/vectorize/body.h"
+#include "passes/vectorize/folds.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+enum { MAX_ACCESSES = 1000, MAX_OFFSET_BITS = 48 };
+
+static const char shared_variable[] =
+    "it writes a variable that all iterations share; declare that in the body, or name it in a "
+    "private or reduction clause";
+static const char dependent[] = "an iteration may touch an element that another writes; write the "
+                                "results to an array of their own";
+
+typedef struct Access {
+  Value instruction, pointer, object;
+  int64_t bytes; // 0 if unknown
+  bool writes;
+} Access;
+
+typedef struct Survey {
+  PassContext *context;
+  SimdLoop *loop;
+  Evolution *evolution;
+  FlowLoop *natural;
+  Map varying, advancing; // what depends on the counter; and what moves along with it
+  Map reach;              // for a block, the Map of blocks that follow it in an iteration
+  VEC(Access) accesses;
+} Survey;
+
+static bool advances_with_operand(Value user) {
+  switch (ir_opcode(user)) {
+  case LLVMTrunc:
+    return LLVMGetIntTypeWidth(LLVMTypeOf(user)) >= 32;
+  case LLVMAdd:
+  case LLVMSub:
+  case LLVMMul:
+  case LLVMShl:
+  case LLVMSExt:
+  case LLVMZExt:
+  case LLVMPHI:
+  case LLVMGetElementPtr:
+    return true;
+  default:
+    return false;
+  }
+}
+
+static Map derived_from_counter(const Survey *s, bool only_advancing) {
+  Map found = {0};
+  Values pending = {0};
+  VEC_PUSH(s->context->arena, &pending, s->loop->counter);
+  while (pending.count) {
+    Value value = VEC_POP(&pending);
+    EACH_USE (use, value) {
+      Value user = LLVMGetUser(use);
+      if (map_get(&found, user) || (only_advancing && !advances_with_operand(user)))
+        continue;
+      map_put(s->context->arena, &found, user, user);
+      VEC_PUSH(s->context->arena, &pending, user);
+    }
+  }
+  return found;
+}
+
+static Survey survey_create(PassContext *context, SimdLoop *loop) {
+  Survey s = {context, loop,
+              .evolution = evolution_create(context->host, ir_function_of(loop->marker))};
+  s.natural = evolution_loop_of(s.evolution, loop->blocks.header);
+  return s;
+}
+
+typedef struct Collector {
+  Survey *survey;
+  Access access;
+} Collector;
+
+static void add_object(void *data, Value object) {
+  Collector *collector = data;
+  Survey *s = collector->survey;
+  collector->access.object = object;
+  bool is_constant = LLVMIsAGlobalVariable(object) && LLVMIsGlobalConstant(object);
+  if (!is_constant && !LLVMIsAFunction(object) && !LLVMIsNull(object) &&
+      !is_private_local(s->loop, object))
+    VEC_PUSH(s->context->arena, &s->accesses, collector->access);
+}
+
+static void add_access(Survey *s, Value instruction, Value pointer, int64_t bytes, bool writes) {
+  llvm_underlying_objects(pointer, add_object,
+                          &(Collector){s, {instruction, pointer, NULL, bytes, writes}});
+}
+
+static void add_call(Survey *s, Value call) {
+  CallEffects effects = llvm_call_effects(call);
+  int64_t bytes = 0;
+  if (LLVMIsAMemIntrinsic(call))
+    ir_constant(LLVMGetOperand(call, 2), &bytes);
+  for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
+    if (ir_is_kind(LLVMTypeOf(LLVMGetOperand(call, i)), LLVMPointerTypeKind))
+      add_access(s, call, LLVMGetOperand(call, i), bytes,
+                 LLVMIsAMemIntrinsic(call) ? !i : effects.writes_arguments);
+}
+
+static const char *collect_accesses(Survey *s) {
+  EACH_LOOP_INSTRUCTION(instruction, s->loop) {
+    bool is_dead_end = !ir_successor_count(*instruction_block);
+    if (LLVMIsAInvokeInst(instruction))
+      return "it calls a function that may throw; declare that noexcept";
+    if (is_hint(instruction) || is_fold(instruction) || is_dead_end)
+      continue;
+    if (is_plain_access(instruction))
+      add_access(
+          s, instruction, accessed_pointer(instruction),
+          (int64_t)LLVMStoreSizeOfType(s->context->builder->layout, accessed_type(instruction)),
+          LLVMIsAStoreInst(instruction));
+    else if (LLVMIsACallInst(instruction))
+      add_call(s, instruction);
+    else if (llvm_writes_memory(instruction))
+      return "it has atomic or volatile accesses; use a reduction, or a loop of their own";
+  }
+  return s->accesses.count > MAX_ACCESSES ? "its body is too large; split it into several loops"
+                                          : NULL;
+}
+
+static bool small_constant(Formula formula, int64_t *result) {
+  return formula && formula_constant(formula) && ir_constant(formula_constant(formula), result) &&
+         *result > -(1LL << MAX_OFFSET_BITS) && *result < 1LL << MAX_OFFSET_BITS;
+}
+
+// How far `value` moves from one iteration to the next, if that is a constant.
+static bool stride_of(const Survey *s, Value value, int64_t *stride) {
+  Formula formula = formula_of(s->evolution, value), step;
+  for (FlowLoop *loop; (loop = formula_recurrence(formula, &formula, &step));)
+    if (loop == s->natural)
+      return small_constant(step, stride);
+  return false;
+}
+
+static bool distance_of(const Survey *s, Value from, Value to, int64_t *distance) {
+  return small_constant(formula_difference(s->evolution, formula_of(s->evolution, to),
+                                           formula_of(s->evolution, from)),
+                        distance);
+}
+
+typedef struct Spacing {
+  int64_t distance, stride; // in bytes
+} Spacing;
+
+static bool measure(const Survey *s, Value first, Value second, int64_t unit, Spacing *spacing) {
+  if (LLVMTypeOf(first) != LLVMTypeOf(second) || !stride_of(s, first, &spacing->stride) ||
+      !distance_of(s, first, second, &spacing->distance))
+    return false;
+  return !__builtin_mul_overflow(spacing->distance, unit, &spacing->distance) &&
+         !__builtin_mul_overflow(spacing->stride, unit, &spacing->stride);
+}
+
+static Value last_subscript(Value address) {
+  Value index = LLVMGetOperand(address, LLVMGetNumOperands(address) - 1);
+  return ir_opcode(index) == LLVMSExt || ir_opcode(index) == LLVMZExt ? LLVMGetOperand(index, 0)
+                                                                      : index;
+}
+
+// The size of the elements, if the addresses differ only in the last subscript; else 0.
+static int64_t common_element(const Survey *s, Value first, Value second) {
+  if (!LLVMIsAGetElementPtrInst(first) || !LLVMIsAGetElementPtrInst(second) ||
+      LLVMGetGEPSourceElementType(first) != LLVMGetGEPSourceElementType(second) ||
+      LLVMGetNumOperands(first) != LLVMGetNumOperands(second))
+    return 0;
+  Type type = LLVMGetGEPSourceElementType(first);
+  for (int i = 0; i < LLVMGetNumOperands(first) - 1; i++) {
+    Value operand = LLVMGetOperand(first, i);
+    if (operand != LLVMGetOperand(second, i) || map_get(&s->varying, operand) ||
+        (i && !ir_is_kind(type, LLVMArrayTypeKind)))
+      return 0;
+    type = i ? LLVMGetElementType(type) : type;
+  }
+  return (int64_t)LLVMABISizeOfType(s->context->builder->layout, type);
+}
+
+// Subscripts that might wrap hide the spacing of addresses, but not their own.
+static bool find_spacing(const Survey *s, Value first, Value second, Spacing *spacing) {
+  int64_t unit = common_element(s, first, second);
+  return measure(s, first, second, 1, spacing) ||
+         (unit && measure(s, last_subscript(first), last_subscript(second), unit, spacing));
+}
+
+// Whether `second` overlaps `first` of another iteration, less than `limit` away.
+static bool meet(const Access *first, const Access *second, Spacing spacing, int64_t limit) {
+  int64_t stride = llabs(spacing.stride);
+  int64_t low = spacing.distance - first->bytes, high = spacing.distance + second->bytes;
+  int64_t nearest = low / stride + (low >= 0 || low % stride == 0);
+  for (int64_t k = MAX(nearest, 1 - limit); k < limit && k * stride < high; k++)
+    if (k)
+      return true;
+  return false;
+}
+
+static void visit(Survey *s, Map *reached, Block block) {
+  if (block == s->loop->blocks.header || map_get(reached, block))
+    return;
+  map_put(s->context->arena, reached, block, block);
+  for (int i = 0; i < ir_successor_count(block); i++)
+    visit(s, reached, ir_successor(block, i));
+}
+
+static bool leads_to(Survey *s, const Access *from, const Access *to) {
+  Block block = LLVMGetInstructionParent(from->instruction);
+  Map *reached = map_get(&s->reach, block);
+  if (!reached) {
+    map_put(s->context->arena, &s->reach, block, reached = ARENA_NEW(s->context->arena, Map));
+    visit(s, reached, block);
+  }
+  return map_get(reached, LLVMGetInstructionParent(to->instruction));
+}
+
+// A pointer may be loaded again after a store that might have changed it.
+static bool is_same_object(Value first, Value second) {
+  return first == second || (LLVMIsALoadInst(first) && LLVMIsALoadInst(second) &&
+                             LLVMGetOperand(first, 0) == LLVMGetOperand(second, 0));
+}
+
+// The fixed array or scalar that an access stays in, such as a struct's member; 0 bytes if unknown.
+static Access extent_of(const Survey *s, const Access *access) {
+  Access extent = *access;
+  while (
+      !formula_is_invariant(s->evolution, formula_of(s->evolution, extent.pointer), s->natural)) {
+    Value address = LLVMIsAGetElementPtrInst(extent.pointer);
+    if (!address)
+      return (Access){0};
+    Type type = LLVMGetGEPSourceElementType(address);
+    bool is_bounded = ir_is_kind(type, LLVMArrayTypeKind) && LLVMGetArrayLength2(type) > 1 &&
+                      LLVMIsNull(LLVMGetOperand(address, 1));
+    extent.pointer = LLVMGetOperand(address, 0);
+    extent.bytes = is_bounded ? (int64_t)LLVMABISizeOfType(s->context->builder->layout, type) : 0;
+  }
+  return extent;
+}
+
+static bool lie_apart(const Survey *s, Access first, Access second) {
+  int64_t distance;
+  return first.bytes && second.bytes && distance_of(s, first.pointer, second.pointer, &distance) &&
+         (distance >= first.bytes || -distance >= second.bytes);
+}
+
+static bool conflict(Survey *s, const Access *write, const Access *other) {
+  if (lie_apart(s, extent_of(s, write), extent_of(s, other)))
+    return false;
+  bool advances = map_get(&s->advancing, write->pointer);
+  Spacing spacing;
+  if (write->bytes && other->bytes && find_spacing(s, write->pointer, other->pointer, &spacing)) {
+    int64_t step = s->loop->safelen ? s->loop->safelen : MAX_WIDTH;
+    if (!spacing.stride || meet(write, other, spacing, step))
+      return true;
+    s->loop->in_order |= meet(write, other, spacing, INT64_MAX);
+    return false;
+  }
+  if (advances &&
+      formula_of(s->evolution, write->pointer) == formula_of(s->evolution, other->pointer))
+    return false;
+  s->loop->in_order = true;
+  // Without its threads, clang writes an atomic update as a plain one. And the sides of a branch
+  // run in any order.
+  return (!advances && !other->writes) || !(leads_to(s, write, other) || leads_to(s, other, write));
+}
+
+static const char *write_obstacle(Survey *s, const Access *write) {
+  if (LLVMIsAAllocaInst(write->object) && !is_outer_local(s->loop, write->object))
+    return "it updates a clause's copy of an array or struct; reduce into scalar variables";
+  if (!map_get(&s->varying, write->pointer))
+    return shared_variable;
+  VEC_EACH (other, &s->accesses)
+    if (is_same_object(write->object, other->object) && conflict(s, write, other))
+      return dependent;
+  return NULL;
+}
+
+const char *memory_obstacle(PassContext *context, SimdLoop *loop) {
+  Survey s = survey_create(context, loop);
+  s.varying = derived_from_counter(&s, false);
+  s.advancing = derived_from_counter(&s, true);
+  const char *obstacle = collect_accesses(&s);
+  VEC_EACH (access, &s.accesses)
+    if (!obstacle && access->writes)
+      obstacle = write_obstacle(&s, access);
+  evolution_dispose(s.evolution);
+  return obstacle;
+}
+
+static bool is_consecutive(const Survey *s, Value access) {
+  Value pointer = accessed_pointer(access);
+  int64_t stride;
+  return !map_get(&s->varying, pointer)
+             ? !LLVMIsAStoreInst(access)
+             : stride_of(s, pointer, &stride) &&
+                   stride == (int64_t)LLVMABISizeOfType(s->context->builder->layout,
+                                                        accessed_type(access));
+}
+
+static bool is_easy(const Survey *s, Value instruction) {
+  LLVMOpcode opcode = ir_opcode(instruction);
+  if (instruction == s->loop->marker || is_hint(instruction))
+    return true;
+  if (is_plain_access(instruction))
+    return is_consecutive(s, instruction);
+  if (is_fold(instruction))
+    return !fold_keeps_order(fold_called(instruction));
+  if (opcode == LLVMCall)
+    return ir_callee(instruction) &&
+           llvm_intrinsic_is_lanewise(LLVMGetIntrinsicID(ir_callee(instruction)));
+  bool divides =
+      opcode == LLVMSDiv || opcode == LLVMUDiv || opcode == LLVMSRem || opcode == LLVMURem;
+  return !divides || LLVMIsConstant(LLVMGetOperand(instruction, 1));
+}
+
+bool suits_llvm(PassContext *context, SimdLoop *loop) {
+  if (loop->blocks.body.count > 1 || loop->has_large_callee)
+    return false;
+  Survey s = survey_create(context, loop);
+  s.varying = derived_from_counter(&s, false);
+  bool easy = true;
+  EACH_LOOP_INSTRUCTION(instruction, loop)
+  easy &= is_easy(&s, instruction);
+  evolution_dispose(s.evolution);
+  return easy;
+}

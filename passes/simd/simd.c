@@ -1,0 +1,144 @@
+// Judging a loop means simplifying it, so each function is first tried in a copy. Only the loops
+// that pass there are converted in the function itself; the others reach LLVM as clang wrote them.
+#include "passes/simd/simd.h"
+
+#include "passes/ir/report.h"
+#include "passes/ir/utilities.h"
+#include "passes/simd/simd_loop.h"
+#include "passes/vectorize/vectorize.h"
+
+#include <string.h>
+
+static const char as_good[] = "its body is straight and its accesses are consecutive";
+static const char nested[] = "it is an inner loop of another simd loop, whose lanes run it";
+static const char never_runs[] = "it never runs";
+
+static const char *clause_obstacle(const SimdLoop *loop) {
+  if (loop->is_ordered)
+    return "it has an ordered region or a scan; move that to a loop of its own";
+  return loop->safelen == 1 || loop->simdlen == 1 ? "a clause asks for one lane; raise or drop it"
+                                                  : NULL;
+}
+
+static const char *find_counter(SimdLoop *loop) {
+  Value test = LLVMGetCondition(LLVMGetBasicBlockTerminator(loop->blocks.test));
+  loop->counter = LLVMIsAICmpInst(test) ? LLVMIsAPHINode(LLVMGetOperand(test, 0)) : NULL;
+  bool counts = loop->counter && loop->blocks.tests_first &&
+                loop->blocks.test == loop->blocks.header &&
+                LLVMGetInstructionParent(loop->counter) == loop->blocks.header;
+  return counts ? NULL
+                : "its count is not known at its start; write it as `for (i = lo; i < hi; i++)`";
+}
+
+static const char *convert(PassContext *context, SimdLoop *loop) {
+  Counting counting;
+  const char *obstacle = find_blocks(context->arena, loop);
+  if (obstacle || (obstacle = find_counter(loop)) ||
+      (obstacle = fold_carried_variables(context, loop)) ||
+      (obstacle = marked_loop_counting(&loop->blocks, &counting)) ||
+      (obstacle = memory_obstacle(context, loop)))
+    return obstacle;
+  bool insists = context->options->vectorize == VECTORIZE_ON;
+  return !insists && suits_llvm(context, loop) ? as_good : NULL;
+}
+
+static bool is_in_taken_loop(const SimdLoops *loops, const SimdLoop *loop) {
+  for (const SimdLoop *outer = loops->items; outer < loop; outer++)
+    if (!outer->obstacle && marked_loop_body_has(&outer->blocks, loop->marker))
+      return true;
+  return false;
+}
+
+static void convert_loops(PassContext *context, Value function, SimdLoops *loops) {
+  isolate_loops(context, function, loops);
+  VEC_EACH (loop, loops)
+    if (!loop->obstacle)
+      loop->obstacle = !loop->marker                   ? never_runs
+                       : is_in_taken_loop(loops, loop) ? nested
+                                                       : convert(context, loop);
+}
+
+// Gives each of `loops` the obstacle that it meets in a copy of the function.
+static void try_loops(PassContext *context, Value function, SimdLoops *loops) {
+  Value last = LLVMGetLastFunction(context->module), copy = llvm_clone_function(function);
+  SimdLoops tried = simd_loops_of(context->arena, copy);
+  VEC_EACH (loop, &tried)
+    loop->obstacle = clause_obstacle(loop);
+  convert_loops(context, copy, &tried);
+  for (int i = 0; i < loops->count; i++)
+    loops->items[i].obstacle = tried.items[i].obstacle;
+  while (LLVMGetNextFunction(last)) // the copy, and then what was declared for it
+    llvm_delete_function(context->host, LLVMGetNextFunction(last));
+}
+
+static void report_left(Value at, const char *obstacle) {
+  bool is_loss = obstacle != as_good && obstacle != nested && obstacle != never_runs;
+  report(is_loss ? REPORT_MISSED : REPORT_ANALYSIS, SIMD_PASS, "LeftToLLVM", at, "simd loop %s: %s",
+         obstacle == nested ? "not converted" : "left to LLVM", obstacle);
+}
+
+static void add_term(Builder *b, Value marker, const char *name, const char *value) {
+  LLVMAddCallSiteAttribute(
+      marker, LLVMAttributeFunctionIndex,
+      LLVMCreateStringAttribute(b->context, name, strlen(name), value, strlen(value)));
+}
+
+static void mark_as_vp_loop(PassContext *context, const SimdLoop *loop) {
+  Builder *b = context->builder;
+  build_before(b, loop->marker);
+  Value marker = build_call(b, VP_LOOP_MARKER, b->void_type, NULL, 0);
+  add_term(b, marker, SIMD_ATTRIBUTE, "");
+  if (loop->in_order || loop->safelen)
+    add_term(b, marker, IN_ORDER_ATTRIBUTE, "");
+  if (loop->safelen || loop->simdlen)
+    add_term(b, marker, loop->safelen ? SAFELEN_ATTRIBUTE : SIMDLEN_ATTRIBUTE,
+             arena_format(context->arena, "%d", (int)(loop->safelen + loop->simdlen)));
+}
+
+static void take_loops(PassContext *context, Value function, SimdLoops *loops) {
+  convert_loops(context, function, loops);
+  VEC_EACH (loop, loops)
+    if (!loop->obstacle)
+      mark_as_vp_loop(context, loop);
+    else if (loop->marker)
+      report_left(loop->marker, loop->obstacle);
+  remove_scaffolding(context, function, loops);
+  Value marker_function = LLVMGetNamedFunction(context->module, VP_LOOP_MARKER);
+  if (marker_function)
+    outline_loops(context, function, marker_function);
+}
+
+// Simplifying a function would carry the private variables of its VP loops around them.
+static bool may_convert(PassContext *context, Value function) {
+  Value marker_function = LLVMGetNamedFunction(context->module, VP_LOOP_MARKER);
+  return !ir_has_attribute(function, "optnone") && !ir_has_attribute(function, "strictfp") &&
+         !(marker_function && ir_first_call(function, marker_function)) &&
+         llvm_target_facts(context->host, function).vector_bits;
+}
+
+static bool run_on_function(PassContext *context, Value function) {
+  SimdLoops loops = simd_loops_of(context->arena, function);
+  if (!loops.count || !may_convert(context, function))
+    return false;
+  try_loops(context, function, &loops);
+  bool takes_any = false;
+  for (int i = loops.count - 1; i >= 0; i--)
+    if (loops.items[i].obstacle)
+      report_left(LLVMGetBasicBlockTerminator(loops.items[i].latch), loops.items[i].obstacle);
+    else
+      takes_any = true;
+  if (takes_any)
+    take_loops(context, function, &loops);
+  return takes_any;
+}
+
+bool simd_run(PassContext *context) {
+  if (!context->level || !options_vectorize(context->options, context->level))
+    return false;
+  bool changed = false;
+  EACH_FUNCTION (function, context->module)
+    changed |= run_on_function(context, function);
+  ir_drop_unused_declaration(context->module, SIMD_MARKER);
+  ir_drop_unused_declaration(context->module, SIMD_START);
+  return changed;
+}

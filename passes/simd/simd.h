@@ -1,0 +1,12 @@
+// Makes VP loops of OpenMP's simd loops.
+#ifndef PAGELANE_PASSES_SIMD_SIMD_H
+#define PAGELANE_PASSES_SIMD_SIMD_H
+
+#include "passes/pipeline.h"
+
+#define SIMD_PASS "pagelane-simd"
+
+// Outlines the loops that it takes, for the vectorizer. A function with none stays untouched.
+bool simd_run(PassContext *context);
+
+#endif

@@ -1,0 +1,55 @@
+// A simd loop on its way to a VP loop. Steps that can fail give NULL, or the cause and its cure.
+#ifndef PAGELANE_PASSES_SIMD_SIMD_LOOP_H
+#define PAGELANE_PASSES_SIMD_SIMD_LOOP_H
+
+#include "passes/vectorize/outline.h"
+
+#define SIMD_MARKER "__pagelane_simd_loop"
+#define SIMD_START "__pagelane_simd_start" // wraps the constant that a clause's copy starts with
+
+typedef struct SimdLoop {
+  // As clang wrote it, valid until the function is simplified.
+  Block preheader, header, latch;
+  Value variable; // that counts the iterations
+  int64_t safelen, simdlen;
+  bool is_ordered;
+  // From then on.
+  Value marker;
+  Map outer_locals;
+  MarkedLoop blocks;
+  Value counter;
+  bool in_order;         // its steps must keep the order of the iterations
+  bool has_large_callee; // which LLVM might not inline
+  const char *obstacle;
+} SimdLoop;
+typedef VEC(SimdLoop) SimdLoops;
+
+#define EACH_LOOP_INSTRUCTION(instruction, loop)                                                   \
+  VEC_EACH (instruction##_block, &(loop)->blocks.body)                                             \
+    EACH_INSTRUCTION (instruction, *instruction##_block)
+
+// recognize.c: outer loops come before those inside them.
+SimdLoops simd_loops_of(Arena *arena, Value function);
+
+// rows.c: gives a collapsed nest an outer loop again.
+void split_into_rows(PassContext *context, SimdLoop *loop);
+
+// isolate.c
+// Marks the loops without an obstacle, inlines their callees and puts variables in registers.
+void isolate_loops(PassContext *context, Value function, SimdLoops *loops);
+const char *find_blocks(Arena *arena, SimdLoop *loop);
+// Whether `local` is a variable that the program declares ahead of the directive.
+bool is_outer_local(const SimdLoop *loop, Value local);
+bool is_private_local(const SimdLoop *loop, Value local);
+void remove_scaffolding(PassContext *context, Value function, const SimdLoops *loops);
+
+// carried.c: turns the variables that pass from one iteration to the next into folds.
+const char *fold_carried_variables(PassContext *context, SimdLoop *loop);
+
+// dependences.c
+const char *memory_obstacle(PassContext *context, SimdLoop *loop);
+// Whether the body is one block whose accesses are all consecutive, with nothing that LLVM's
+// vectorizer does worse.
+bool suits_llvm(PassContext *context, SimdLoop *loop);
+
+#endif

@@ -1,0 +1,108 @@
+// Folds in vector code. Where order is free, each lane has an accumulator, and they are combined
+// after the loop. Where it is not, the variable stays one scalar, which few steps change.
+#include "passes/vectorize/emitter.h"
+#include "passes/vectorize/folds.h"
+
+// The variable of a fold that an inlined callee brought along is private to the iteration.
+bool is_own_fold(Value instruction) {
+  return is_fold(instruction) && LLVMIsAArgument(LLVMGetOperand(instruction, 0));
+}
+
+static Type folded_type(Value call) { return LLVMTypeOf(LLVMGetOperand(call, 1)); }
+
+static Value variable_of(Builder *b, Value call) {
+  return LLVMBuildLoad2(b->llvm, folded_type(call), LLVMGetOperand(call, 0), "");
+}
+
+static void assign(Builder *b, Value call, Value value) {
+  LLVMBuildStore(b->llvm, value, LLVMGetOperand(call, 0));
+}
+
+static Value accumulated(Emitter *e, Value call) {
+  const Value *locals = map_get(e->accumulators, call);
+  return LLVMBuildLoad2(e->b->llvm, lanes_type(e, folded_type(call)), locals[e->part], "");
+}
+
+void emit_accumulators(Emitter *e) {
+  EACH_BODY_INSTRUCTION (call, e->body, 0, e->body->nodes.count) {
+    if (!is_own_fold(call) || fold_keeps_order(fold_called(call)))
+      continue;
+    Value *locals = ARENA_ARRAY(e->arena, Value, e->parts);
+    Value identity = lanes_splat(e, fold_identity(fold_called(call), folded_type(call)));
+    EACH_PART (e)
+      LLVMBuildStore(e->b->llvm, identity,
+                     locals[e->part] = build_local(e->b, LLVMTypeOf(identity)));
+    map_put(e->arena, e->accumulators, call, locals);
+  }
+}
+
+void emit_totals(Emitter *e) {
+  Builder *b = e->b;
+  EACH_BODY_INSTRUCTION (call, e->body, 0, e->body->nodes.count) {
+    if (!map_get(e->accumulators, call))
+      continue;
+    Fold fold = fold_called(call);
+    Value all = NULL;
+    EACH_PART (e)
+      all = all ? fold_build(b, fold, all, accumulated(e, call)) : accumulated(e, call);
+    assign(b, call, fold_build(b, fold, variable_of(b, call), fold_build_across(b, fold, all)));
+  }
+}
+
+static void emit_last(Emitter *e, Value call, Value values, Value mask) {
+  Builder *b = e->b;
+  int part = e->part;
+  e->part = 0;
+  Value places = lanes_ramp(e, b->i32, 1);
+  e->part = part;
+  Value chosen = build_select(b, mask, places, LLVMConstNull(LLVMTypeOf(places)));
+  Value last =
+      LLVMBuildExtractElement(b->llvm, values, fold_build_across(b, FOLD_UMAX, chosen), "");
+  assign(b, call, build_select(b, fold_build_across(b, FOLD_OR, mask), last, variable_of(b, call)));
+}
+
+// Only NaN and zeros, which may differ in sign, make the order of the lanes matter.
+static void emit_new_extremum(Emitter *e, Value call, Value values, Value mask) {
+  Builder *b = e->b;
+  Fold fold = fold_called(call);
+  Value old = variable_of(b, call);
+  Value neutral = fold >= FOLD_CHOOSE ? fold_identity(fold, LLVMTypeOf(old)) : old;
+  Value best = fold_build_across(b, fold, build_select(b, mask, values, lanes_splat(e, neutral)));
+  Choice choice = choice_begin(
+      e, LLVMBuildFCmp(b->llvm, LLVMRealONE, best, LLVMConstNull(LLVMTypeOf(old)), ""));
+  assign(b, call, fold_build(b, fold, old, best));
+  choice_otherwise(e, &choice, NULL);
+  emit_lane_by_lane(e, call);
+  choice_end(e, &choice, NULL);
+}
+
+// If no lane alone would change the variable's bits, nor do all in turn.
+static void emit_extremum(Emitter *e, Value call, Value values, Value mask) {
+  Builder *b = e->b;
+  unsigned width = LLVMSizeOfTypeInBits(b->layout, folded_type(call));
+  Type bits = lanes_type(e, LLVMIntTypeInContext(b->context, width));
+  Value old = lanes_splat(e, variable_of(b, call));
+  Value updated = fold_build(b, fold_called(call), old, values);
+  Value differs = build_compare(b, LLVMBuildBitCast(b->llvm, updated, bits, ""), LLVMIntNE,
+                                LLVMBuildBitCast(b->llvm, old, bits, ""));
+  Value changes = build_select(b, mask, differs, LLVMConstNull(LLVMTypeOf(mask)));
+  Choice choice = choice_begin(e, build_not(b, fold_build_across(b, FOLD_OR, changes)));
+  choice_otherwise(e, &choice, NULL);
+  emit_new_extremum(e, call, values, mask);
+  choice_end(e, &choice, NULL);
+}
+
+void emit_fold(Emitter *e, Value call) {
+  Value values = vector_of(e, LLVMGetOperand(call, 1));
+  Value written = vector_of(e, LLVMGetOperand(call, 2));
+  Value mask = lanes_blend(e, written, LLVMConstNull(LLVMTypeOf(written)));
+  const Value *locals = map_get(e->accumulators, call);
+  if (locals) {
+    Value old = accumulated(e, call), updated = fold_build(e->b, fold_called(call), old, values);
+    LLVMBuildStore(e->b->llvm, build_select(e->b, mask, updated, old), locals[e->part]);
+  } else if (fold_called(call) == FOLD_LAST) {
+    emit_last(e, call, values, mask);
+  } else {
+    emit_extremum(e, call, values, mask);
+  }
+}
