@@ -7,7 +7,10 @@
 #include <string.h>
 
 // Counts go past 16 vectors of 16 lanes, from which on a run starts with a masked step.
-enum { MAX_COUNT = 300, SIZE = 4 * MAX_COUNT, RESULTS = 16 };
+#ifndef MAX_COUNT
+#define MAX_COUNT 300
+#endif
+enum { SIZE = 4 * MAX_COUNT, RESULTS = 16 };
 
 typedef struct Data {
   int ints[SIZE];   // 1 to 100
