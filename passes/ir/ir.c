@@ -122,6 +122,12 @@ void ir_replace(Value instruction, Value replacement) {
   LLVMInstructionEraseFromParent(instruction);
 }
 
+void ir_replace_operand(Value user, Value operand, Value replacement) {
+  for (int i = 0; i < LLVMGetNumOperands(user); i++)
+    if (LLVMGetOperand(user, i) == operand)
+      LLVMSetOperand(user, i, replacement);
+}
+
 int ir_successor_count(Block block) {
   return (int)LLVMGetNumSuccessors(LLVMGetBasicBlockTerminator(block));
 }
@@ -181,6 +187,16 @@ void ir_set_text_attribute(Value function, const char *name, const char *text) {
   LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
                           LLVMCreateStringAttribute(LLVMGetValueContext(function), name,
                                                     strlen(name), text, strlen(text)));
+}
+
+bool ir_call_has_attribute(Value call, const char *name) {
+  return LLVMGetCallSiteEnumAttribute(call, LLVMAttributeFunctionIndex, attribute_kind(name));
+}
+
+void ir_call_add_attribute(Value call, const char *name) {
+  LLVMAddCallSiteAttribute(
+      call, LLVMAttributeFunctionIndex,
+      LLVMCreateEnumAttribute(LLVMGetValueContext(call), attribute_kind(name), 0));
 }
 
 SourceLocation ir_location(Arena *arena, Value instruction) {

@@ -64,6 +64,7 @@ Value ir_first_call(Value function, Value callee);
 // Removes the declaration `name` if nothing uses it.
 void ir_drop_unused_declaration(LLVMModuleRef module, const char *name);
 void ir_replace(Value instruction, Value replacement);
+void ir_replace_operand(Value user, Value operand, Value replacement);
 
 int ir_successor_count(Block block);
 Block ir_successor(Block block, int index);
@@ -79,6 +80,9 @@ void ir_add_attribute(Value function, const char *name, uint64_t value);
 void ir_remove_attribute(Value function, const char *name);
 const char *ir_text_attribute(Arena *arena, Value function, const char *name);
 void ir_set_text_attribute(Value function, const char *name, const char *text);
+// Those of a call itself.
+bool ir_call_has_attribute(Value call, const char *name);
+void ir_call_add_attribute(Value call, const char *name);
 
 typedef struct SourceLocation {
   const char *file;

@@ -85,9 +85,7 @@ static void pass_result(Builder *b, const Chain *chain, Value slot) {
     if (!marked_loop_body_has(loop, LLVMGetUser(use)) && LLVMGetUser(use) != chain->phi)
       VEC_PUSH(chain->arena, &users, LLVMGetUser(use));
   VEC_EACH (user, &users)
-    for (int i = 0; i < LLVMGetNumOperands(*user); i++)
-      if (LLVMGetOperand(*user, i) == chain->phi)
-        LLVMSetOperand(*user, i, result);
+    ir_replace_operand(*user, chain->phi, result);
 }
 
 static void fold_chain(Builder *b, const Chain *chain) {

@@ -154,6 +154,9 @@ static bool follow_call(Chain *chain, Value call, Value own) {
     return addend == own && join_update(chain, call, FOLD_FADD);
   }
   Fold fold = fold_of_intrinsic(call);
+  // Where NaN is ruled out, it cannot serve as the identity.
+  if (fold > FOLD_LAST && LLVMGetFastMathFlags(call) & LLVMFastMathNoNaNs)
+    fold = FOLD_CHOOSE + (fold == FOLD_MAXNUM ? LLVMRealOGT : LLVMRealOLT);
   return fold != FOLD_LAST && join_update(chain, call, fold) &&
          has_same_range(chain, own, LLVMGetOperand(call, LLVMGetOperand(call, 0) == own));
 }

@@ -7,6 +7,7 @@
 #include "passes/simd/simd_loop.h"
 #include "passes/vectorize/body.h"
 #include "passes/vectorize/folds.h"
+#include "passes/vectorize/libm.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
@@ -303,6 +304,13 @@ static bool is_consecutive(const Survey *s, Value access) {
                                                         accessed_type(access));
 }
 
+static bool is_easy_fold(const Survey *s, Value call) {
+  if (fold_called(call) == FOLD_LAST)
+    return LLVMIsConstant(LLVMGetOperand(call, 2));
+  return !fold_keeps_order(fold_called(call)) ||
+         ir_text_attribute(s->context->arena, ir_function_of(call), "no-nans-fp-math");
+}
+
 static bool is_easy(const Survey *s, Value instruction) {
   LLVMOpcode opcode = ir_opcode(instruction);
   if (instruction == s->loop->marker || is_hint(instruction))
@@ -310,9 +318,9 @@ static bool is_easy(const Survey *s, Value instruction) {
   if (is_plain_access(instruction))
     return is_consecutive(s, instruction);
   if (is_fold(instruction))
-    return !fold_keeps_order(fold_called(instruction));
+    return is_easy_fold(s, instruction);
   if (opcode == LLVMCall)
-    return ir_callee(instruction) &&
+    return ir_callee(instruction) && !libm_glibc_name(instruction) &&
            llvm_intrinsic_is_lanewise(LLVMGetIntrinsicID(ir_callee(instruction)));
   bool divides =
       opcode == LLVMSDiv || opcode == LLVMUDiv || opcode == LLVMSRem || opcode == LLVMURem;

@@ -5,8 +5,6 @@
 #include "passes/simd/simd_loop.h"
 #include "passes/vectorize/body.h"
 
-#include <string.h>
-
 enum { MAX_INLINE_ROUNDS = 8, MAX_SPLIT_BYTES = 512, SMALL_CALLEE = 100 };
 
 // Twice, for variables that are reached through references. Instcombine would blur the updates.
@@ -89,44 +87,6 @@ const char *find_blocks(Arena *arena, SimdLoop *loop) {
   return obstacle;
 }
 
-static bool is_conditional_record(Value pointer) {
-  const char *name = LLVMIsAGlobalVariable(pointer) ? ir_name(pointer) : "";
-  return !strncmp(name + (*name == '.'), "pl_cond.", strlen("pl_cond."));
-}
-
-// Keeps `global` in a variable during the loop, and gives the store that starts that variable.
-static Value localize(Builder *b, const SimdLoop *loop, Value global) {
-  Type type = LLVMGlobalGetValueType(global);
-  build_before(b, LLVMGetBasicBlockTerminator(loop->blocks.preheader));
-  Value local = build_local(b, type), before = LLVMBuildLoad2(b->llvm, type, global, "");
-  Value start = LLVMBuildStore(b->llvm, before, local);
-  build_before(b, ir_first_non_phi(loop->blocks.exit));
-  LLVMBuildStore(b->llvm, LLVMBuildLoad2(b->llvm, type, local, ""), global);
-  return start;
-}
-
-// For lastprivate(conditional:), clang keeps the latest iteration and its value in globals:
-// `if (latest <= iv) latest = iv, value = x`. As iv only grows, the test may read an old `latest`.
-static void localize_conditional_records(PassContext *context, const SimdLoop *loop) {
-  Map starts = {0};
-  EACH_LOOP_INSTRUCTION(access, loop) {
-    if (ir_callee(access) && !strcmp(ir_name(ir_callee(access)), "__kmpc_critical"))
-      return; // threads share them
-  }
-  EACH_LOOP_INSTRUCTION(access, loop) {
-    Value global = is_plain_access(access) ? accessed_pointer(access) : NULL;
-    if (!global || !is_conditional_record(global))
-      continue;
-    Value start = map_get(&starts, global);
-    if (!start)
-      map_put(context->arena, &starts, global, start = localize(context->builder, loop, global));
-    if (LLVMIsALoadInst(access))
-      ir_replace(access, LLVMGetOperand(start, 0));
-    else
-      LLVMSetOperand(access, 1, LLVMGetOperand(start, 1));
-  }
-}
-
 static bool inline_round(Arena *arena, SimdLoop *loop) {
   Values calls = {0};
   EACH_LOOP_INSTRUCTION(call, loop)
@@ -172,6 +132,7 @@ static void mark_loop(PassContext *context, SimdLoop *loop, int number) {
   note_outer_locals(context, loop);
   Flow *flow = flow_create(ir_function_of(loop->variable));
   wrap_start_values(context, flow, loop);
+  detach_reduction_copies(context, flow, loop);
   flow_dispose(flow);
   split_into_rows(context, loop);
   build_before(b, LLVMGetFirstInstruction(ir_successor(loop->header, 0)));

@@ -34,6 +34,10 @@ SimdLoops simd_loops_of(Arena *arena, Value function);
 // rows.c: gives a collapsed nest an outer loop again.
 void split_into_rows(PassContext *context, SimdLoop *loop);
 
+// copies.c
+void detach_reduction_copies(PassContext *context, Flow *flow, const SimdLoop *loop);
+void localize_conditional_records(PassContext *context, const SimdLoop *loop);
+
 // isolate.c
 // Marks the loops without an obstacle, inlines their callees and puts variables in registers.
 void isolate_loops(PassContext *context, Value function, SimdLoops *loops);

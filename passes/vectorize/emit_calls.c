@@ -1,6 +1,7 @@
 // Calls: a vector intrinsic or a vector function of SLEEF where there is one, else lane by lane.
 #include "passes/ir/utilities.h"
 #include "passes/vectorize/emitter.h"
+#include "passes/vectorize/libm.h"
 #include "passes/vectorize/mathematics.h"
 #include "passes/vectorize/scalable.h"
 
@@ -98,11 +99,12 @@ static Value slice(Emitter *e, Value vector, int first, int count) {
   return lanes_shuffle(e, vector, vector, choices, count);
 }
 
-// Calls SLEEF on `count` lanes from `first` on, in as many whole registers as that takes.
+// Calls a library on `count` lanes from `first` on, in as many whole registers as that takes.
 static Value widen_mathematics(Emitter *e, Value call, int first, int count) {
   Type type = LLVMTypeOf(call);
   int bits = (int)LLVMSizeOfTypeInBits(e->b->layout, type);
-  if (count * bits > e->plan->unit.bits) {
+  Variant variant = libm_variant(e->body, e->plan, call);
+  if (count > (variant.name ? variant.lanes : e->plan->unit.bits / bits)) {
     Value low = widen_mathematics(e, call, first, count / 2);
     Value high = widen_mathematics(e, call, first + count / 2, count / 2);
     int choices[MAX_WIDTH];
@@ -110,18 +112,21 @@ static Value widen_mathematics(Emitter *e, Value call, int first, int count) {
       choices[i] = i;
     return lanes_shuffle(e, low, high, choices, count);
   }
-  Value arguments[MATHEMATICS_MAX_ARGUMENTS];
+  Value arguments[MATHEMATICS_MAX_ARGUMENTS] = {0};
   for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
     // What inactive lanes hold might send the whole vector down a slow path.
     Value harmless = lanes_splat(e, LLVMConstReal(type, 1));
     Value argument = lanes_blend(e, vector_of(e, LLVMGetOperand(call, i)), harmless);
-    arguments[i] = slice(e, argument, first, MAX(count, 128 / bits));
+    arguments[i] = slice(e, argument, first, variant.name ? variant.lanes : MAX(count, 128 / bits));
   }
-  return slice(e, mathematics_build(e->b, e->arena, &e->plan->unit, call, arguments), 0, count);
+  Value result = variant.name ? build_call(e->b, variant.name, LLVMTypeOf(arguments[0]), arguments,
+                                           (int)LLVMGetNumArgOperands(call))
+                              : mathematics_build(e->b, e->arena, &e->plan->unit, call, arguments);
+  return slice(e, result, 0, count);
 }
 
 bool has_vector_form(const Body *body, const Plan *plan, Value call) {
-  if (is_own_fold(call))
+  if (is_own_fold(call) || libm_variant(body, plan, call).name)
     return true;
   if (plan->is_scalable && !scalable_has_intrinsic(call))
     return false;
@@ -135,6 +140,7 @@ Value emit_call(Emitter *e, Value call) {
   }
   if (!has_vector_form(e->body, e->plan, call))
     return emit_lane_by_lane(e, call);
-  return mathematics_is_call(call) ? widen_mathematics(e, call, 0, e->plan->lanes)
-                                   : widen_intrinsic(e, call);
+  return mathematics_is_call(call) || libm_variant(e->body, e->plan, call).name
+             ? widen_mathematics(e, call, 0, e->plan->lanes)
+             : widen_intrinsic(e, call);
 }

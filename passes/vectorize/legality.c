@@ -124,9 +124,23 @@ const char *order_obstacle(const Body *body, Value *at) {
              : NULL;
 }
 
+// The callee of a simd loop may leave its result in a global variable that no clause names.
+static Value global_read_after_call(const Body *body) {
+  bool has_called = false;
+  EACH_BODY_INSTRUCTION (instruction, body, 0, body->nodes.count) {
+    has_called |= instruction != body->index && is_ordered(instruction) &&
+                  ir_opcode(LLVMGetNextInstruction(instruction)) != LLVMUnreachable;
+    if (has_called && LLVMIsALoadInst(instruction) && LLVMIsConstant(accessed_pointer(instruction)))
+      return instruction;
+  }
+  return NULL;
+}
+
 // Such iterations are not independent, but coverage counters and callees with state look like this,
 // and the scalar loop is right for them.
 const char *sharing_obstacle(const Body *body, Value *at) {
+  if (body_is_simd(body) && (*at = global_read_after_call(body)))
+    return "it reads a global variable that a call may have set; read that before the loop";
   Map loaded = {0};
   EACH_BODY_INSTRUCTION (access, body, 0, body->nodes.count) {
     Value pointer = is_plain_access(access) ? accessed_pointer(access) : NULL;

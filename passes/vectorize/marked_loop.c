@@ -79,8 +79,10 @@ const char *marked_loop_find(Arena *arena, Flow *flow, Value marker, MarkedLoop 
 
 static bool is_increment(Value next, Value counter) {
   int64_t step;
-  return ir_opcode(next) == LLVMAdd && LLVMGetOperand(next, 0) == counter &&
-         ir_constant(LLVMGetOperand(next, 1), &step) && step == 1;
+  for (int side = 0; ir_opcode(next) == LLVMAdd && side < 2; side++)
+    if (LLVMGetOperand(next, side) == counter)
+      return ir_constant(LLVMGetOperand(next, !side), &step) && step == 1;
+  return false;
 }
 
 // The predicate under which the loop goes on, with the counter on the left; 0 if it is not a bound.

@@ -148,6 +148,8 @@ static void open_loop(Builder *b, const MarkedLoop *loop, Counting counting, Val
   build_before(b, ir_first_non_phi(loop->body.items[0]));
   build_located_at(b, marker);
   Value index = LLVMBuildTrunc(b->llvm, build_index(b, lo, hi), LLVMTypeOf(first), "");
+  if (loop->tests_first && LLVMIsATruncInst(index) && counting.predicate >= LLVMIntSGT)
+    LLVMSetNSW(index, true); // so that widening it again gives the index
   if (loop->tests_first) {
     Value test = LLVMGetCondition(LLVMGetBasicBlockTerminator(loop->header));
     LLVMSetOperand(test, LLVMGetOperand(test, 1) == counting.counter, first);

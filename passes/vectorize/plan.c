@@ -171,7 +171,8 @@ static int parts_for_loop(const Body *body, const Plan *plan, const Node *header
                   plan->unit.registers / loop_pressure(body, plan, header));
   EACH_BODY_INSTRUCTION (instruction, body, header->index, header->latch->index + 1)
     if (is_scattered(body, instruction) ||
-        (is_outside_call(instruction) && body_is_varying(body, instruction)))
+        (is_outside_call(instruction) && body_is_varying(body, instruction) &&
+         !ir_call_has_attribute(instruction, "cold")))
       return 1;
   return parts;
 }

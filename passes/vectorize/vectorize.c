@@ -7,6 +7,7 @@
 #include "passes/ir/utilities.h"
 #include "passes/vectorize/emitter.h"
 #include "passes/vectorize/folds.h"
+#include "passes/vectorize/libm.h"
 #include "passes/vectorize/mathematics.h"
 #include "passes/vectorize/outline.h"
 #include "passes/vectorize/scalable.h"
@@ -59,6 +60,8 @@ static void adopt_constants(Value function) {
 static void normalize(PassContext *context, Body *body) {
   adopt_constants(body->function);
   body_simplify(context, body->function);
+  if (body_is_simd(body))
+    libm_prepare(context, body->function);
   body_expand_copies(body, context->builder);
   body_normalize_flow(context, body->function);
 }
