@@ -58,10 +58,15 @@ typedef struct Body {
 
 // normalize.c
 bool should_inline(Value caller, Value call);
+// Before LLVM optimizes: keeps it from unrolling loops around one that lanes may leave early.
+void body_keep_nests(Value function);
 // Inlines the visible callees.
 void body_simplify(PassContext *context, Value function);
 // Leaves only two-way branches and simple loops, whose values leave through phis.
 void body_normalize_flow(PassContext *context, Value function);
+
+// narrow.c
+void body_narrow_integers(PassContext *context, Value function);
 
 // privates.c
 // Turns short memset and memcpy, and those of private arrays, into loads and stores.
@@ -85,6 +90,9 @@ bool body_is_varying(const Body *body, Value value);
 bool body_is_surely_linear(const Body *body, Value value);
 // Whether `instruction` keeps a linear operand linear only while that does not wrap.
 bool may_wrap(Value instruction);
+
+// exits.c: whether it has changed the body, which must then be analysed again.
+bool body_rewrite_exits(const Body *body, Builder *b);
 
 // guards.c
 // Takes the guards out of an analysed body, and gives NULL if it has none. Else it gives a function

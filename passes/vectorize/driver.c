@@ -133,8 +133,7 @@ static void emit_steps(Driver *d, Value stop, bool masked) {
 static void emit_full_steps(Driver *d) {
   Builder *b = d->b;
   Emitter e = make_emitter(d, d->plan->parts);
-  Value spare = build_and(b, build_sub(b, d->hi, position(d)),
-                          build_sub(b, lanes_in(&e, e.parts), count_of(d, 1)));
+  Value spare = LLVMBuildURem(b->llvm, build_sub(b, d->hi, position(d)), lanes_in(&e, e.parts), "");
   emit_steps(d, build_sub(b, d->hi, spare), false);
 }
 

@@ -107,10 +107,7 @@ static Value widen_mathematics(Emitter *e, Value call, int first, int count) {
   if (count > (variant.name ? variant.lanes : e->plan->unit.bits / bits)) {
     Value low = widen_mathematics(e, call, first, count / 2);
     Value high = widen_mathematics(e, call, first + count / 2, count / 2);
-    int choices[MAX_WIDTH];
-    for (int i = 0; i < count; i++)
-      choices[i] = i;
-    return lanes_shuffle(e, low, high, choices, count);
+    return lanes_slice(e, low, high, 0, count);
   }
   Value arguments[MATHEMATICS_MAX_ARGUMENTS] = {0};
   for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {

@@ -109,6 +109,66 @@ static Edge make_edge(Emitter *e, const Node *from, int index) {
   return edge;
 }
 
+// A count that lanes take out of a loop needs no blend: subtracting the mask keeps it up to date in
+// the lanes that are still there.
+typedef struct Counter {
+  const Node *from; // of the edge that counts
+  int64_t step;
+} Counter;
+
+static Value without_constant(Value value, int64_t *constant) {
+  *constant = 0;
+  return ir_opcode(value) == LLVMAdd && ir_constant(LLVMGetOperand(value, 1), constant)
+             ? LLVMGetOperand(value, 0)
+             : value;
+}
+
+// Counts `phi` at `from`, if it takes a uniform variable of the loop that moves by one from there.
+static bool start_counter(Emitter *e, const Node *header, const Node *from, Value phi) {
+  Value value = ir_incoming(phi, from->block);
+  int64_t offset, step;
+  Value variable = value ? without_constant(value, &offset) : NULL;
+  if (!variable || !LLVMIsAPHINode(variable) || !body_is_uniform(e->body, variable) ||
+      LLVMGetInstructionParent(variable) != header->block ||
+      without_constant(ir_incoming(variable, header->latch->block), &step) != variable ||
+      (step != 1 && step != -1) || LLVMGetIntTypeWidth(LLVMTypeOf(phi)) > 64)
+    return false;
+  Counter *counter = ARENA_NEW(e->arena, Counter);
+  *counter = (Counter){from, step};
+  map_put(e->arena, &e->counters, phi, counter);
+  Value before = build_add(e->b, get(e, phi_variable(e, variable), 0),
+                           ir_wrapped_int(LLVMTypeOf(phi), (int64_t)((uint64_t)offset - step)));
+  EACH_PART (e)
+    set(e, phi_variable(e, phi), e->part, lanes_splat(e, before));
+  return true;
+}
+
+// Only a node that lanes pass once in each iteration can count.
+static void start_counters(Emitter *e, const Node *header) {
+  VEC_EACH (follower, &header->followers)
+    EACH_PHI (phi, (*follower)->block)
+      for (const Node *from = header->latch;
+           body_is_varying(e->body, phi) && from != header->parent; from = from->parent)
+        if (from->splits && (from == header || !from->latch) && start_counter(e, header, from, phi))
+          break;
+}
+
+// Other edges must leave the counts of the lanes that stay alone.
+static void pass_to_counter(Emitter *e, const Edge *edge, Value phi, const Counter *counter) {
+  Builder *b = e->b;
+  Variable *variable = phi_variable(e, phi);
+  EACH_PART (e) {
+    Value count = get(e, variable, e->part);
+    if (edge->from == counter->from)
+      count = (counter->step > 0 ? build_sub : build_add)(
+          b, count, LLVMBuildSExt(b->llvm, lanes_mask(e), variable->type, ""));
+    else
+      count = build_select(b, edge->mask.parts[e->part],
+                           vector_of(e, ir_incoming(phi, edge->from->block)), count);
+    set(e, variable, e->part, count);
+  }
+}
+
 // Lanes that are active but take another edge may as well write too: either they come later and
 // write again, or they never read.
 static void pass_to_phi(Emitter *e, const Edge *edge, Value phi) {
@@ -128,8 +188,13 @@ static void pass_to_phi(Emitter *e, const Edge *edge, Value phi) {
 }
 
 static void record_edge(Emitter *e, const Edge *edge) {
-  EACH_PHI (phi, edge->to->block)
-    pass_to_phi(e, edge, phi);
+  EACH_PHI (phi, edge->to->block) {
+    const Counter *counter = map_get(&e->counters, phi);
+    if (counter)
+      pass_to_counter(e, edge, phi, counter);
+    else
+      pass_to_phi(e, edge, phi);
+  }
   Variable *variable = arrivals(e, edge->to);
   if (edge->to->latch) {
     set(e, repeats(e, edge->to), 0, edge->taken);
@@ -165,6 +230,31 @@ static void emit_edge(Emitter *e, const Node *from, int index) {
   choice_end(e, &choice, NULL);
 }
 
+static void emit_exit_as_branch(Emitter *e, const Node *latch, int back) {
+  Edge leaving = make_edge(e, latch, !back);
+  Edge all = {latch, body_successor(e->body, latch, back), e->mask, ir_int(e->b->i1, -1), true};
+  record_edge(e, &all);
+  Choice choice = choice_begin(e, build_not(e->b, leaving.taken));
+  choice_otherwise(e, &choice, NULL);
+  record_edge(e, &leaving);
+  emit_edge(e, latch, back);
+  choice_end(e, &choice, NULL);
+}
+
+static void emit_edges(Emitter *e, const Node *node) {
+  int edges = ir_successor_count(node->block);
+  for (int edge = 0; edge < edges; edge++) {
+    const Node *target = body_successor(e->body, node, edge);
+    if (target->latch == node && target->index <= node->index && e->mask.occupied &&
+        plan_branches_on_exit(e->body, e->plan, target)) {
+      emit_exit_as_branch(e, node, edge);
+      return;
+    }
+  }
+  for (int edge = 0; edge < edges; edge++)
+    emit_edge(e, node, edge);
+}
+
 static void receive_phis(Emitter *e, const Node *node) {
   EACH_PHI (phi, node->block) {
     Variable *variable = phi_variable(e, phi);
@@ -189,8 +279,7 @@ static void emit_block(Emitter *e, const Node *node) {
   build_located_at(e->b, LLVMGetBasicBlockTerminator(node->block));
   emit_prefetches(e, node->block);
   expect_all(e, &node->children);
-  for (int edge = 0; edge < ir_successor_count(node->block); edge++)
-    emit_edge(e, node, edge);
+  emit_edges(e, node);
   emit_nodes(e, &node->children);
 }
 
@@ -198,6 +287,8 @@ static void emit_loop(Emitter *e, const Node *header) {
   Builder *b = e->b;
   Mask entering = e->mask;
   expect_all(e, &header->followers);
+  if (header->divergent && !plan_branches_on_exit(e->body, e->plan, header))
+    start_counters(e, header);
   Block top = build_block(b, "inner");
   LLVMBuildBr(b->llvm, top);
   build_at_end(b, top);

@@ -59,3 +59,26 @@ Value emit_scalar_gather(Emitter *e, Value load) {
                                ir_int(e->b->i32, lane), "");
   return result;
 }
+
+// Inactive lanes go to a spare variable, which saves a branch for each lane. The addresses pass
+// through memory, where scalar loads take them faster than instructions that extract them.
+Value emit_scalar_accesses(Emitter *e, Value access, Value pointers, Value stored) {
+  Builder *b = e->b;
+  Type type = accessed_type(access);
+  Value spare = build_local(b, type), table = build_local(b, LLVMTypeOf(pointers));
+  Value safe = lanes_blend(e, pointers, lanes_splat(e, spare));
+  LLVMSetVolatile(LLVMBuildStore(b->llvm, safe, table), true);
+  Value result = LLVMGetPoison(lanes_type(e, type));
+  for (int i = 0; i < e->plan->lanes; i++) {
+    Value lane = ir_int(b->i32, i), entry = LLVMBuildGEP2(b->llvm, b->pointer, table, &lane, 1, "");
+    Value pointer = LLVMBuildLoad2(b->llvm, b->pointer, entry, "");
+    LLVMSetVolatile(pointer, true);
+    Value one = stored ? LLVMBuildStore(b->llvm, LLVMBuildExtractElement(b->llvm, stored, lane, ""),
+                                        pointer)
+                       : LLVMBuildLoad2(b->llvm, type, pointer, "");
+    LLVMSetAlignment(one, 1);
+    if (!stored)
+      result = LLVMBuildInsertElement(b->llvm, result, one, lane, "");
+  }
+  return result;
+}

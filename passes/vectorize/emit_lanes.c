@@ -53,6 +53,13 @@ Value lanes_shuffle(Emitter *e, Value first, Value second, const int *choices, i
   return LLVMBuildShuffleVector(e->b->llvm, first, second, LLVMConstVector(indices, count), "");
 }
 
+Value lanes_slice(Emitter *e, Value first, Value second, int start, int count) {
+  int choices[MAX_WIDTH];
+  for (int i = 0; i < count; i++)
+    choices[i] = start + i;
+  return lanes_shuffle(e, first, second, choices, count);
+}
+
 Value lanes_mask(const Emitter *e) { return e->mask.parts[e->part]; }
 
 bool lanes_all_active(const Emitter *e) {

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-enum { MAX_SHUFFLED_STRIDE = 8 }; // in elements
+enum { MAX_SWEPT_ROWS = 16, MAX_SCALAR_LANES = 16 };
 
 void emit_privates(Emitter *e) {
   VEC_EACH (private, &e->body->privates) {
@@ -50,9 +50,17 @@ static Value transfer_whole(Emitter *e, Value access, Value pointer, Value store
   return result;
 }
 
-static Value access_scattered(Emitter *e, Value access, Value pointers) {
+static Value access_masked_lanes(Emitter *e, Value access, Value pointers) {
   return transfer_masked(e, access, lanes_type(e, accessed_type(access)), pointers,
                          stored_vector(e, access), lanes_mask(e));
+}
+
+static Value access_scattered(Emitter *e, Value access, Value pointers) {
+  bool is_usual = LLVMTypeOf(accessed_pointer(access)) == e->b->pointer;
+  if (e->plan->unit.gathers || e->plan->is_scalable || e->plan->lanes > MAX_SCALAR_LANES ||
+      !is_usual)
+    return access_masked_lanes(e, access, pointers);
+  return emit_scalar_accesses(e, access, pointers, stored_vector(e, access));
 }
 
 // Lanes lie `step` elements apart, upwards or downwards, in one long vector at `lowest`.
@@ -81,7 +89,7 @@ static int element_step(const Emitter *e, Value access) {
   int64_t size = (int64_t)LLVMABISizeOfType(e->b->layout, type);
   if (e->plan->is_scalable) // and so cannot be shuffled
     return stride == size;
-  int64_t limit = unit_masks(&e->plan->unit, e->body, access) ? MAX_SHUFFLED_STRIDE : 1;
+  int64_t limit = unit_masks(&e->plan->unit, e->body, access) ? MAX_FIELDS : 1;
   limit = MIN(limit, MAX(1, e->plan->lanes / 2));
   return is_dense(e->body, type) && stride % size == 0 && llabs(stride / size) <= limit
              ? (int)(stride / size)
@@ -115,7 +123,35 @@ static Value access_doubtful(Emitter *e, Value access, int step) {
   Value pointer = accessed_pointer(access);
   Choice choice = choice_begin(e, assurance_of(e, pointer));
   choice_otherwise(e, &choice, access_linear(e, access, step));
-  return choice_end(e, &choice, access_scattered(e, access, vector_of(e, pointer)));
+  return choice_end(e, &choice, access_masked_lanes(e, access, vector_of(e, pointer)));
+}
+
+// Stores to the `chosen` lanes of a private row. Volatile keeps LLVM from making this a masked
+// store, which the next load would have to wait for.
+static Value update_row(Emitter *e, Value access, Value row, Value chosen) {
+  Value old = transfer_whole(e, access, row, NULL);
+  LLVMSetVolatile(old, e->plan->unit.is_x86);
+  return transfer_whole(e, access, row, build_select(e->b, chosen, stored_vector(e, access), old));
+}
+
+// Visits each row of a short interleaved variable, for the lanes whose `offsets` name it.
+static Value access_by_sweep(Emitter *e, Value access, const Private *private, Value offsets) {
+  Builder *b = e->b;
+  int64_t size = private->element_bytes, lanes = e->plan->lanes;
+  Type type = LLVMIntTypeInContext(b->context, 8 * MIN(size, 4));
+  Value nowhere = lanes_splat(e, ir_int(type, -1));
+  offsets = lanes_blend(e, LLVMBuildTrunc(b->llvm, offsets, lanes_type(e, type), ""), nowhere);
+  Value result = LLVMConstNull(lanes_type(e, accessed_type(access)));
+  for (int64_t offset = 0; offset < private->bytes; offset += size) {
+    Value at = build_offset(b, scalar_of(e, private->local),
+                            ir_int(b->size, (offset * e->parts + size * e->part) * lanes));
+    Value named = build_compare(b, offsets, LLVMIntEQ, lanes_splat(e, ir_int(type, offset)));
+    if (LLVMIsAStoreInst(access))
+      update_row(e, access, at, named);
+    else
+      result = build_select(b, named, transfer_whole(e, access, at, NULL), result);
+  }
+  return result;
 }
 
 // Pointers into an interleaved variable are computed as if there were one lane, and scaled here.
@@ -126,18 +162,26 @@ static Value access_interleaved(Emitter *e, Value access, const Private *private
   Value width = LLVMBuildTrunc(b->llvm, lanes_in(e, e->parts), b->size, "");
   if (!body_is_uniform(e->body, pointer)) {
     Value places = LLVMBuildPtrToInt(b->llvm, vector_of(e, pointer), lanes_type(e, b->size), "");
-    Value rows = build_mul(b, build_sub(b, places, lanes_splat(e, origin)), lanes_splat(e, width));
+    places = build_sub(b, places, lanes_splat(e, origin));
+    if (private->bytes <= MAX_SWEPT_ROWS * private->element_bytes && !e->plan->is_scalable)
+      return access_by_sweep(e, access, private, places);
+    Value rows = build_mul(b, places, lanes_splat(e, width));
     Value offsets = build_add(b, rows, lanes_ramp(e, b->size, private->element_bytes));
     Value narrow = LLVMBuildTrunc(b->llvm, offsets, lanes_type(e, b->i32), "");
     return access_scattered(e, access, build_offset(b, base, narrow));
   }
   Value place = LLVMBuildPtrToInt(b->llvm, scalar_of(e, pointer), b->size, "");
-  Value row = build_offset(b, base, build_mul(b, build_sub(b, place, origin), width));
+  place = build_sub(b, place, origin);
+  if (!e->mask.occupied) // then the place may be anywhere
+    place = build_intrinsic(b, "llvm.umin", TYPES(b->size),
+                            VALUES(LLVMBuildFreeze(b->llvm, place, ""),
+                                   ir_int(b->size, private->bytes - private->element_bytes)));
+  Value row = build_offset(b, base, build_mul(b, place, width));
   Value at = build_offset(
       b, row, build_mul(b, lanes_in(e, e->part), ir_int(b->i64, private->element_bytes)));
   Value stored = stored_vector(e, access);
   if (stored && !lanes_all_active(e))
-    stored = lanes_blend(e, stored, transfer_whole(e, access, at, NULL));
+    return update_row(e, access, at, lanes_mask(e));
   return transfer_whole(e, access, at, stored);
 }
 
@@ -151,6 +195,9 @@ Value emit_access(Emitter *e, Value access) {
     Value gathered = LLVMIsALoadInst(access) ? emit_scalar_gather(e, access) : NULL;
     return gathered ? gathered : access_scattered(e, access, vector_of(e, pointer));
   }
+  Value field = NULL;
+  if (emit_record_access(e, access, step, &field))
+    return field;
   return assurance_of(e, pointer) ? access_doubtful(e, access, step)
                                   : access_linear(e, access, step);
 }

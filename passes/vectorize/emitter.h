@@ -25,6 +25,8 @@ typedef struct Emitter {
   Map assurances;         // for doubtful linear values, whether they are linear in this step
   Map vectors[MAX_PARTS]; // varying values
   Map variables;          // what edges pass to phis and nodes
+  Map records;            // from stores to the records that they wait in
+  Map counters;           // from phis after a loop to the nodes whose edges count them
 } Emitter;
 
 #define EACH_PART(e) for ((e)->part = 0; (e)->part < (e)->parts; (e)->part++)
@@ -38,6 +40,8 @@ Value lanes_splat(Emitter *e, Value scalar);
 Value lanes_ramp(Emitter *e, Type element, int64_t stride);
 // `count` elements chosen from two vectors; -1 chooses none.
 Value lanes_shuffle(Emitter *e, Value first, Value second, const int *choices, int count);
+// `count` consecutive elements of two vectors, laid end to end.
+Value lanes_slice(Emitter *e, Value first, Value second, int start, int count);
 Value lanes_mask(const Emitter *e);
 bool lanes_all_active(const Emitter *e);
 // `value` in the active lanes, `otherwise` in the rest.
@@ -80,6 +84,8 @@ void emit_instruction(Emitter *e, Value instruction);
 Value emit_division(Emitter *e, Value division);
 // NULL where a gather instruction is needed.
 Value emit_scalar_gather(Emitter *e, Value load);
+// Loads through `pointers`, or stores `stored`, with one scalar access for each lane.
+Value emit_scalar_accesses(Emitter *e, Value access, Value pointers, Value stored);
 void emit_privates(Emitter *e);
 Value emit_access(Emitter *e, Value access);
 bool has_vector_form(const Body *body, const Plan *plan, Value call);
@@ -95,6 +101,10 @@ bool is_own_fold(Value instruction);
 void emit_accumulators(Emitter *e);
 void emit_totals(Emitter *e);
 void emit_fold(Emitter *e, Value call);
+
+// emit_records.c: false unless `access` is one of those to adjacent records of so many fields.
+enum { MAX_FIELDS = 8 };
+bool emit_record_access(Emitter *e, Value access, int fields, Value *result);
 
 // emit_prefetch.c: for the streams of a block that has been emitted.
 void emit_prefetches(Emitter *e, Block block);

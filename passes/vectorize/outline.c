@@ -4,6 +4,7 @@
 #include "passes/ir/flow.h"
 #include "passes/ir/report.h"
 #include "passes/ir/utilities.h"
+#include "passes/vectorize/body.h"
 #include "passes/vectorize/vectorize.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -132,6 +133,19 @@ static Value build_index(Builder *b, Value lo, Value hi) {
   return index;
 }
 
+// An `int` counter cannot wrap. Told so, LLVM uses the index as it is, and lanes need no check.
+static void bound_index(Builder *b, Value index, Value first) {
+  unsigned bits = LLVMGetIntTypeWidth(LLVMTypeOf(first));
+  if (bits >= 64)
+    return;
+  int64_t end = 1LL << (bits - 1), start = -end;
+  if (LLVMIsAConstantInt(first))
+    start = LLVMConstIntGetSExtValue(first);
+  LLVMSetMetadata(
+      index, ir_metadata_kind(b->context, "range"),
+      LLVMMDNodeInContext(b->context, VALUES(ir_int(b->i64, start), ir_int(b->i64, end))));
+}
+
 static void redirect(Builder *b, Block block, Block target) {
   Value branch = LLVMGetBasicBlockTerminator(block);
   build_before(b, branch);
@@ -147,7 +161,10 @@ static void open_loop(Builder *b, const MarkedLoop *loop, Counting counting, Val
   Value hi = build_add(b, lo, build_trip_count(b, loop, counting, first));
   build_before(b, ir_first_non_phi(loop->body.items[0]));
   build_located_at(b, marker);
-  Value index = LLVMBuildTrunc(b->llvm, build_index(b, lo, hi), LLVMTypeOf(first), "");
+  Value index = build_index(b, lo, hi);
+  if (loop->tests_first && counting.predicate == LLVMIntSLT)
+    bound_index(b, index, first);
+  index = LLVMBuildTrunc(b->llvm, index, LLVMTypeOf(first), "");
   if (loop->tests_first && LLVMIsATruncInst(index) && counting.predicate >= LLVMIntSGT)
     LLVMSetNSW(index, true); // so that widening it again gives the index
   if (loop->tests_first) {
@@ -199,6 +216,7 @@ static void outline_loop(PassContext *context, Flow *flow, Value marker, const M
   ir_remove_attribute(function, "alwaysinline");
   ir_add_attribute(function, "noinline", 0);
   raise_privates(function, sunk);
+  body_keep_nests(function);
 }
 
 static Values markers_in(Arena *arena, Value function, Value marker_function) {

@@ -10,9 +10,9 @@
 
 enum {
   MAX_PRIVATE_BYTES = 256 << 10, // of stack, for all lanes
-  MAX_STEP_COST = 400,           // more vectors in flight would only swell the code
-  TEMPORARIES = 2,               // registers that a vector in flight needs beyond its variables
+  MAX_STEP_COST = 600,           // more vectors in flight would only swell the code
   SKIP_COST = 24,                // what a test and the risk of mispredicting it are worth
+  LONG_CHAIN = 24,               // cycles, which hide a few spills
   SLOW_COST = 12,
   USUAL_CACHE_BYTES = 16 << 20, // of the last level, which LLVM does not know
 };
@@ -30,6 +30,7 @@ VectorUnit vector_unit_of(PassContext *context, Value function) {
     unit.bits = 512;
   if (llvm_target_has(function, "+avx"))
     unit.masked_bits = llvm_target_has(function, "+avx512bw") ? 8 : 32;
+  unit.gathers = llvm_target_has(function, "+avx512f") || llvm_target_has(function, "+fast-gather");
   return unit;
 }
 
@@ -86,8 +87,6 @@ static bool needs_a_lane(const Body *body, Value instruction) {
   if (LLVMIsATerminatorInst(instruction))
     return LLVMGetNumSuccessors(instruction) > 1 &&
            body_is_uniform(body, LLVMGetCondition(instruction));
-  if (is_plain_access(instruction) && map_get(&body->interleaved, accessed_pointer(instruction)))
-    return true;
   return body_is_uniform(body, instruction) && !llvm_is_speculatable(instruction);
 }
 
@@ -145,47 +144,76 @@ static int registers_for(const Body *body, const Plan *plan, Value value) {
   return bits > 1 ? howmany(bits * plan->lanes, plan->unit.bits) : 0;
 }
 
-// The registers that one vector holds throughout an inner loop. What the loop only reads can be a
-// memory operand, and counts half.
-static int loop_pressure(const Body *body, const Plan *plan, const Node *header) {
-  int carried = header->divergent, read = 0;
-  Map seen = {0};
-  EACH_PHI (phi, header->block)
-    carried += registers_for(body, plan, phi);
-  EACH_BODY_INSTRUCTION (instruction, body, header->index, header->latch->index + 1)
-    for (int i = 0; i < LLVMGetNumOperands(instruction) && !LLVMIsAPHINode(instruction); i++) {
-      Value operand = LLVMGetOperand(instruction, i);
-      if (!LLVMIsAInstruction(operand) || map_get(&seen, operand))
-        continue;
-      map_put(body->arena, &seen, operand, operand);
-      const Node *home = map_get(&body->node_of, LLVMGetInstructionParent(operand));
-      read += home->index < header->index ? registers_for(body, plan, operand) : 0;
-    }
-  return carried + read / 2 + TEMPORARIES;
+static int registers_for_phis(const Body *body, const Plan *plan, const Node *node) {
+  int registers = 0;
+  EACH_PHI (phi, node->block)
+    registers += registers_for(body, plan, phi);
+  return registers;
+}
+
+// The registers that one vector holds throughout an inner loop: its variables, one for its mask
+// or its test and, `with_exits`, what lanes take along. What the loop only reads can be a memory
+// operand.
+static int loop_pressure(const Body *body, const Plan *plan, const Node *header, bool with_exits) {
+  int taken = 0;
+  VEC_EACH (follower, &header->followers)
+    taken = MAX(taken, registers_for_phis(body, plan, *follower));
+  return MAX(1,
+             registers_for_phis(body, plan, header) + header->divergent + (with_exits ? taken : 0));
 }
 
 // An inner loop is a chain of dependences, which other vectors fill the gaps of. But lanes that
-// diverge wait for the slowest of all, and gathers and calls lane by lane leave no gaps.
-static int parts_for_loop(const Body *body, const Plan *plan, const Node *header) {
-  int parts = MIN(header->divergent ? MAX_PARTS / 2 : MAX_PARTS,
-                  plan->unit.registers / loop_pressure(body, plan, header));
-  EACH_BODY_INSTRUCTION (instruction, body, header->index, header->latch->index + 1)
-    if (is_scattered(body, instruction) ||
-        (is_outside_call(instruction) && body_is_varying(body, instruction) &&
-         !ir_call_has_attribute(instruction, "cold")))
+// diverge wait for the slowest of all, and calls lane by lane leave no gaps.
+static int parts_wanted(const Body *body, const Plan *plan, const Node *header) {
+  double busy = busy_cycles(body, header);
+  // For chains through memory, and the loop's own overhead.
+  int least = busy < 2 && !header->divergent ? MAX_PARTS : 4;
+  EACH_BODY_INSTRUCTION (instruction, body, header->index, header->latch->index + 1) {
+    if (is_outside_call(instruction) && body_is_varying(body, instruction) &&
+        !ir_call_has_attribute(instruction, "cold"))
       return 1;
-  return parts;
+    least = is_scattered(body, instruction) ? 1 : least;
+  }
+  int wanted = MAX(least, 1 + (int)(chain_cycles(body, header) / busy));
+  return header->divergent ? MIN(wanted, MAX(4, plan->unit.bits / 8 / plan->lanes)) : wanted;
+}
+
+static int parts_held(const Body *body, const Plan *plan, const Node *header, bool with_exits) {
+  int spare = chain_cycles(body, header) >= LONG_CHAIN ? plan->unit.registers / 4 : -1;
+  return (plan->unit.registers + spare) / loop_pressure(body, plan, header, with_exits);
+}
+
+bool plan_branches_on_exit(const Body *body, const Plan *plan, const Node *header) {
+  for (int i = header->index; i < header->latch->index; i++)
+    if (body->nodes.items[i]->splits || (i > header->index && body->nodes.items[i]->latch))
+      return false;
+  return header->latch->splits && !plan->is_scalable && chain_cycles(body, header) < LONG_CHAIN &&
+         parts_held(body, plan, header, true) < parts_wanted(body, plan, header);
+}
+
+static int parts_for_loop(const Body *body, const Plan *plan, const Node *header) {
+  bool with_exits = header->divergent && !plan_branches_on_exit(body, plan, header);
+  return MIN(parts_wanted(body, plan, header), parts_held(body, plan, header, with_exits));
+}
+
+static bool has_inner_loops(const Body *body, const Node *header) {
+  for (int i = header->index + 1; i <= header->latch->index; i++)
+    if (body->nodes.items[i]->latch)
+      return true;
+  return false;
 }
 
 static int choose_parts(const Body *body, const Plan *plan, Census census) {
   // Without inner loops the processor overlaps steps by itself, unless they are tiny or long.
   enum { TINY_COST = 8 };
   int parts = census.has_loops ? MAX_PARTS : census.cost <= TINY_COST ? 4 : 2;
+  if (!census.has_loops && census.data_bits == 8 && census.widest_bits > 8)
+    parts /= 2; // a vector of widened bytes is two already
   VEC_EACH (node, &body->nodes)
-    if ((*node)->latch)
+    if ((*node)->latch && !has_inner_loops(body, *node))
       parts = MIN(parts, parts_for_loop(body, plan, *node));
-  int budget = census.has_loops ? MAX_STEP_COST : MAX_STEP_COST / 2;
-  return power_of_two_below(MIN(parts, budget / MAX(census.cost, 1)));
+  int budget = census.has_loops ? MAX_STEP_COST : MAX_STEP_COST / 3;
+  return MAX(1, MIN(parts, budget / MAX(census.cost, 1)));
 }
 
 int64_t plan_width_limit(const Body *body) {
@@ -223,6 +251,9 @@ static bool gathers_dominate(const Body *body, const Plan *plan) {
       vector += weight * idling * (gathers ? GATHER_COST : (double)cost / plan->lanes);
       gathers_while_divergent |= gathers && idling > 1;
     }
+    if ((*node)->latch) // scalar code waits too, as for each link of a list
+      scalar +=
+          weight * (chain_cycles(body, *node) >= GATHER_CHAIN ? chain_cycles(body, *node) : 0);
   }
   return gathers_while_divergent && vector > scalar;
 }

@@ -4,12 +4,13 @@
 
 #include "passes/vectorize/body.h"
 
-enum { MAX_PARTS = 8 };
+enum { MAX_PARTS = 8, GATHER_CHAIN = 32 }; // the latter: the cycles until a gather's result
 
 typedef struct VectorUnit {
   int bits, registers;
   int masked_bits; // the narrowest element that it loads and stores under a mask; 0 if none
   bool is_x86, fuses;
+  bool gathers; // faster than scalar loads do
   bool divides; // integers
 } VectorUnit;
 
@@ -35,5 +36,12 @@ int64_t plan_width_limit(const Body *body);
 const char *plan_loop(PassContext *context, const Body *body, Plan *plan);
 // Whether the subtree of `node` must be, or is worth being, jumped over when it has no lane.
 bool plan_skips(const Body *body, const Plan *plan, const Node *node);
+// Whether a loop is so short of registers that its mask, and what lanes take along, had better stay
+// in memory, and change only behind a branch that is taken when some lane leaves.
+bool plan_branches_on_exit(const Body *body, const Plan *plan, const Node *header);
+
+// chains.c: for one vector in one iteration of the loop at `header`.
+int chain_cycles(const Body *body, const Node *header);
+double busy_cycles(const Body *body, const Node *header);
 
 #endif

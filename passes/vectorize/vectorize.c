@@ -78,8 +78,22 @@ static const char *analyse(Body *body, Value *at) {
   return sharing_obstacle(body, at);
 }
 
-static const char *analyse_without_guards(PassContext *context, Body *body, Value *at) {
+static const char *analyse_with_better_exits(PassContext *context, Body *body, Value *at) {
+  enum { MAX_ROUNDS = 8 };
   const char *obstacle = analyse(body, at);
+  for (int i = 0; i < MAX_ROUNDS && !obstacle && body_rewrite_exits(body, context->builder); i++) {
+    *body = (Body){.arena = body->arena,
+                   .layout = body->layout,
+                   .function = body->function,
+                   .index = body->index};
+    llvm_run_passes(context->host, body->function, "dce,lcssa");
+    obstacle = analyse(body, at);
+  }
+  return obstacle;
+}
+
+static const char *analyse_without_guards(PassContext *context, Body *body, Value *at) {
+  const char *obstacle = analyse_with_better_exits(context, body, at);
   Value segment = obstacle ? NULL : body_extract_guards(body, context->builder);
   if (!segment)
     return obstacle;

@@ -67,13 +67,12 @@ static int halvings(double x) {
   return count;
 }
 
-// CHECK-LABEL: @counter_of_divergent_loop_is_scalar(
+// CHECK-LABEL: @counter_of_divergent_loop_adds_the_mask(
 // CHECK-NOT: call {{.*}}@halvings
 // CHECK: inner{{.*}}:
-// CHECK-DAG: phi <8 x i1>
-// CHECK-DAG: phi i32
-// CHECK: select <8 x i1> {{.*}}, <8 x i32>
-void counter_of_divergent_loop_is_scalar(int *counts, const double *a, long n) {
+// CHECK: phi <8 x i1>
+// CHECK: zext <8 x i1> {{.*}} to <8 x i32>
+void counter_of_divergent_loop_adds_the_mask(int *counts, const double *a, long n) {
   for (long i = 0; i < n; i++) {
     __pagelane_vp_loop();
     counts[i] = halvings(a[i]);

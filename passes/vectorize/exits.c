@@ -1,0 +1,142 @@
+// Rewrites the exits of inner loops, so that more is uniform there.
+//
+// After `while (j > 0 && t[j - 1] > x) j--;` lanes disagree on `j`, so `t[j] = x` would scatter.
+// But those that leave in one iteration agree, so the store moves onto the edges by which they
+// leave. And in `k < limit && x < 4`, the uniform half gets a branch of its own, which needs no
+// mask.
+#include "passes/ir/utilities.h"
+#include "passes/vectorize/body.h"
+
+enum { BUDGET = 32 }; // values looked at, and so at most copied, for one store
+
+static bool is_made_in(Value value, Block block) {
+  return LLVMIsAInstruction(value) && LLVMGetInstructionParent(value) == block;
+}
+
+// Whether a store can move from before `position` to the edges into its block.
+static bool is_passable(const Body *body, Value position) {
+  for (Value above = position; (above = LLVMGetPreviousInstruction(above));)
+    if (!LLVMIsAPHINode(above) && (llvm_reads_memory(above) || !llvm_is_speculatable(above)))
+      return false;
+  const Node *node = map_get(&body->node_of, LLVMGetInstructionParent(position));
+  return node->parent && !node->latch;
+}
+
+// Whether `value` is uniform on every edge into `block`, or on the edges before those.
+static bool agrees_on_edges(const Body *body, Value value, Block block, int *budget) {
+  if (--*budget < 0 || !is_made_in(value, block))
+    return *budget >= 0 && body_is_uniform(body, value);
+  for (int i = 0; i < LLVMGetNumOperands(value); i++) {
+    Value operand = LLVMGetOperand(value, i);
+    Block from = LLVMIsAPHINode(value) ? LLVMGetIncomingBlock(value, i) : block;
+    if (from != block && body_is_uniform(body, operand))
+      continue;
+    if (from != block &&
+        (ir_successor_count(from) > 1 || !is_passable(body, LLVMGetBasicBlockTerminator(from))))
+      return false;
+    if (!agrees_on_edges(body, operand, from, budget))
+      return false;
+  }
+  return true;
+}
+
+static bool should_move(const Body *body, Value store) {
+  Block block = LLVMGetInstructionParent(store);
+  Value pointer = accessed_pointer(store), stored = LLVMGetOperand(store, 0);
+  int budget = BUDGET;
+  return map_get(&body->interleaved, pointer) && body_is_varying(body, pointer) &&
+         (!is_made_in(stored, block) || LLVMIsAPHINode(stored)) && is_passable(body, store) &&
+         ir_predecessors(body->arena, block).count <= BUDGET / 4 &&
+         agrees_on_edges(body, pointer, block, &budget);
+}
+
+// Copies what `block` computes for `value`, as it would on coming from `from`.
+static Value copy_for_edge(Builder *b, Value value, Block from, Block block) {
+  if (!is_made_in(value, block))
+    return value;
+  if (LLVMIsAPHINode(value))
+    return ir_incoming(value, from);
+  Value copy = LLVMInstructionClone(value);
+  for (int i = 0; i < LLVMGetNumOperands(value); i++)
+    LLVMSetOperand(copy, i, copy_for_edge(b, LLVMGetOperand(value, i), from, block));
+  LLVMInsertIntoBuilder(b->llvm, copy);
+  return copy;
+}
+
+// The store goes before the branch, under the same condition, and so stays inside the loop.
+static void store_on_edge(Builder *b, Value store, Block from) {
+  Block block = LLVMGetInstructionParent(store);
+  Value branch = LLVMGetBasicBlockTerminator(from);
+  build_before(b, branch);
+  if (ir_successor_count(from) > 1 && ir_successor(from, 0) != ir_successor(from, 1)) {
+    Block rest = llvm_split_block(branch);
+    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(from));
+    build_at_end(b, from);
+    Block leaving = build_block(b, "leaving");
+    bool on_true = ir_successor(rest, 0) == block;
+    LLVMBuildCondBr(b->llvm, LLVMGetCondition(branch), on_true ? leaving : rest,
+                    on_true ? rest : leaving);
+    build_at_end(b, leaving);
+    build_before(b, LLVMBuildBr(b->llvm, rest));
+    from = rest;
+  }
+  copy_for_edge(b, store, from, block);
+}
+
+static bool move_store(const Body *body, Builder *b) {
+  EACH_BODY_INSTRUCTION (store, body, 0, body->nodes.count) {
+    if (!LLVMIsAStoreInst(store) || !is_plain_access(store) || !should_move(body, store))
+      continue;
+    Blocks sources = ir_predecessors(body->arena, LLVMGetInstructionParent(store));
+    VEC_EACH (from, &sources)
+      store_on_edge(b, store, *from);
+    LLVMInstructionEraseFromParent(store);
+    return true;
+  }
+  return false;
+}
+
+// The two halves of `&&` or `||`; false if `condition` is neither.
+static bool split_condition(Value condition, Value halves[2], bool *is_or) {
+  LLVMOpcode opcode = ir_opcode(condition);
+  if (opcode != LLVMSelect && opcode != LLVMAnd && opcode != LLVMOr)
+    return false;
+  bool selects = opcode == LLVMSelect;
+  *is_or = selects ? LLVMGetOperand(condition, 1) == LLVMConstAllOnes(LLVMTypeOf(condition))
+                   : opcode == LLVMOr;
+  halves[0] = LLVMGetOperand(condition, 0);
+  halves[1] = LLVMGetOperand(condition, selects && *is_or ? 2 : 1);
+  return !selects || *is_or || LLVMIsNull(LLVMGetOperand(condition, 2));
+}
+
+static bool leaves_loop(const Node *from, const Node *to) {
+  const Node *latch = to->parent ? to->parent->latch : NULL;
+  return latch && from->index <= latch->index && to->index > latch->index;
+}
+
+static bool split_exit(const Body *body, Builder *b, const Node *node) {
+  Value branch = LLVMGetBasicBlockTerminator(node->block), halves[2];
+  bool is_or;
+  if (!node->splits || !split_condition(LLVMGetCondition(branch), halves, &is_or))
+    return false;
+  const Node *target = body_successor(body, node, !is_or);
+  int uniform = body_is_uniform(body, halves[1]);
+  if (!body_is_uniform(body, halves[uniform]) || !leaves_loop(node, target))
+    return false;
+  Block rest = llvm_split_block(branch);
+  LLVMSetCondition(branch, halves[!uniform]);
+  LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(node->block));
+  build_at_end(b, node->block);
+  LLVMBuildCondBr(b->llvm, LLVMBuildFreeze(b->llvm, halves[uniform], ""),
+                  is_or ? target->block : rest, is_or ? rest : target->block);
+  EACH_PHI (phi, target->block)
+    ir_add_incoming(phi, ir_incoming(phi, rest), node->block);
+  return true;
+}
+
+bool body_rewrite_exits(const Body *body, Builder *b) {
+  bool changed = false;
+  VEC_EACH (node, &body->nodes)
+    changed |= split_exit(body, b, *node);
+  return changed || move_store(body, b);
+}
