@@ -4,10 +4,12 @@
 #include <math.h>
 #include <stdlib.h>
 
+static int row_of(int i) { return i / SIDE; }
+
 void escape(int n, int limit, int *counts) {
 #pragma omp simd
   for (int i = 0; i < n; i++) {
-    float re = (i % SIDE) * (3.0F / SIDE) - 2, im = (i / SIDE) * (2.0F / SIDE) - 1;
+    float re = (i % SIDE) * (3.0F / SIDE) - 2, im = row_of(i) * (2.0F / SIDE) - 1;
     float x = 0, y = 0;
     int count = 0;
     for (; count < limit && x * x + y * y <= 4; count++) {
@@ -54,7 +56,7 @@ static float distance_to_scene(float x, float y, float z) {
 void march(int n, int limit, float *depths) {
 #pragma omp simd
   for (int i = 0; i < n; i++) {
-    float u = (i % SIDE) * (1.0F / SIDE) - 0.5F, v = 0.3F - (i / SIDE) * (1.0F / SIDE);
+    float u = (i % SIDE) * (1.0F / SIDE) - 0.5F, v = 0.3F - row_of(i) * (1.0F / SIDE);
     float scale = 1 / sqrtf(u * u + v * v + 1), depth = 0;
     for (int k = 0; k < limit && depth < 20; k++) {
       float gap = distance_to_scene(u * scale * depth, v * scale * depth + 1, scale * depth - 4);
@@ -163,7 +165,7 @@ static float between(float from, float to, float t) {
 void noise(int n, int octaves, float *heights) {
 #pragma omp simd
   for (int i = 0; i < n; i++) {
-    float x = (i % SIDE) * 0.03F, y = (i / SIDE) * 0.03F, height = 0, weight = 1;
+    float x = (i % SIDE) * 0.03F, y = row_of(i) * 0.03F, height = 0, weight = 1;
     for (int octave = 0; octave < octaves; octave++) {
       float left = floorf(x), top = floorf(y);
       int column = (int)left, row = (int)top;

@@ -72,7 +72,7 @@ KERNEL(downwards_with_breaks, {
 
 KERNEL(wrapping_byte, {
   uint8_t count = 250;
-  for (float x = d->in.f32[i] * 150; x < 20; x++)
+  for (int x = d->in.i32[i]; x * 0.15F < 20; x += 7)
     count++;
   d->out.u8[i] = count;
 })
