@@ -23,6 +23,7 @@ typedef struct Options {
   Stage stage;
   Vectorize vectorize;
   bool lockstep;
+  bool lacks_order; // no option: clang has dropped directives that order a simd loop's iterations
 } Options;
 
 // Applies "NAME=V" or "NAME", written without dashes.

@@ -79,6 +79,11 @@ Value ir_callee(Value value) {
   return is_call ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL;
 }
 
+bool ir_calls_prefix(Value value, const char *prefix) {
+  Value callee = ir_callee(value);
+  return callee && !strncmp(ir_name(callee), prefix, strlen(prefix));
+}
+
 bool ir_is_intrinsic(Value value, const char *name) {
   Value callee = ir_callee(value);
   unsigned id = callee ? LLVMGetIntrinsicID(callee) : 0;

@@ -54,6 +54,8 @@ unsigned ir_metadata_kind(LLVMContextRef context, const char *name);
 
 // The function that `value` calls directly, or NULL.
 Value ir_callee(Value value);
+// Whether `value` calls a function whose name starts so.
+bool ir_calls_prefix(Value value, const char *prefix);
 // Whether `value` calls the intrinsic `name`, given without its type suffixes.
 bool ir_is_intrinsic(Value value, const char *name);
 bool ir_is_any_intrinsic(Value value, const char *const *names, int count);

@@ -5,11 +5,6 @@
 
 #include <string.h>
 
-static bool calls(Value instruction, const char *prefix) {
-  Value callee = ir_callee(instruction);
-  return callee && !strncmp(ir_name(callee), prefix, strlen(prefix));
-}
-
 // Makes `listing`, and all after it, use a new variable with the same value.
 static void hand_over_copy(PassContext *context, Flow *flow, Value listing) {
   Builder *b = context->builder;
@@ -46,7 +41,7 @@ static bool is_used_in_loop(Flow *flow, const SimdLoop *loop, Value local) {
 // Threads combine their sums through a list of addresses, in the first such call after the loop.
 void detach_reduction_copies(PassContext *context, Flow *flow, const SimdLoop *loop) {
   Value call = LLVMGetBasicBlockTerminator(loop->latch);
-  while (call && !calls(call, "__kmpc_reduce"))
+  while (call && !ir_calls_prefix(call, "__kmpc_reduce"))
     call = ir_next_in_function(call);
   if (!call || !flow_loop_of(flow, loop->header) ||
       flow_dominates(flow, LLVMGetInstructionParent(call), loop->header))
@@ -76,10 +71,10 @@ static Value localize(Builder *b, const SimdLoop *loop, Value global) {
 // `if (latest <= iv) latest = iv, value = x`. As iv only grows, the test may read an old `latest`.
 void localize_conditional_records(PassContext *context, const SimdLoop *loop) {
   Map starts = {0};
-  EACH_LOOP_INSTRUCTION(call, loop)
-  if (calls(call, "__kmpc_critical"))
-    return; // threads share them
-  EACH_LOOP_INSTRUCTION(access, loop) {
+  EACH_LOOP_INSTRUCTION (call, loop)
+    if (ir_calls_prefix(call, "__kmpc_critical"))
+      return; // threads share them
+  EACH_LOOP_INSTRUCTION (access, loop) {
     Value global = is_plain_access(access) ? accessed_pointer(access) : NULL;
     if (!global || !is_conditional_record(global))
       continue;

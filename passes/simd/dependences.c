@@ -110,7 +110,7 @@ static void add_call(Survey *s, Value call) {
 }
 
 static const char *collect_accesses(Survey *s) {
-  EACH_LOOP_INSTRUCTION(instruction, s->loop) {
+  EACH_LOOP_INSTRUCTION (instruction, s->loop) {
     bool is_dead_end = !ir_successor_count(*instruction_block);
     if (LLVMIsAInvokeInst(instruction))
       return "it calls a function that may throw; declare that noexcept";
@@ -266,19 +266,35 @@ static bool conflict(Survey *s, const Access *write, const Access *other) {
       formula_of(s->evolution, write->pointer) == formula_of(s->evolution, other->pointer))
     return false;
   s->loop->in_order = true;
-  // Without its threads, clang writes an atomic update as a plain one. And the sides of a branch
-  // run in any order.
+  // Lanes may update one element, as in a histogram. And the sides of a branch run in any order.
   return (!advances && !other->writes) || !(leads_to(s, write, other) || leads_to(s, other, write));
 }
 
+static bool is_variable(Value object) {
+  return LLVMIsAAllocaInst(object) || LLVMIsAGlobalVariable(object);
+}
+
+static bool may_overlap(Value first, Value second) {
+  return !is_same_object(first, second) && !(is_variable(first) && is_variable(second));
+}
+
 static const char *write_obstacle(Survey *s, const Access *write) {
-  if (LLVMIsAAllocaInst(write->object) && !is_outer_local(s->loop, write->object))
+  bool is_copy = LLVMIsAAllocaInst(write->object) && !is_outer_local(s->loop, write->object);
+  if (is_copy && marked_loop_body_has(&s->loop->blocks, write->object))
+    return "it has an array of variable length; give the array a constant size";
+  if (!write->bytes && !map_get(&s->varying, write->pointer))
+    return "a callee may write through a pointer that all iterations share; define the callee in "
+           "this file, or declare it pure";
+  if (is_copy)
     return "it updates a clause's copy of an array or struct; reduce into scalar variables";
   if (!map_get(&s->varying, write->pointer))
     return shared_variable;
-  VEC_EACH (other, &s->accesses)
+  VEC_EACH (other, &s->accesses) {
     if (is_same_object(write->object, other->object) && conflict(s, write, other))
       return dependent;
+    s->loop->in_order |=
+        !other->writes && may_overlap(write->object, other->object) && leads_to(s, write, other);
+  }
   return NULL;
 }
 
@@ -333,8 +349,8 @@ bool suits_llvm(PassContext *context, SimdLoop *loop) {
   Survey s = survey_create(context, loop);
   s.varying = derived_from_counter(&s, false);
   bool easy = true;
-  EACH_LOOP_INSTRUCTION(instruction, loop)
-  easy &= is_easy(&s, instruction);
+  EACH_LOOP_INSTRUCTION (instruction, loop)
+    easy &= is_easy(&s, instruction);
   evolution_dispose(s.evolution);
   return easy;
 }

@@ -5,7 +5,8 @@
 #include "passes/simd/simd_loop.h"
 #include "passes/vectorize/body.h"
 
-enum { MAX_INLINE_ROUNDS = 8, MAX_SPLIT_BYTES = 512, SMALL_CALLEE = 100 };
+enum { MAX_INLINE_ROUNDS = 8, MAX_SPLIT_BYTES = 512 };
+enum { SMALL_CALLEE = 100, MAX_INLINED = 12000 }; // instructions, before any optimization
 
 // Twice, for variables that are reached through references. Instcombine would blur the updates.
 static const char simplify[] = "sroa<modify-cfg>,early-cse<memssa>,simplifycfg,sroa<modify-cfg>,"
@@ -87,17 +88,38 @@ const char *find_blocks(Arena *arena, SimdLoop *loop) {
   return obstacle;
 }
 
+// Such as the constructor of an iterator, which would keep that in memory.
+static void add_calls_on_copies(Arena *arena, const SimdLoop *loop, Values *calls) {
+  Map seen = {0};
+  Values locals = locals_used_in_body(arena, &loop->blocks);
+  VEC_EACH (local, &locals)
+    EACH_USE (use, *local) {
+      Value call = LLVMGetUser(use);
+      if (is_outer_local(loop, *local) || !ir_callee(call) || map_get(&seen, call) ||
+          marked_loop_body_has(&loop->blocks, call))
+        continue;
+      map_put(arena, &seen, call, call);
+      VEC_PUSH(arena, calls, call);
+    }
+}
+
 static bool inline_round(Arena *arena, SimdLoop *loop) {
   Values calls = {0};
-  EACH_LOOP_INSTRUCTION(call, loop)
-  if (ir_callee(call))
-    VEC_PUSH(arena, &calls, call);
-  bool inlined = false;
-  VEC_EACH (call, &calls)
-    if (should_inline(ir_function_of(*call), *call)) {
-      loop->has_large_callee |= ir_instruction_count(ir_callee(*call)) > SMALL_CALLEE;
-      inlined |= llvm_inline_call(*call);
+  EACH_LOOP_INSTRUCTION (call, loop)
+    if (ir_callee(call)) {
+      VEC_PUSH(arena, &calls, call);
+      loop->is_ordered |= ir_calls_prefix(call, "__captured_stmt"); // clang's name for the region
     }
+  add_calls_on_copies(arena, loop, &calls);
+  bool inlined = false;
+  VEC_EACH (call, &calls) {
+    int size = ir_instruction_count(ir_callee(*call));
+    if (loop->inlined + size <= MAX_INLINED && may_inline(*call) && llvm_inline_call(*call)) {
+      loop->inlined += size;
+      loop->has_large_callee |= size > SMALL_CALLEE;
+      inlined = true;
+    }
+  }
   return inlined;
 }
 

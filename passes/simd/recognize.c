@@ -63,17 +63,6 @@ static bool derives_counters(Block start, Value variable) {
   return false;
 }
 
-// Clang moves an ordered region to a function, and drops the promise of independence.
-static bool has_ordered_region(const SimdLoop *loop) {
-  static const char region[] = "__captured_stmt";
-  for (Block block = loop->header; block && block != loop->latch;
-       block = LLVMGetNextBasicBlock(block))
-    EACH_INSTRUCTION (call, block)
-      if (ir_callee(call) && !strncmp(ir_name(ir_callee(call)), region, strlen(region)))
-        return true;
-  return false;
-}
-
 static bool recognize(Arena *arena, Block latch, Hints hints, SimdLoop *loop) {
   if (!hints.enabled || hints.is_plain_loop || ir_successor_count(latch) != 1)
     return false;
@@ -86,7 +75,7 @@ static bool recognize(Arena *arena, Block latch, Hints hints, SimdLoop *loop) {
   loop->preheader = entries.items[entries.items[0] == latch];
   // With both clauses the width is simdlen, which is at most safelen.
   *(hints.parallel ? &loop->simdlen : &loop->safelen) = hints.width;
-  loop->is_ordered = !hints.parallel && (!hints.width || has_ordered_region(loop));
+  loop->is_ordered = !hints.parallel && !hints.width;
   return ir_successor_count(loop->preheader) == 1;
 }
 

@@ -13,7 +13,10 @@ static const char as_good[] = "its body is straight and its accesses are consecu
 static const char nested[] = "it is an inner loop of another simd loop, whose lanes run it";
 static const char never_runs[] = "it never runs";
 
-static const char *clause_obstacle(const SimdLoop *loop) {
+static const char *clause_obstacle(const PassContext *context, const SimdLoop *loop) {
+  if (context->options->lacks_order)
+    return "-fopenmp-simd hides which loop of this file has an ordered region or an atomic update; "
+           "compile with -fopenmp";
   if (loop->is_ordered)
     return "it has an ordered region or a scan; move that to a loop of its own";
   return loop->safelen == 1 || loop->simdlen == 1 ? "a clause asks for one lane; raise or drop it"
@@ -32,12 +35,14 @@ static const char *find_counter(SimdLoop *loop) {
 
 static const char *convert(PassContext *context, SimdLoop *loop) {
   Counting counting;
-  const char *obstacle = find_blocks(context->arena, loop);
-  if (obstacle || (obstacle = find_counter(loop)) ||
-      (obstacle = fold_carried_variables(context, loop)) ||
+  const char *obstacle = clause_obstacle(context, loop);
+  if (obstacle || (obstacle = find_blocks(context->arena, loop)) ||
+      (obstacle = find_counter(loop)) || (obstacle = fold_carried_variables(context, loop)) ||
       (obstacle = marked_loop_counting(&loop->blocks, &counting)) ||
       (obstacle = memory_obstacle(context, loop)))
     return obstacle;
+  if (!llvm_can_extract(loop->blocks.body.items, loop->blocks.body.count))
+    return "control enters or leaves its body by a jump; move that out";
   bool insists = context->options->vectorize == VECTORIZE_ON;
   return !insists && suits_llvm(context, loop) ? as_good : NULL;
 }
@@ -63,7 +68,7 @@ static void try_loops(PassContext *context, Value function, SimdLoops *loops) {
   Value last = LLVMGetLastFunction(context->module), copy = llvm_clone_function(function);
   SimdLoops tried = simd_loops_of(context->arena, copy);
   VEC_EACH (loop, &tried)
-    loop->obstacle = clause_obstacle(loop);
+    loop->obstacle = clause_obstacle(context, loop);
   convert_loops(context, copy, &tried);
   for (int i = 0; i < loops->count; i++)
     loops->items[i].obstacle = tried.items[i].obstacle;

@@ -19,6 +19,7 @@ typedef struct SimdLoop {
   MarkedLoop blocks;
   Value counter;
   bool in_order;         // its steps must keep the order of the iterations
+  int inlined;           // instructions
   bool has_large_callee; // which LLVM might not inline
   const char *obstacle;
 } SimdLoop;

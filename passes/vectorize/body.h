@@ -57,9 +57,10 @@ typedef struct Body {
     EACH_INSTRUCTION (instruction, (body)->nodes.items[instruction##_node]->block)
 
 // normalize.c
-bool should_inline(Value caller, Value call);
 // Before LLVM optimizes: keeps it from unrolling loops around one that lanes may leave early.
 void body_keep_nests(Value function);
+// Whether the callee is visible, fit for its caller and not recursive.
+bool may_inline(Value call);
 // Inlines the visible callees.
 void body_simplify(PassContext *context, Value function);
 // Leaves only two-way branches and simple loops, whose values leave through phis.

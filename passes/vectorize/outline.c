@@ -59,7 +59,7 @@ static bool is_used_only_in_body(const MarkedLoop *loop, Value local) {
   return LLVMGetFirstUse(local);
 }
 
-static Values locals_used_in_body(Arena *arena, const MarkedLoop *loop) {
+Values locals_used_in_body(Arena *arena, const MarkedLoop *loop) {
   Values locals = {0};
   Map seen = {0};
   VEC_EACH (block, &loop->body)
@@ -174,6 +174,9 @@ static void open_loop(Builder *b, const MarkedLoop *loop, Counting counting, Val
       ir_add_incoming(phi, ir_incoming(phi, loop->header), loop->latch);
   }
   ir_replace(counting.counter, index);
+  bool is_signed = counting.predicate == LLVMIntSLT || counting.predicate == LLVMIntSLE;
+  if (loop->tests_first && is_signed && LLVMIsATruncInst(index))
+    widen_subscripts(b, loop, index);
   redirect(b, loop->latch, loop->exit);
 }
 

@@ -35,6 +35,10 @@ typedef struct Counting {
 const char *marked_loop_find(Arena *arena, Flow *flow, Value marker, MarkedLoop *loop);
 const char *marked_loop_counting(const MarkedLoop *loop, Counting *counting);
 bool marked_loop_body_has(const MarkedLoop *loop, Value value);
+Values locals_used_in_body(Arena *arena, const MarkedLoop *loop);
+
+// `counter` truncates the index, and loses nothing by that.
+void widen_subscripts(Builder *b, const MarkedLoop *loop, Value counter);
 
 // Both remove the markers. That of a VP loop inside another moves to the outer one's function.
 void outline_loops(PassContext *context, Value function, Value marker_function);

@@ -112,9 +112,11 @@ static void report_slow_parts(const Body *body, const Plan *plan) {
       report(REPORT_ANALYSIS, VECTORIZE_PASS, "Scattered", instruction,
              "lanes %s addresses that are not adjacent",
              LLVMIsALoadInst(instruction) ? "gather from" : "scatter to");
-    else if (LLVMIsACallInst(instruction) && !has_vector_form(body, plan, instruction))
+    else if (LLVMIsACallInst(instruction) && !has_vector_form(body, plan, instruction) &&
+             !ir_call_has_attribute(instruction, "cold"))
       report(REPORT_MISSED, VECTORIZE_PASS, "LaneByLane", instruction,
-             "call runs lane by lane; a function defined in this file can run in vectors");
+             "call runs lane by lane; a function defined in this file can run in vectors%s",
+             body_is_simd(body) ? ", and so can libm's under -fveclib or -ffast-math" : "");
   }
 }
 

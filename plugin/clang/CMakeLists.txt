@@ -5,6 +5,6 @@ target_compile_definitions(PagelaneClang PRIVATE PAGELANE_LLVM_MAJOR=${PAGELANE_
 set_target_properties(PagelaneClang PROPERTIES BUILD_RPATH "$ORIGIN")
 add_dependencies(PagelaneClang PagelaneClangCore)
 
-add_library(PagelaneClangCore MODULE action.cpp pragmas.cpp stream.cpp)
+add_library(PagelaneClangCore MODULE action.cpp dropped.cpp pragmas.cpp stream.cpp)
 target_compile_options(PagelaneClangCore PRIVATE -O1 -fno-exceptions -Wno-missing-field-initializers)
 target_link_libraries(PagelaneClangCore PRIVATE frontend pass_wrappers passes llvm)

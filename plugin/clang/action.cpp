@@ -1,4 +1,5 @@
 // Registers the plugin with clang: its options, its headers, the frontend and the passes.
+#include "plugin/clang/dropped.h"
 #include "plugin/clang/stream.h"
 #include "plugin/passes/register.h"
 
@@ -7,6 +8,7 @@
 #include "clang/AST/DeclGroup.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
+#include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -111,9 +113,12 @@ class Action : public clang::PluginASTAction {
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
                                                         llvm::StringRef file) override {
     clang::CodeGenOptions &codeGen = compiler.getCodeGenOpts();
-    codeGen.PassBuilderCallbacks.push_back([options = options](llvm::PassBuilder &builder) {
-      pagelaneRegisterPasses(builder, options);
-    });
+    auto forPasses = std::make_shared<Options>(options);
+    codeGen.PassBuilderCallbacks.push_back(
+        [forPasses](llvm::PassBuilder &builder) { pagelaneRegisterPasses(builder, *forPasses); });
+    std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+    consumers.push_back(
+        pagelaneWatchDroppedDirectives([forPasses] { forPasses->lacks_order = true; }));
     // The model's report and errors name source lines and variables.
     if (machine.modelled && !codeGen.hasReducedDebugInfo())
       codeGen.setDebugInfo(llvm::codegenoptions::DebugInfoConstructor);
@@ -124,9 +129,9 @@ class Action : public clang::PluginASTAction {
     if (!compiler.getLangOpts().CPlusPlus) {
       const bool &hasDirectives = pagelaneWatchTokens(compiler, options);
       if (codeGen.getDebugInfo() == llvm::codegenoptions::NoDebugInfo)
-        return std::make_unique<LineTracker>(codeGen, hasDirectives);
+        consumers.push_back(std::make_unique<LineTracker>(codeGen, hasDirectives));
     }
-    return std::make_unique<clang::ASTConsumer>();
+    return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
   }
 
   Options options = {};

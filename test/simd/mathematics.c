@@ -9,9 +9,7 @@ KERNEL(roots) {
   // expected-remark@+1 {{vectorized loop}}
 #pragma omp simd
   for (int i = 0; i < n; i++)
-    d->real_out[i] =
-        sqrtf(d->real[i] + 49) + (float)steps(d->ints[i]); // expected-remark {{lane by lane}}
-
+    d->real_out[i] = sqrtf(d->real[i] + 49) + (float)steps(d->ints[i]);
   d->results[0] = errno;
 }
 
@@ -21,8 +19,7 @@ KERNEL(inactive_roots) {
 #pragma omp simd
   for (int i = 0; i < n; i++)
     if (d->real[i] >= 0)
-      d->real_out[i] = sqrtf(d->real[i]); // expected-remark {{lane by lane}}
-
+      d->real_out[i] = sqrtf(d->real[i]);
   d->results[0] = errno;
 }
 

@@ -101,6 +101,6 @@ KERNEL(forward_through_pointer) {
 #pragma omp simd
   for (int i = 0; i < n; i++) {
     d->out[i] = i + 5;
-    d->real_out[i] = (float)(*first / (1 + i % 3));
+    d->real_out[i] = (float)(*first + steps(d->ints[i]));
   }
 }

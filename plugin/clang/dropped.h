@@ -1,0 +1,13 @@
+// Under -fopenmp-simd, clang drops `ordered simd` and `atomic` without a trace in IR.
+#ifndef PAGELANE_PLUGIN_CLANG_DROPPED_H
+#define PAGELANE_PLUGIN_CLANG_DROPPED_H
+
+#include "clang/AST/ASTConsumer.h"
+
+#include <functional>
+#include <memory>
+
+// Calls `found`, before any pass runs, if the file has such a directive for a simd loop.
+std::unique_ptr<clang::ASTConsumer> pagelaneWatchDroppedDirectives(std::function<void()> found);
+
+#endif
