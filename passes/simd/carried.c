@@ -130,9 +130,7 @@ const char *fold_carried_variables(PassContext *context, SimdLoop *loop) {
              "clause";
     VEC_PUSH(context->arena, &chains, chain);
   }
-  VEC_EACH (chain, &chains) {
-    loop->in_order |= fold_keeps_order(chain->fold);
+  VEC_EACH (chain, &chains)
     fold_chain(context->builder, chain);
-  }
   return NULL;
 }

@@ -257,25 +257,13 @@ static bool conflict(Survey *s, const Access *write, const Access *other) {
   Spacing spacing;
   if (write->bytes && other->bytes && find_spacing(s, write->pointer, other->pointer, &spacing)) {
     int64_t step = s->loop->safelen ? s->loop->safelen : MAX_WIDTH;
-    if (!spacing.stride || meet(write, other, spacing, step))
-      return true;
-    s->loop->in_order |= meet(write, other, spacing, INT64_MAX);
-    return false;
+    return !spacing.stride || meet(write, other, spacing, step);
   }
   if (advances &&
       formula_of(s->evolution, write->pointer) == formula_of(s->evolution, other->pointer))
     return false;
-  s->loop->in_order = true;
   // Lanes may update one element, as in a histogram. And the sides of a branch run in any order.
   return (!advances && !other->writes) || !(leads_to(s, write, other) || leads_to(s, other, write));
-}
-
-static bool is_variable(Value object) {
-  return LLVMIsAAllocaInst(object) || LLVMIsAGlobalVariable(object);
-}
-
-static bool may_overlap(Value first, Value second) {
-  return !is_same_object(first, second) && !(is_variable(first) && is_variable(second));
 }
 
 static const char *write_obstacle(Survey *s, const Access *write) {
@@ -289,12 +277,9 @@ static const char *write_obstacle(Survey *s, const Access *write) {
     return "it updates a clause's copy of an array or struct; reduce into scalar variables";
   if (!map_get(&s->varying, write->pointer))
     return shared_variable;
-  VEC_EACH (other, &s->accesses) {
+  VEC_EACH (other, &s->accesses)
     if (is_same_object(write->object, other->object) && conflict(s, write, other))
       return dependent;
-    s->loop->in_order |=
-        !other->writes && may_overlap(write->object, other->object) && leads_to(s, write, other);
-  }
   return NULL;
 }
 

@@ -93,8 +93,6 @@ static void mark_as_vp_loop(PassContext *context, const SimdLoop *loop) {
   build_before(b, loop->marker);
   Value marker = build_call(b, VP_LOOP_MARKER, b->void_type, NULL, 0);
   add_term(b, marker, SIMD_ATTRIBUTE, "");
-  if (loop->in_order || loop->safelen)
-    add_term(b, marker, IN_ORDER_ATTRIBUTE, "");
   if (loop->safelen || loop->simdlen)
     add_term(b, marker, loop->safelen ? SAFELEN_ATTRIBUTE : SIMDLEN_ATTRIBUTE,
              arena_format(context->arena, "%d", (int)(loop->safelen + loop->simdlen)));

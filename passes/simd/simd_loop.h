@@ -18,7 +18,6 @@ typedef struct SimdLoop {
   Map outer_locals;
   MarkedLoop blocks;
   Value counter;
-  bool in_order;         // its steps must keep the order of the iterations
   int inlined;           // instructions
   bool has_large_callee; // which LLVM might not inline
   const char *obstacle;

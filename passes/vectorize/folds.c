@@ -8,7 +8,7 @@
 static const char prefix[] = "__pagelane_vp_fold.";
 
 static const struct {
-  LLVMOpcode opcode;
+  int opcode; // 0 if it takes an intrinsic
   const char *intrinsic, *across;
 } operators[FOLD_CHOOSE] = {
     [FOLD_ADD] = {LLVMAdd, NULL, "llvm.vector.reduce.add"},
@@ -28,7 +28,7 @@ static const struct {
 
 Fold fold_of_opcode(LLVMOpcode opcode) {
   for (Fold fold = 0; fold < FOLD_LAST; fold++)
-    if (operators[fold].opcode == opcode)
+    if (operators[fold].opcode == (int)opcode)
       return fold;
   return FOLD_LAST;
 }
@@ -74,7 +74,7 @@ Value fold_build(Builder *b, Fold fold, Value variable, Value value) {
     return build_select(b, LLVMBuildFCmp(b->llvm, takes, value, variable, ""), value, variable);
   }
   if (operators[fold].opcode)
-    return LLVMBuildBinOp(b->llvm, operators[fold].opcode, variable, value, "");
+    return LLVMBuildBinOp(b->llvm, (LLVMOpcode)operators[fold].opcode, variable, value, "");
   return build_intrinsic(b, operators[fold].intrinsic, TYPES(LLVMTypeOf(value)),
                          VALUES(variable, value));
 }

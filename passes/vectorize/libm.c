@@ -107,9 +107,9 @@ static Variant glibc_variant(const Body *body, const Plan *plan, Value call, int
   Variant best = {0};
   for (int size = 0; name && size < 3; size++) {
     Variant variant = {.lanes = (128 << size) / element_bits};
-    variant.name = arena_format(body->arena, "_ZGV%cN%d%.*s_%s%s", "bde"[size], variant.lanes,
-                                (int)LLVMGetNumArgOperands(call), "vv", name,
-                                element_bits == 32 ? "f" : "");
+    variant.name =
+        arena_format(body->arena, "_ZGV%cN%d%.*s_%s%s", "bde"[size], variant.lanes,
+                     (int)LLVMGetNumArgOperands(call), "vv", name, element_bits == 32 ? "f" : "");
     best = unit_runs(plan, variant, element_bits) ? better(plan, best, variant) : best;
   }
   return best;

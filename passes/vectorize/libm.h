@@ -1,5 +1,5 @@
-// The C library's mathematics in simd loops. It keeps libm's bits and errno, unless the user's flags
-// allow a vector library.
+// The C library's mathematics in simd loops. It keeps libm's bits and errno, unless the user's
+// flags allow a vector library.
 #ifndef PAGELANE_PASSES_VECTORIZE_LIBM_H
 #define PAGELANE_PASSES_VECTORIZE_LIBM_H
 

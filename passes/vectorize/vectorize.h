@@ -9,10 +9,11 @@
 #define VECTORIZED_ATTRIBUTE "pagelane-vectorized" // of a function that holds our vector code
 
 // Attributes of a marker's call, which pass to the outlined body.
-#define SIMD_ATTRIBUTE "pagelane-simd" // an iteration may read what earlier ones wrote further up
-#define IN_ORDER_ATTRIBUTE "pagelane-in-order" // each step runs the iterations after the last one's
-#define SAFELEN_ATTRIBUTE "pagelane-safelen"   // the most iterations in a step
-#define SIMDLEN_ATTRIBUTE "pagelane-simdlen"   // the lanes that the user asks for
+// In a simd loop, an iteration may read what earlier ones wrote further up, and folds may depend on
+// their order. So its steps run in order, and the lanes of a step in lockstep.
+#define SIMD_ATTRIBUTE "pagelane-simd"
+#define SAFELEN_ATTRIBUTE "pagelane-safelen" // the most iterations in a step
+#define SIMDLEN_ATTRIBUTE "pagelane-simdlen" // the lanes that the user asks for
 
 // Puts VP loops out of the reach of LLVM's loop optimizations, or drops their markers.
 bool vectorize_prepare(PassContext *context);

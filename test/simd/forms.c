@@ -48,7 +48,7 @@ void collapsed(int *out, long rows, long columns) {
 // CHECK-NOT: <8 x i32>
 // CHECK: ret void
 // OUTLINED-LABEL: define {{.*}} @four_apart.vp(
-// OUTLINED: "pagelane-in-order" "pagelane-safelen"="4"
+// OUTLINED: "pagelane-safelen"="4"
 void four_apart(int *a, long n) {
 #pragma omp simd safelen(4)
   for (long i = 0; i < n; i++) {

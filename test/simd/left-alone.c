@@ -101,7 +101,7 @@ KERNEL(truncated_maximum) {
     if (2 * x > high)
       high = (int8_t)(2 * x);
   }
-  d->results[0] = high;
+  d->results[0] = (uint8_t)high;
 }
 
 KERNEL(sum_without_clause) {

@@ -48,7 +48,7 @@ KERNEL(byte_counter) {
 KERNEL(pointer_counter) {
   // expected-remark@+1 {{vectorized loop}}
 #pragma omp simd
-  for (int *p = d->ints; p != d->ints + n + 1; p++)
+  for (int *p = d->ints; p != d->ints + (n + 1); p++)
     *p = steps(*p);
 }
 

@@ -22,7 +22,7 @@ KERNEL(arithmetic) {
   d->results[1] = less;
   d->results[2] = product;
   d->results[3] = wide;
-  d->results[4] = narrow;
+  d->results[4] = (uint8_t)narrow;
 }
 
 KERNEL(bits) {
