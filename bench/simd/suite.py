@@ -19,8 +19,8 @@ KERNELS = ["escape", "newton", "collatz", "march", "forces", "binomial", "search
 IN_DPC = ["escape", "collatz", "hash"]
 FLAGS = ["-O3", "-fopenmp-simd", "-fno-math-errno"]
 SCALAR = ["-O2", "-fno-math-errno", "-fno-vectorize", "-fno-slp-vectorize"]
-SECONDS = 0.01  # for each kernel in each round
-ROUNDS = 3
+SECONDS = 0.006  # for each kernel in each round
+ROUNDS = 7
 TOLERANCE = 1e-3  # peers fuse other multiplications, which moves some exits from loops
 
 
