@@ -168,7 +168,7 @@ export void edges(uniform int n, const uniform Byte image[], uniform Byte streng
 }
 
 static inline float lattice(int x, int y) {
-  return (int)(mix(x + y * 7919) >> 8) * (1.0f / (1 << 24));
+  return (int)(mix(x + y * 7919) >> 8) * (1.0f / 16777216.0f);
 }
 
 static inline float between(float from, float to, float t) {
