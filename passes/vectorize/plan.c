@@ -191,9 +191,23 @@ bool plan_branches_on_exit(const Body *body, const Plan *plan, const Node *heade
          parts_held(body, plan, header, true) < parts_wanted(body, plan, header);
 }
 
+// AVX-512 has seven mask registers. Each vector of a divergent loop keeps one for its live lanes,
+// and takes another for a choice; in a short chain, spilling those costs more than it hides.
+static int parts_with_masks(const Body *body, const Plan *plan, const Node *header) {
+  enum { MASK_REGISTERS = 7 };
+  if (!plan->unit.is_x86 || plan->unit.masked_bits != 8 || !header->divergent ||
+      chain_cycles(body, header) >= LONG_CHAIN)
+    return MAX_PARTS;
+  EACH_BODY_INSTRUCTION (instruction, body, header->index, header->latch->index + 1)
+    if (LLVMIsASelectInst(instruction) && body_is_varying(body, LLVMGetOperand(instruction, 0)))
+      return MASK_REGISTERS / 2;
+  return MAX_PARTS;
+}
+
 static int parts_for_loop(const Body *body, const Plan *plan, const Node *header) {
   bool with_exits = header->divergent && !plan_branches_on_exit(body, plan, header);
-  return MIN(parts_wanted(body, plan, header), parts_held(body, plan, header, with_exits));
+  int held = MIN(parts_held(body, plan, header, with_exits), parts_with_masks(body, plan, header));
+  return MIN(parts_wanted(body, plan, header), held);
 }
 
 static bool has_inner_loops(const Body *body, const Node *header) {
