@@ -1,4 +1,2 @@
 add_subdirectory(passes)
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/clang/CMakeLists.txt)
-  add_subdirectory(clang)
-endif()
+add_subdirectory(clang)
