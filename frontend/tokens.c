@@ -102,20 +102,6 @@ int tokens_statement_end(const Tokens *tokens, int index) {
   return end;
 }
 
-const char *tokens_text(Arena *arena, const Tokens *tokens, int first, int last) {
-  size_t bytes = 1;
-  for (int index = first; index <= last; index++)
-    bytes += strlen(tokens->items[index].text) + 1;
-  char *text = arena_alloc(arena, bytes);
-  char *end = text;
-  for (int index = first; index <= last; index++) {
-    if (index > first && tokens->items[index].after_space)
-      *end++ = ' ';
-    end = stpcpy(end, tokens->items[index].text);
-  }
-  return text;
-}
-
 void tokens_append(Arena *arena, Tokens *to, const Tokens *from, int first, int last) {
   for (int index = first; index <= last; index++)
     VEC_PUSH(arena, to, from->items[index]);

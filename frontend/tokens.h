@@ -42,8 +42,6 @@ int tokens_directive_end(const Tokens *tokens, int index);
 int tokens_skip_pragmas(const Tokens *tokens, int index);
 // The last token of the statement that starts at `index`, or -1.
 int tokens_statement_end(const Tokens *tokens, int index);
-// Tokens `first` to `last` as the user spaced them.
-const char *tokens_text(Arena *arena, const Tokens *tokens, int first, int last);
 
 void tokens_append(Arena *arena, Tokens *to, const Tokens *from, int first, int last);
 // Splits C text into generated tokens that stand at the place of the input's token `origin`.

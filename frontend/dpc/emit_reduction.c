@@ -43,11 +43,6 @@ static void fold_chunk(Printer *printer, const Combination *combination) {
         partials_text(printer, combination));
 }
 
-// It may be a failed assertion, which is an effect too.
-static bool is_call(const Term *term) {
-  return term->kind == TERM_CALL && !(term->function && term->function->kind == FUNCTION_MATH);
-}
-
 static bool only_searches(const Printer *printer, const Step *step) {
   VEC_EACH (access, &step->effects.accesses)
     if (access->mode == MODE_WRITE)
@@ -56,7 +51,8 @@ static bool only_searches(const Printer *printer, const Step *step) {
     if ((*variable)->stored &&
         (variables_include(&step->written, *variable) || (*variable)->address_taken))
       return false;
-  return !sweep_any(step, is_call) && step->combinations.count == 1 &&
+  // A call may fail an assertion, which is an effect too.
+  return !sweep_any(step, term_may_act_by_call) && step->combinations.count == 1 &&
          step->combinations.items[0].searches && !printer->program->lockstep;
 }
 

@@ -39,12 +39,8 @@ static const char *own_element(Printer *printer, Member *member, bool in_spare) 
       distance_text(printer, NULL, member));
 }
 
-static bool calls_member_function(const Term *term) {
-  return term->kind == TERM_CALL && term->function && term->function->kind == FUNCTION_MEMBER;
-}
-
 static bool callee_needs_row(const Term *term) {
-  return calls_member_function(term) && term->function->summary->uses_coordinates;
+  return term_calls_member_function(term) && term->function->summary->uses_coordinates;
 }
 
 // What member functions know of the VP and the sweep. It vanishes when they are inlined.
@@ -66,7 +62,7 @@ static void emit_view(Printer *printer, const Step *step) {
     else if (type_is_scalar(member->type))
       put(printer, "__dpc_view->own[%d] = &%s;", member->index,
           own_element(printer, member, false));
-    if (is_constant_neighbour(access->place.vp))
+    if (term_is_constant_neighbour(access->place.vp))
       put(printer, "__dpc_view->distance[%d] = %s;", view_slot(printer, access->place.vp),
           distance_text(printer, access->place.vp, NULL));
   }
@@ -91,7 +87,7 @@ static void emit_loads(Printer *printer, const Step *step) {
   VEC_EACH (combination, &step->combinations)
     put(printer, "%Y %s = %s;", combination->part->type, combination->part->name,
         identity_text(printer, combination->op, combination->part->type));
-  if (sweep_any(step, calls_member_function))
+  if (sweep_any(step, term_calls_member_function))
     emit_view(printer, step);
 }
 

@@ -70,10 +70,7 @@ const Term *member_vp(const Term *member) {
   if (vp->kind == TERM_THIS)
     return vp;
   // What a variable was computed from may have changed since, but not a constant offset.
-  bool is_fixed = vp->kind == TERM_NEIGHBOUR;
-  VEC_EACH (offset, &vp->children)
-    is_fixed &= (*offset)->constant;
-  vp = is_fixed ? vp : written;
+  vp = term_is_constant_neighbour(vp) ? vp : written;
   return vp->kind == TERM_ADDRESS ? term_child(vp, 0) : vp;
 }
 

@@ -5,9 +5,8 @@
 #include <string.h>
 
 static bool is_store(const Term *term) {
-  if (term->kind == TERM_CALL)
-    return !term->function || term->function->kind != FUNCTION_MATH;
-  return term->kind == TERM_ASSIGN || term->kind == TERM_MACHINE || term->kind == TERM_STATEMENTS;
+  return term_may_act_by_call(term) || term->kind == TERM_ASSIGN || term->kind == TERM_MACHINE ||
+         term->kind == TERM_STATEMENTS;
 }
 
 static bool is_action(const Term *term) {

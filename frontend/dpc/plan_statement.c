@@ -131,7 +131,7 @@ void plan_branches(Planner *planner, Term *condition, Term *yes, Term *no) {
 
 static bool needs_team(const Term *term) {
   return term->kind == TERM_REDUCTION || term->kind == TERM_SCAN || term->kind == TERM_RETURN ||
-         (term->kind == TERM_CALL && term->function && term->function->kind == FUNCTION_MEMBER) ||
+         term_calls_member_function(term) ||
          (term->kind == TERM_DEFINITION && !term->variable->per_vp) ||
          (term->kind == TERM_ASSIGN &&
           (type_is_array(term->type) || (term->op[0] && term->poly && !term_child(term, 0)->poly)));

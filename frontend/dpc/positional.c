@@ -3,10 +3,8 @@
 #include "frontend/dpc/planner.h"
 
 static bool changes_within(const Variable *variable, const Term *scope) {
-  VEC_EACH (store, &variable->stores)
-    if (scope->first <= (*store)->at && (*store)->at <= scope->last)
-      return true;
-  return !variable->node || !variable->automatic || variable->address_taken;
+  return variable_is_stored_within(variable, scope) || !variable->node || !variable->automatic ||
+         variable->address_taken;
 }
 
 // Whether it keeps its value throughout `scope`.

@@ -61,7 +61,6 @@ const char *new_shape_text(Printer *printer, const Domain *domain);
 const char *data_text(Printer *printer, Member *member);
 const char *distance_text(Printer *printer, const Term *neighbour, const Member *member);
 int view_slot(Printer *printer, const Term *neighbour);
-bool is_constant_neighbour(const Term *vp);
 void print_domain_term(Printer *printer, const Term *term);
 // Where in its planes the VP of a member access is.
 void print_position(Printer *printer, const Term *term);

@@ -65,13 +65,6 @@ static const char *coordinate_text(Printer *printer, int slot) {
                    : arena_format(printer->arena, "__dpc_here.index%d", slot);
 }
 
-bool is_constant_neighbour(const Term *vp) {
-  VEC_EACH (offset, &vp->children)
-    if (!(*offset)->constant)
-      return false;
-  return vp->kind == TERM_NEIGHBOUR;
-}
-
 int view_slot(Printer *printer, const Term *neighbour) {
   Terms *known = &printer->region->domain->view_neighbours;
   const char *key = term_key(printer->arena, neighbour);
@@ -176,7 +169,7 @@ static void print_id(Printer *printer, const Term *vp, const Domain *domain) {
 
 static bool follows_cursor(const Printer *printer, const Term *vp) {
   if (!printer->sweep)
-    return is_constant_neighbour(vp);
+    return term_is_constant_neighbour(vp);
   VEC_EACH (offset, &vp->children)
     if (!term_is_shared(*offset) || !term_is_safe(*offset))
       return false;

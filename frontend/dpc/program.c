@@ -188,6 +188,13 @@ Variable *region_new_temporary(Program *program, Region *region, CXType type) {
   return variable;
 }
 
+bool variable_is_stored_within(const Variable *variable, const Term *scope) {
+  VEC_EACH (store, &variable->stores)
+    if (scope->first <= (*store)->at && (*store)->at <= scope->last)
+      return true;
+  return false;
+}
+
 Term *variable_value(const Variable *variable) {
   if (variable->value)
     return variable->value;

@@ -131,6 +131,8 @@ long domain_size(const Domain *domain); // if it is fixed
 Variable *program_variable(Program *program, Node *declaration);
 Variable *program_new_variable(Program *program, Node *declaration);
 Variable *region_new_temporary(Program *program, Region *region, CXType type);
+// Goes by the tokens, since planning moves terms out of their parents.
+bool variable_is_stored_within(const Variable *variable, const Term *scope);
 // The one value that a variable ever has, or NULL.
 Term *variable_value(const Variable *variable);
 // Looks through variables that have one value, and through casts that keep every ID.

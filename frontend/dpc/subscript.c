@@ -10,11 +10,7 @@
 static bool variable_is_steady(const Scope *scope, const Variable *variable) {
   if (variable->region)
     return variable_value(variable) && term_is_steady(scope, variable_value(variable));
-  const Term *body = scope->region->body;
-  VEC_EACH (store, &variable->stores)
-    if (body->first <= (*store)->at && (*store)->at <= body->last)
-      return false;
-  return true;
+  return !variable_is_stored_within(variable, scope->region->body);
 }
 
 bool term_is_steady(const Scope *scope, const Term *term) {

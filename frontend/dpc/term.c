@@ -61,6 +61,21 @@ bool term_has_effect(const Term *term) {
   return term->kind == TERM_ASSIGN || term->kind == TERM_CALL || term->kind == TERM_MACHINE;
 }
 
+bool term_is_constant_neighbour(const Term *vp) {
+  VEC_EACH (offset, &vp->children)
+    if (!(*offset)->constant)
+      return false;
+  return vp->kind == TERM_NEIGHBOUR;
+}
+
+bool term_calls_member_function(const Term *term) {
+  return term->kind == TERM_CALL && term->function && term->function->kind == FUNCTION_MEMBER;
+}
+
+bool term_may_act_by_call(const Term *term) {
+  return term->kind == TERM_CALL && !(term->function && term->function->kind == FUNCTION_MATH);
+}
+
 bool term_is_compound_literal(const Term *term) {
   return term->node && term->node->kind == CXCursor_CompoundLiteralExpr;
 }

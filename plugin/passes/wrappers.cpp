@@ -44,11 +44,6 @@ void llvm_report(ReportKind kind, const char *pass, const char *name, Value at, 
   }
 }
 
-bool llvm_wants_remarks(LLVMModuleRef module, const char *pass) {
-  llvm::LLVMContext &context = unwrap(module)->getContext();
-  return context.getLLVMRemarkStreamer() || context.getDiagHandlerPtr()->isAnyRemarkEnabled(pass);
-}
-
 void llvm_report_module_error(LLVMModuleRef module, const char *text) {
   unwrap(module)->getContext().emitError(text);
 }
