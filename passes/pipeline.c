@@ -19,6 +19,7 @@ static const Pass passes[] = {
     {"pagelane-vectorize", POINT_START, vectorize_prepare},
     {STAGE_PASS, POINT_SIMPLIFIED, stage_windows},
     {"pagelane-vectorize", POINT_SIMPLIFIED, vectorize_run},
+    {SIMD_PASS, POINT_LAST, simd_finish},
     {"pagelane-vectorize", POINT_LAST, vectorize_finish},
     {"pagelane-lower", POINT_LAST, lower_run},
 };

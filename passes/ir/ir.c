@@ -194,6 +194,13 @@ void ir_set_text_attribute(Value function, const char *name, const char *text) {
                                                     strlen(name), text, strlen(text)));
 }
 
+LLVMAttributeRef *ir_attributes(Arena *arena, Value function, unsigned *count) {
+  *count = LLVMGetAttributeCountAtIndex(function, LLVMAttributeFunctionIndex);
+  LLVMAttributeRef *attributes = ARENA_ARRAY(arena, LLVMAttributeRef, *count);
+  LLVMGetAttributesAtIndex(function, LLVMAttributeFunctionIndex, attributes);
+  return attributes;
+}
+
 bool ir_call_has_attribute(Value call, const char *name) {
   return LLVMGetCallSiteEnumAttribute(call, LLVMAttributeFunctionIndex, attribute_kind(name));
 }

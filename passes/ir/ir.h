@@ -82,6 +82,7 @@ void ir_add_attribute(Value function, const char *name, uint64_t value);
 void ir_remove_attribute(Value function, const char *name);
 const char *ir_text_attribute(Arena *arena, Value function, const char *name);
 void ir_set_text_attribute(Value function, const char *name, const char *text);
+LLVMAttributeRef *ir_attributes(Arena *arena, Value function, unsigned *count);
 // Those of a call itself.
 bool ir_call_has_attribute(Value call, const char *name);
 void ir_call_add_attribute(Value call, const char *name);

@@ -8,6 +8,7 @@
 #include "passes/vectorize/body.h"
 #include "passes/vectorize/folds.h"
 #include "passes/vectorize/libm.h"
+#include "passes/vectorize/vector_abi.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
@@ -221,12 +222,6 @@ static bool leads_to(Survey *s, const Access *from, const Access *to) {
   return map_get(reached, LLVMGetInstructionParent(to->instruction));
 }
 
-// A pointer may be loaded again after a store that might have changed it.
-static bool is_same_object(Value first, Value second) {
-  return first == second || (LLVMIsALoadInst(first) && LLVMIsALoadInst(second) &&
-                             LLVMGetOperand(first, 0) == LLVMGetOperand(second, 0));
-}
-
 // The fixed array or scalar that an access stays in, such as a struct's member; 0 bytes if unknown.
 static Access extent_of(const Survey *s, const Access *access) {
   Access extent = *access;
@@ -270,9 +265,11 @@ static const char *write_obstacle(Survey *s, const Access *write) {
   bool is_copy = LLVMIsAAllocaInst(write->object) && !is_outer_local(s->loop, write->object);
   if (is_copy && marked_loop_body_has(&s->loop->blocks, write->object))
     return "it has an array of variable length; give the array a constant size";
+  if (!is_copy && calls_declared_simd(s->context->arena, write->instruction))
+    return NULL; // it promises that its lanes do not disturb each other
   if (!write->bytes && !map_get(&s->varying, write->pointer))
     return "a callee may write through a pointer that all iterations share; define the callee in "
-           "this file, or declare it pure";
+           "this file, or declare it pure or simd";
   if (is_copy)
     return "it updates a clause's copy of an array or struct; reduce into scalar variables";
   if (!map_get(&s->varying, write->pointer))

@@ -88,23 +88,24 @@ static void add_term(Builder *b, Value marker, const char *name, const char *val
       LLVMCreateStringAttribute(b->context, name, strlen(name), value, strlen(value)));
 }
 
-static void mark_as_vp_loop(PassContext *context, const SimdLoop *loop) {
+void build_vp_marker(PassContext *context, int64_t safelen, int64_t simdlen) {
   Builder *b = context->builder;
-  build_before(b, loop->marker);
   Value marker = build_call(b, VP_LOOP_MARKER, b->void_type, NULL, 0);
   add_term(b, marker, SIMD_ATTRIBUTE, "");
-  if (loop->safelen || loop->simdlen)
-    add_term(b, marker, loop->safelen ? SAFELEN_ATTRIBUTE : SIMDLEN_ATTRIBUTE,
-             arena_format(context->arena, "%d", (int)(loop->safelen + loop->simdlen)));
+  if (safelen || simdlen)
+    add_term(b, marker, safelen ? SAFELEN_ATTRIBUTE : SIMDLEN_ATTRIBUTE,
+             arena_format(context->arena, "%d", (int)(safelen + simdlen)));
 }
 
 static void take_loops(PassContext *context, Value function, SimdLoops *loops) {
   convert_loops(context, function, loops);
   VEC_EACH (loop, loops)
-    if (!loop->obstacle)
-      mark_as_vp_loop(context, loop);
-    else if (loop->marker)
+    if (!loop->obstacle) {
+      build_before(context->builder, loop->marker);
+      build_vp_marker(context, loop->safelen, loop->simdlen);
+    } else if (loop->marker) {
       report_left(loop->marker, loop->obstacle);
+    }
   remove_scaffolding(context, function, loops);
   Value marker_function = LLVMGetNamedFunction(context->module, VP_LOOP_MARKER);
   if (marker_function)
@@ -138,7 +139,7 @@ static bool run_on_function(PassContext *context, Value function) {
 bool simd_run(PassContext *context) {
   if (!context->level || !options_vectorize(context->options, context->level))
     return false;
-  bool changed = false;
+  bool changed = define_variants(context);
   EACH_FUNCTION (function, context->module)
     changed |= run_on_function(context, function);
   ir_drop_unused_declaration(context->module, SIMD_MARKER);

@@ -8,5 +8,7 @@
 
 // Outlines the loops that it takes, for the vectorizer. A function with none stays untouched.
 bool simd_run(PassContext *context);
+// Keeps variants for a newer CPU from fusing what their scalar function does not.
+bool simd_finish(PassContext *context);
 
 #endif

@@ -28,6 +28,12 @@ typedef VEC(SimdLoop) SimdLoops;
   VEC_EACH (instruction##_block, &(loop)->blocks.body)                                             \
     EACH_INSTRUCTION (instruction, *instruction##_block)
 
+// simd.c: starts the body of a simd loop. At most one of the lengths is not 0.
+void build_vp_marker(PassContext *context, int64_t safelen, int64_t simdlen);
+
+// variants.c: whether the module has a `declare simd` function that other files can call.
+bool define_variants(PassContext *context);
+
 // recognize.c: outer loops come before those inside them.
 SimdLoops simd_loops_of(Arena *arena, Value function);
 

@@ -115,6 +115,7 @@ bool is_hint(Value instruction);
 bool is_plain_access(Value instruction);
 // Whether the order in which iterations run `instruction` can be observed.
 bool is_ordered(Value instruction);
+bool is_same_object(Value first, Value second);
 Value accessed_pointer(Value access);
 Type accessed_type(Value access);
 

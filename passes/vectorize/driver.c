@@ -25,6 +25,7 @@ typedef struct Driver {
   const Plan *plan;
   Value lo, hi;
   Value position; // a variable: the next iteration
+  Value overlaps; // whether arrays overlap so that the scalar loop must run; NULL if never
   Map invariants, accumulators;
   Block scalar, done;
 } Driver;
@@ -166,6 +167,8 @@ static void emit_vector_loops(Driver *d) {
     Value scale = build_intrinsic(b, "llvm.vscale", TYPES(b->i64), NULL, 0);
     leave_if(b, build_compare(b, scale, LLVMIntUGT, count_of(d, MAX_VSCALE)), d->scalar);
   }
+  if ((d->overlaps = build_overlap_test(b, d->body, plan, d->lo, d->hi)))
+    leave_if(b, d->overlaps, d->scalar);
   if (plan->scalar_limit) {
     Value count = build_sub(b, d->hi, d->lo);
     leave_if(b, build_compare(b, count, LLVMIntULE, count_of(d, plan->scalar_limit)), d->scalar);
@@ -191,7 +194,7 @@ static void close_scalar_loop(Driver *d, const Values *returns) {
   build_at_end(b, latch);
   Value next = build_add(b, position(d), count_of(d, 1));
   move_to(d, next);
-  bool runs_once = d->plan && d->plan->masked_parts && !d->plan->is_scalable;
+  bool runs_once = d->plan && d->plan->masked_parts && !d->plan->is_scalable && !d->overlaps;
   LLVMBuildCondBr(b->llvm, runs_once ? ir_int(b->i1, 0) : build_compare(b, next, LLVMIntNE, d->hi),
                   d->scalar, d->done);
   VEC_EACH (instruction, returns) {

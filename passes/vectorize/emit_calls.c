@@ -136,7 +136,8 @@ Value emit_call(Emitter *e, Value call) {
     return NULL;
   }
   if (!has_vector_form(e->body, e->plan, call))
-    return emit_lane_by_lane(e, call);
+    return has_vector_variant(e->body, e->plan, call) ? emit_variant_call(e, call)
+                                                      : emit_lane_by_lane(e, call);
   return mathematics_is_call(call) || libm_variant(e->body, e->plan, call).name
              ? widen_mathematics(e, call, 0, e->plan->lanes)
              : widen_intrinsic(e, call);

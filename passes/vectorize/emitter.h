@@ -92,6 +92,13 @@ bool has_vector_form(const Body *body, const Plan *plan, Value call);
 Value emit_call(Emitter *e, Value call);
 Value emit_lane_by_lane(Emitter *e, Value instruction);
 
+// emit_variants.c: for functions of other files that are declared `simd`.
+bool has_vector_variant(const Body *body, const Plan *plan, Value call);
+Value emit_variant_call(Emitter *e, Value call);
+
+// overlaps.c: whether a simd loop from `lo` to `hi` must run in order; NULL if it never must.
+Value build_overlap_test(Builder *b, const Body *body, const Plan *plan, Value lo, Value hi);
+
 // emit_extremes.c: NULL unless `call` is a minimum or maximum that needs care.
 Value emit_extreme(Emitter *e, Value call);
 

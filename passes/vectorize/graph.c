@@ -15,14 +15,24 @@ bool is_in_inner_loop(const Node *node) {
   return false;
 }
 
+// LLVM inverts branches freely, but leaves their sides in the order of the source.
+static bool stands_before(Block first, Block second) {
+  while (first && first != second)
+    first = LLVMGetNextBasicBlock(first);
+  return first;
+}
+
 static void visit_postorder(Body *body, Block block, Nodes *postorder) {
   if (node_of(body, block))
     return;
   Node *node = ARENA_NEW(body->arena, Node);
   node->block = block;
   map_put(body->arena, &body->node_of, block, node);
-  for (int i = ir_successor_count(block) - 1; i >= 0; i--)
-    visit_postorder(body, ir_successor(block, i), postorder);
+  int count = ir_successor_count(block);
+  bool is_swapped = count == 2 && body_is_simd(body) &&
+                    stands_before(ir_successor(block, 1), ir_successor(block, 0));
+  for (int i = count - 1; i >= 0; i--)
+    visit_postorder(body, ir_successor(block, i ^ is_swapped), postorder);
   VEC_PUSH(body->arena, postorder, node);
 }
 

@@ -1,6 +1,7 @@
 // What keeps a body scalar.
 #include "passes/ir/utilities.h"
 #include "passes/vectorize/body.h"
+#include "passes/vectorize/vector_abi.h"
 #include "passes/vectorize/vectorize.h"
 
 #include <stdlib.h>
@@ -33,6 +34,12 @@ Value accessed_pointer(Value access) { return LLVMGetOperand(access, !LLVMIsALoa
 
 Type accessed_type(Value access) {
   return LLVMTypeOf(LLVMIsALoadInst(access) ? access : LLVMGetOperand(access, 0));
+}
+
+// A pointer may be loaded again after a store that might have changed it.
+bool is_same_object(Value first, Value second) {
+  return first == second || (LLVMIsALoadInst(first) && LLVMIsALoadInst(second) &&
+                             LLVMGetOperand(first, 0) == LLVMGetOperand(second, 0));
 }
 
 bool is_ordered(Value instruction) {
@@ -84,7 +91,8 @@ static const char *instruction_obstacle(Value instruction) {
   return NULL;
 }
 
-// Lanes keep the scalar loop's order of effects only at one place that each passes once.
+// Lanes keep the scalar loop's order of effects only at one place that each passes once. A function
+// that is declared `simd` promises not to depend on that order.
 static Value second_ordered_effect(const Body *body) {
   int seen = 0;
   VEC_EACH (node, &body->nodes) {
@@ -92,6 +100,7 @@ static Value second_ordered_effect(const Body *body) {
       continue;
     EACH_INSTRUCTION (instruction, (*node)->block)
       if (instruction != body->index && is_ordered(instruction) &&
+          !(body_is_simd(body) && calls_declared_simd(body->arena, instruction)) &&
           (seen++ || is_in_inner_loop(*node)))
         return instruction;
   }

@@ -112,6 +112,9 @@ static void report_slow_parts(const Body *body, const Plan *plan) {
       report(REPORT_ANALYSIS, VECTORIZE_PASS, "Scattered", instruction,
              "lanes %s addresses that are not adjacent",
              LLVMIsALoadInst(instruction) ? "gather from" : "scatter to");
+    else if (has_vector_variant(body, plan, instruction))
+      report(REPORT_PASSED, VECTORIZE_PASS, "VectorVariant", instruction,
+             "call uses a vector variant, if Pagelane or gcc compiles the callee");
     else if (LLVMIsACallInst(instruction) && !has_vector_form(body, plan, instruction) &&
              !ir_call_has_attribute(instruction, "cold"))
       report(REPORT_MISSED, VECTORIZE_PASS, "LaneByLane", instruction,

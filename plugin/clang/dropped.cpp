@@ -1,7 +1,8 @@
-// Looks through the syntax tree for directives that order the iterations of a simd loop.
+// Looks through the syntax tree for the simd directives that would not reach IR.
 #include "plugin/clang/dropped.h"
 
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/StmtOpenMP.h"
 
@@ -14,9 +15,31 @@ bool hasAtomic(const clang::Stmt *statement) {
                        llvm::any_of(statement->children(), hasAtomic));
 }
 
+// Clang lists the variants of all of a function's declarations, but only if the last has a
+// directive. One for a single lane adds no variant that anyone defines.
+void inheritDeclareSimd(clang::Decl *declaration) {
+  using Directive = clang::OMPDeclareSimdDeclAttr;
+  if (llvm::isa<clang::NamespaceDecl, clang::LinkageSpecDecl>(declaration))
+    llvm::for_each(llvm::cast<clang::DeclContext>(declaration)->decls(), inheritDeclareSimd);
+  auto *function = llvm::dyn_cast<clang::FunctionDecl>(declaration);
+  if (!function || function->hasAttr<Directive>() || !function->getPreviousDecl() ||
+      !function->getPreviousDecl()->hasAttr<Directive>())
+    return;
+  clang::ASTContext &context = function->getASTContext();
+  clang::Expr *one = clang::IntegerLiteral::Create(context, llvm::APInt(32, 1), context.IntTy, {});
+  function->addAttr(Directive::CreateImplicit(context, Directive::BS_Notinbranch, one, nullptr, 0,
+                                              nullptr, 0, nullptr, 0, nullptr, 0, nullptr, 0,
+                                              nullptr, 0));
+}
+
 class Watcher : public clang::ASTConsumer, clang::DynamicRecursiveASTVisitor {
 public:
   explicit Watcher(std::function<void()> found) : found(std::move(found)) {}
+
+  bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
+    llvm::for_each(group, inheritDeclareSimd);
+    return true;
+  }
 
   void HandleTranslationUnit(clang::ASTContext &context) override {
     auto mentions = [&](const char *word) {

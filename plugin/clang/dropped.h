@@ -1,4 +1,5 @@
-// Under -fopenmp-simd, clang drops `ordered simd` and `atomic` without a trace in IR.
+// Under -fopenmp-simd, clang drops `ordered simd` and `atomic` without a trace in IR. It also
+// forgets a header's `declare simd` at the function's definition, which this restores.
 #ifndef PAGELANE_PLUGIN_CLANG_DROPPED_H
 #define PAGELANE_PLUGIN_CLANG_DROPPED_H
 

@@ -1,4 +1,4 @@
-// Visible callees are inlined, also with simd loops of their own; others run lane by lane.
+// Visible callees are inlined, also with simd loops of their own; others are called.
 // RUN: %S/Inputs/run-twins %s %t -fopenmp-simd
 #include "Inputs/twins.h"
 
@@ -36,7 +36,7 @@ KERNEL(from_another_file) {
 #pragma omp simd
   for (int i = 0; i < n; i++)
     if (d->ints[i] % 2)
-      d->out[i] = elsewhere(d->ints[i]); // expected-remark {{lane by lane}}
+      d->out[i] = elsewhere(d->ints[i]); // expected-remark {{vector variant}}
 }
 
 KERNEL(nested) {

@@ -1,0 +1,185 @@
+// A simd loop may pass a value from one iteration to a later place in the next, also through two
+// pointers into one array. LLVM, which sees one iteration, moves accesses from one side of a branch
+// to the other and past them. So where a step runs one access before another that may be reached
+// without it, the loop starts by testing that their addresses do not meet the wrong way round.
+#include "passes/ir/evolution.h"
+#include "passes/ir/utilities.h"
+#include "passes/vectorize/emitter.h"
+
+#include <sys/param.h>
+
+enum { MAX_PAIRS = 1000, MAX_WAYS = 16 };
+
+// Where an access is in the first, second and last iteration, as integers.
+enum { FIRST, SECOND, LAST, SAMPLES };
+typedef struct Track {
+  const Node *node;
+  Value object;
+  bool writes;
+  int64_t bytes;
+  Value at[SAMPLES];
+} Track;
+typedef VEC(Track) Tracks;
+
+// Computes an address ahead of the loop. Where that is a choice, as after LLVM has joined two
+// stores, the digits of `way` choose.
+typedef struct Sampler {
+  Builder *b;
+  const Body *body;
+  const Map *sure_loads;
+  int way, ways;
+  Map known;
+} Sampler;
+
+static Value sample(Sampler *s, Value value);
+
+static Value sample_operation(Sampler *s, Value instruction) {
+  int count = LLVMGetNumOperands(instruction);
+  Value operands[count];
+  for (int i = 0; i < count; i++)
+    if (!(operands[i] = sample(s, LLVMGetOperand(instruction, i))))
+      return NULL;
+  Value copy = LLVMInstructionClone(instruction);
+  for (int i = 0; i < count; i++)
+    LLVMSetOperand(copy, i, operands[i]);
+  llvm_drop_assumptions(copy);
+  LLVMInsertIntoBuilder(s->b->llvm, copy);
+  return copy;
+}
+
+static Value chosen_operand(Sampler *s, Value choice) {
+  const Node *node = map_get(&s->body->node_of, LLVMGetInstructionParent(choice));
+  if (LLVMIsAPHINode(choice) && node->latch)
+    return LLVMGetOperand(choice, LLVMGetIncomingBlock(choice, 0) == node->latch->block);
+  int first = LLVMIsASelectInst(choice) != NULL, count = LLVMGetNumOperands(choice) - first;
+  int digit = s->way / s->ways % count;
+  s->ways = MIN(s->ways * count, MAX_WAYS);
+  return LLVMGetOperand(choice, first + digit);
+}
+
+// An inner loop's variable counts as its start, and a number that only the body knows as 0. Such a
+// pointer gives NULL.
+static Value sample(Sampler *s, Value value) {
+  Value known = LLVMIsAInstruction(value) ? map_get(&s->known, value) : value;
+  if (known)
+    return known;
+  if (LLVMIsAPHINode(value) || LLVMIsASelectInst(value))
+    known = sample(s, chosen_operand(s, value));
+  else if (LLVMIsALoadInst(value) ? map_get(s->sure_loads, value) != NULL
+                                  : llvm_is_speculatable(value))
+    known = sample_operation(s, value);
+  if (!known && !ir_is_kind(LLVMTypeOf(value), LLVMPointerTypeKind))
+    known = LLVMConstNull(LLVMTypeOf(value));
+  if (known)
+    map_put(s->body->arena, &s->known, value, known);
+  return known;
+}
+
+static bool always_runs(const Node *node) {
+  return !node || (node->certain && always_runs(node->parent));
+}
+
+// What a load's address is a constant offset from.
+static Value base_of(Value load) {
+  Value pointer = accessed_pointer(load);
+  while (LLVMIsAGetElementPtrInst(pointer) && LLVMGetNumOperands(pointer) == 2 &&
+         LLVMIsConstant(LLVMGetOperand(pointer, 1)))
+    pointer = LLVMGetOperand(pointer, 0);
+  return pointer;
+}
+
+// The loads of variables and members that cannot fault ahead of the loop.
+static Map find_sure_loads(const Body *body) {
+  Map loads = {0};
+  bool may_have_left = false;
+  VEC_EACH (node, &body->nodes)
+    EACH_INSTRUCTION (load, (*node)->block) {
+      may_have_left |= load != body->index && is_ordered(load);
+      if (LLVMIsALoadInst(load) && is_plain_access(load) && !LLVMIsAInstruction(base_of(load)) &&
+          (llvm_is_speculatable(load) || (always_runs(*node) && !may_have_left)))
+        map_put(body->arena, &loads, load, load);
+    }
+  return loads;
+}
+
+static void note_object(void *track, Value object) { ((Track *)track)->object = object; }
+
+// Adds a track for each way in which `access` may find its address.
+static void follow(Sampler blank, const Value *indices, Value access, Tracks *tracks) {
+  Builder *b = blank.b;
+  for (int ways = 1; blank.way < ways; blank.way++) {
+    Track track = {.node = map_get(&blank.body->node_of, LLVMGetInstructionParent(access)),
+                   .writes = LLVMIsAStoreInst(access),
+                   .bytes = (int64_t)LLVMStoreSizeOfType(b->layout, accessed_type(access))};
+    for (int i = 0; i < SAMPLES; i++) {
+      Sampler s = blank;
+      map_put(s.body->arena, &s.known, s.body->index, indices[i]);
+      Value pointer = sample(&s, accessed_pointer(access));
+      ways = MAX(ways, s.ways);
+      if (!pointer)
+        break;
+      llvm_underlying_objects(pointer, note_object, &track);
+      track.at[i] = LLVMBuildFreeze(b->llvm, LLVMBuildPtrToInt(b->llvm, pointer, b->i64, ""), "");
+    }
+    if (track.object)
+      VEC_PUSH(blank.body->arena, tracks, track);
+  }
+}
+
+static Value extreme(Builder *b, const char *name, Value left, Value right) {
+  return build_intrinsic(b, name, TYPES(b->i64), VALUES(left, right));
+}
+
+// Whether `late` overlaps `early` once that has moved by anything between `near` and `far`.
+static Value reaches(Builder *b, const Track *early, const Track *late, Value near, Value far) {
+  Value distance = build_sub(b, late->at[FIRST], early->at[FIRST]);
+  Value low = build_sub(b, extreme(b, "llvm.smin", near, far), ir_int(b->i64, late->bytes));
+  Value high = build_add(b, extreme(b, "llvm.smax", near, far), ir_int(b->i64, early->bytes));
+  return build_and(b, build_compare(b, distance, LLVMIntSGT, low),
+                   build_compare(b, distance, LLVMIntSLT, high));
+}
+
+static Value moved(Builder *b, const Track *track, int until) {
+  return build_sub(b, track->at[until], track->at[FIRST]);
+}
+
+// Whether `early` may touch in a later lane what `late` touches in an earlier one.
+static Value may_meet(Builder *b, const Track *early, const Track *late, int width) {
+  Value stride = moved(b, early, SECOND), zero = ir_int(b->i64, 0);
+  Value in_step = reaches(b, early, late, stride, build_mul(b, stride, ir_int(b->i64, width - 1)));
+  Value ahead = moved(b, early, LAST), back = LLVMBuildNeg(b->llvm, moved(b, late, LAST), "");
+  Value in_run = reaches(
+      b, early, late,
+      build_add(b, extreme(b, "llvm.smin", ahead, zero), extreme(b, "llvm.smin", back, zero)),
+      build_add(b, extreme(b, "llvm.smax", ahead, zero), extreme(b, "llvm.smax", back, zero)));
+  return build_select(b, build_compare(b, stride, LLVMIntEQ, moved(b, late, SECOND)), in_step,
+                      in_run);
+}
+
+// pagelane-simd has judged the accesses to one object, unless that has only become one since.
+static bool needs_test(const Track *early, const Track *late) {
+  bool are_constant = LLVMIsConstant(early->object) && LLVMIsConstant(late->object);
+  bool are_same = is_same_object(early->object, late->object);
+  return (early->writes || late->writes) && late->node->index >= early->node->end &&
+         are_same == are_constant;
+}
+
+Value build_overlap_test(Builder *b, const Body *body, const Plan *plan, Value lo, Value hi) {
+  if (!body_is_simd(body))
+    return NULL;
+  Map sure_loads = find_sure_loads(body);
+  Value one = ir_int(b->i64, 1), overlaps = NULL;
+  Value indices[SAMPLES] = {lo, build_add(b, lo, one), build_sub(b, hi, one)};
+  Tracks tracks = {0};
+  EACH_BODY_INSTRUCTION (access, body, 0, body->nodes.count)
+    if (is_plain_access(access))
+      follow((Sampler){b, body, &sure_loads, .ways = 1}, indices, access, &tracks);
+  int pairs = 0;
+  VEC_EACH (late, &tracks)
+    for (const Track *early = tracks.items; early < late; early++)
+      if (needs_test(early, late) && pairs++ < MAX_PAIRS) {
+        Value meets = may_meet(b, early, late, plan->lanes * plan->parts);
+        overlaps = overlaps ? build_or(b, overlaps, meets) : meets;
+      }
+  return overlaps;
+}
