@@ -10,10 +10,13 @@
 //   }
 //
 // Where masks are too dear, the scalar loop follows the full steps instead. If the body had guards,
-// all this runs once for each segment that passes them.
+// all this runs once for each segment that passes them. Full steps go in chunks if their lanes can
+// be refilled.
+#include "passes/ir/report.h"
 #include "passes/ir/utilities.h"
-#include "passes/vectorize/emitter.h"
+#include "passes/vectorize/refill.h"
 #include "passes/vectorize/scalable.h"
+#include "passes/vectorize/vectorize.h"
 
 #include <sys/param.h>
 
@@ -28,6 +31,8 @@ typedef struct Driver {
   Value overlaps; // whether arrays overlap so that the scalar loop must run; NULL if never
   Map invariants, accumulators;
   Block scalar, done;
+  const Refill *refill;       // or NULL
+  Block chunks, after_chunks; // what refills lies between them
 } Driver;
 
 static Value position(Driver *d) { return LLVMBuildLoad2(d->b->llvm, d->b->i64, d->position, ""); }
@@ -91,24 +96,11 @@ static void hoist_invariants(Driver *d) {
   d->invariants = e.scalars;
 }
 
-// The first `left` lanes, compared at the width of the data so that the mask needs no conversion.
-static Value leading_lanes(Emitter *e, Value left) {
-  Builder *b = e->b;
-  if (e->plan->is_scalable)
-    return build_intrinsic(b, "llvm.get.active.lane.mask", TYPES(lanes_type(e, b->i1), b->i64),
-                           VALUES(lanes_in(e, e->part), left));
-  int width = e->parts * e->plan->lanes;
-  int bits = MAX(width > INT8_MAX ? 16 : 8, MIN(64, e->plan->unit.bits / e->plan->lanes));
-  Type type = LLVMIntTypeInContext(b->context, bits);
-  Value count = build_intrinsic(b, "llvm.smin", TYPES(b->i64), VALUES(left, ir_int(b->i64, width)));
-  return build_compare(b, lanes_ramp(e, type, 1), LLVMIntSLT,
-                       lanes_splat(e, LLVMBuildTrunc(b->llvm, count, type, "")));
-}
-
 // Runs steps up to `stop`, which full steps must meet exactly.
-static void emit_steps(Driver *d, Value stop, bool masked) {
+static void emit_steps(Driver *d, Value stop, bool masked, const Detour *detour) {
   Builder *b = d->b;
   Emitter e = make_emitter(d, masked ? d->plan->masked_parts : d->plan->parts);
+  e.detour = detour;
   if (!masked && d->plan->far)
     e.is_far = build_compare(b, stop, LLVMIntSGT, count_of(d, d->plan->far));
   Block after = build_block(b, "");
@@ -131,11 +123,62 @@ static void emit_steps(Driver *d, Value stop, bool masked) {
   move_to(d, stop);
 }
 
+// The end of the next `count` iterations, or `stop` if that is sooner.
+static Value advance(Driver *d, Value stop, int count) {
+  Builder *b = d->b;
+  Value left = build_sub(b, stop, position(d));
+  return build_add(
+      b, position(d),
+      build_intrinsic(b, "llvm.umin", TYPES(b->i64), VALUES(left, count_of(d, count))));
+}
+
+static Value is_near(Driver *d, Value stop) {
+  int least = (REFILL_PROBE_STEPS + REFILL_MIN_STEPS) * d->plan->parts * d->plan->lanes;
+  return build_compare(d->b, build_sub(d->b, stop, position(d)), LLVMIntULT, count_of(d, least));
+}
+
+// Probes and refilled chunks in turn, for as long as those pay.
+static void emit_chunks(Driver *d, Emitter *e, Refiller *r, Value stop) {
+  Builder *b = d->b;
+  d->after_chunks = build_block(b, "");
+  d->chunks = start_block(b, "chunks");
+  Block top = start_block(b, "chunk");
+  refiller_start_probes(e, r);
+  emit_steps(d, build_add(b, position(d), lanes_in(e, REFILL_PROBE_STEPS * e->parts)), false,
+             &r->probe);
+  Value start = position(d), end = advance(d, stop, d->refill->chunk);
+  leave_if(b, build_not(b, refiller_pays(e, r, build_sub(b, end, start))), d->after_chunks);
+  leave_if(b, build_chunk_overlap_test(b, d->body, d->refill->header, start, end), d->after_chunks);
+  refiller_start_chunk(e, r, start);
+  emit_steps(d, end, false, &r->enter);
+  refiller_run_rounds(e, r);
+  move_to(d, start);
+  emit_steps(d, end, false, &r->finish);
+  LLVMBuildCondBr(b->llvm, is_near(d, stop), d->after_chunks, top);
+  build_at_end(b, d->after_chunks);
+}
+
+static void emit_steps_or_chunks(Driver *d, Value stop) {
+  Emitter e = make_emitter(d, d->plan->parts);
+  Refiller *r = refiller_create(&e, d->refill);
+  Block top = start_block(d->b, "stretch");
+  Choice choice = choice_begin(&e, is_near(d, stop));
+  choice_otherwise(&e, &choice, NULL);
+  emit_chunks(d, &e, r, stop);
+  choice_end(&e, &choice, NULL);
+  emit_steps(d, advance(d, stop, REFILL_PLAIN_STEPS * e.parts * d->plan->lanes), false, NULL);
+  leave_if(d->b, build_compare(d->b, position(d), LLVMIntNE, stop), top);
+}
+
 static void emit_full_steps(Driver *d) {
   Builder *b = d->b;
   Emitter e = make_emitter(d, d->plan->parts);
   Value spare = LLVMBuildURem(b->llvm, build_sub(b, d->hi, position(d)), lanes_in(&e, e.parts), "");
-  emit_steps(d, build_sub(b, d->hi, spare), false);
+  Value stop = build_sub(b, d->hi, spare);
+  if (d->refill)
+    emit_steps_or_chunks(d, stop);
+  else
+    emit_steps(d, stop, false, NULL);
 }
 
 static Value first_stop(Driver *d) {
@@ -152,7 +195,7 @@ static void emit_aligned_steps(Driver *d) {
   Value first = first_stop(d);
   Block before = build_current_block(b), top = start_block(b, "edge");
   Value stop = LLVMBuildPhi(b->llvm, b->i64, "");
-  emit_steps(d, stop, true);
+  emit_steps(d, stop, true, NULL);
   leave_if(b, build_compare(b, stop, LLVMIntEQ, d->hi), d->done);
   emit_full_steps(d);
   ir_add_incoming(stop, first, before);
@@ -180,7 +223,7 @@ static void emit_vector_loops(Driver *d) {
   }
   emit_full_steps(d);
   if (plan->masked_parts)
-    emit_steps(d, d->hi, true);
+    emit_steps(d, d->hi, true, NULL);
   LLVMBuildCondBr(b->llvm, build_compare(b, position(d), LLVMIntEQ, d->hi), d->done,
                   plan->masked_parts ? d->done : d->scalar);
 }
@@ -236,7 +279,7 @@ static void surround_with_folds(Driver *d) {
   build_at_end(d->b, start);
 }
 
-void drive_loop(PassContext *context, const Body *body, const Plan *plan) {
+Value drive_loop(PassContext *context, const Body *body, const Plan *plan) {
   Builder *b = context->builder;
   Values returns = {0};
   EACH_FUNCTION_INSTRUCTION (instruction, body->function)
@@ -249,6 +292,9 @@ void drive_loop(PassContext *context, const Body *body, const Plan *plan) {
               LLVMGetOperand(body->index, 1),
               .scalar = LLVMGetEntryBasicBlock(body->function),
               .done = LLVMAppendBasicBlockInContext(b->context, body->function, "done")};
+  if (plan && (d.refill = refill_plan(body, plan)))
+    report(REPORT_ANALYSIS, VECTORIZE_PASS, "Refilled", body->index,
+           "lanes that leave the inner loop are refilled, where its trip counts differ much");
   build_before(b, body->index);
   build_at_end(b, d.done);
   LLVMBuildRetVoid(b->llvm);
@@ -269,4 +315,5 @@ void drive_loop(PassContext *context, const Body *body, const Plan *plan) {
   if (segment_call && llvm_inline_call(segment_call))
     llvm_delete_function(context->host, body->segment);
   llvm_remove_unreachable_blocks(body->function);
+  return d.refill ? refill_outline(context, d.chunks, d.after_chunks) : NULL;
 }

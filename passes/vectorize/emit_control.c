@@ -64,16 +64,30 @@ static void expect(Emitter *e, const Node *node) {
     fill(e, phi_variable(e, phi), LLVMGetPoison);
 }
 
-static void expect_all(Emitter *e, const Nodes *nodes) {
+void expect_all(Emitter *e, const Nodes *nodes) {
   VEC_EACH (node, nodes)
     expect(e, *node);
 }
 
-static Mask arrived_lanes(Emitter *e, const Node *node) {
+Mask arrived_lanes(Emitter *e, const Node *node) {
   Mask mask = {0};
   EACH_PART (e)
     mask.parts[e->part] = get(e, arrivals(e, node), e->part);
   return mask;
+}
+
+void lanes_arrive(Emitter *e, const Node *node, Value lanes) {
+  set(e, arrivals(e, node), e->part, lanes);
+}
+
+static int part_of(const Emitter *e, Value phi) {
+  return body_is_varying(e->body, phi) ? e->part : 0;
+}
+
+Value phi_passed(Emitter *e, Value phi) { return get(e, phi_variable(e, phi), part_of(e, phi)); }
+
+void phi_pass(Emitter *e, Value phi, Value value) {
+  set(e, phi_variable(e, phi), part_of(e, phi), value);
 }
 
 static Value anyone_arrived(Emitter *e, const Node *node) {
@@ -241,12 +255,16 @@ static void emit_exit_as_branch(Emitter *e, const Node *latch, int back) {
   choice_end(e, &choice, NULL);
 }
 
+static bool branches_on_exit(const Emitter *e, const Node *header) {
+  return !(e->detour && e->detour->leaves_often) && plan_branches_on_exit(e->body, e->plan, header);
+}
+
 static void emit_edges(Emitter *e, const Node *node) {
   int edges = ir_successor_count(node->block);
   for (int edge = 0; edge < edges; edge++) {
     const Node *target = body_successor(e->body, node, edge);
     if (target->latch == node && target->index <= node->index && e->mask.occupied &&
-        plan_branches_on_exit(e->body, e->plan, target)) {
+        branches_on_exit(e, target)) {
       emit_exit_as_branch(e, node, edge);
       return;
     }
@@ -283,11 +301,11 @@ static void emit_block(Emitter *e, const Node *node) {
   emit_nodes(e, &node->children);
 }
 
-static void emit_loop(Emitter *e, const Node *header) {
+Value emit_trips(Emitter *e, const Node *header, Value (*goes_on)(Emitter *e)) {
   Builder *b = e->b;
   Mask entering = e->mask;
   expect_all(e, &header->followers);
-  if (header->divergent && !plan_branches_on_exit(e->body, e->plan, header))
+  if (header->divergent && !branches_on_exit(e, header))
     start_counters(e, header);
   Block top = build_block(b, "inner");
   LLVMBuildBr(b->llvm, top);
@@ -303,9 +321,18 @@ static void emit_loop(Emitter *e, const Node *header) {
   fill(e, repeats(e, header), LLVMConstNull);
   emit_block(e, header);
   Block done = build_block(b, "");
-  LLVMBuildCondBr(b->llvm, get(e, repeats(e, header), 0), top, done);
+  Value again = get(e, repeats(e, header), 0);
+  LLVMBuildCondBr(b->llvm, goes_on ? build_and(b, again, goes_on(e)) : again, top, done);
   build_at_end(b, done);
   e->mask = entering;
+  return again;
+}
+
+static void emit_loop(Emitter *e, const Node *header) {
+  if (e->detour && e->detour->header == header)
+    e->detour->emit(e);
+  else
+    emit_trips(e, header, NULL);
   emit_nodes(e, &header->followers);
 }
 
@@ -313,6 +340,8 @@ static void emit_node(Emitter *e, const Node *node) {
   Builder *b = e->b;
   Mask outer = e->mask;
   Block skip = NULL;
+  if (e->detour && e->detour->is_last && node->index > e->detour->header->index)
+    return;
   if (node->partial)
     e->mask = arrived_lanes(e, node);
   if (node->partial ? plan_skips(e->body, e->plan, node) : !node->certain) {

@@ -1,6 +1,8 @@
 // Vectors and masks. Each word here works for fixed and for scalable vectors, but for shuffles.
 #include "passes/vectorize/emitter.h"
 
+#include <sys/param.h>
+
 Type lanes_type(const Emitter *e, Type element) {
   if (!ir_is_kind(element, LLVMStructTypeKind))
     return (e->plan->is_scalable ? LLVMScalableVectorType : LLVMVectorType)(element,
@@ -58,6 +60,20 @@ Value lanes_slice(Emitter *e, Value first, Value second, int start, int count) {
   for (int i = 0; i < count; i++)
     choices[i] = start + i;
   return lanes_shuffle(e, first, second, choices, count);
+}
+
+// Compared at the width of the data so that the mask needs no conversion.
+Value leading_lanes(Emitter *e, Value left) {
+  Builder *b = e->b;
+  if (e->plan->is_scalable)
+    return build_intrinsic(b, "llvm.get.active.lane.mask", TYPES(lanes_type(e, b->i1), b->i64),
+                           VALUES(lanes_in(e, e->part), left));
+  int width = e->parts * e->plan->lanes;
+  int bits = MAX(width > INT8_MAX ? 16 : 8, MIN(64, e->plan->unit.bits / e->plan->lanes));
+  Type type = LLVMIntTypeInContext(b->context, bits);
+  Value count = build_intrinsic(b, "llvm.smin", TYPES(b->i64), VALUES(left, ir_int(b->i64, width)));
+  return build_compare(b, lanes_ramp(e, type, 1), LLVMIntSLT,
+                       lanes_splat(e, LLVMBuildTrunc(b->llvm, count, type, "")));
 }
 
 Value lanes_mask(const Emitter *e) { return e->mask.parts[e->part]; }

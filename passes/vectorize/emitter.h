@@ -10,7 +10,18 @@ typedef struct Mask {
   bool occupied; // some lane is known to be active
 } Mask;
 
-typedef struct Emitter {
+typedef struct Emitter Emitter;
+
+// Code that stands in for one inner loop.
+typedef struct Detour {
+  const Node *header;
+  void (*emit)(Emitter *e);
+  void *context;
+  bool is_last;      // the step ends with it
+  bool leaves_often; // some lane does in most trips, so a branch on that would be mispredicted
+} Detour;
+
+struct Emitter {
   Builder *b;
   Arena *arena;
   const Body *body;
@@ -18,6 +29,7 @@ typedef struct Emitter {
   const Map *invariants; // values computed once, before all steps
   Map *accumulators;     // for a fold, a variable for each part
   Value is_far;          // whether streams are fetched ahead; NULL if never
+  const Detour *detour;  // or NULL
   int parts;
   int part; // the vector being emitted
   Mask mask;
@@ -27,7 +39,7 @@ typedef struct Emitter {
   Map variables;          // what edges pass to phis and nodes
   Map records;            // from stores to the records that they wait in
   Map counters;           // from phis after a loop to the nodes whose edges count them
-} Emitter;
+};
 
 #define EACH_PART(e) for ((e)->part = 0; (e)->part < (e)->parts; (e)->part++)
 
@@ -42,6 +54,8 @@ Value lanes_ramp(Emitter *e, Type element, int64_t stride);
 Value lanes_shuffle(Emitter *e, Value first, Value second, const int *choices, int count);
 // `count` consecutive elements of two vectors, laid end to end.
 Value lanes_slice(Emitter *e, Value first, Value second, int start, int count);
+// The first `left` lanes of the step.
+Value leading_lanes(Emitter *e, Value left);
 Value lanes_mask(const Emitter *e);
 bool lanes_all_active(const Emitter *e);
 // `value` in the active lanes, `otherwise` in the rest.
@@ -98,6 +112,9 @@ Value emit_variant_call(Emitter *e, Value call);
 
 // overlaps.c: whether a simd loop from `lo` to `hi` must run in order; NULL if it never must.
 Value build_overlap_test(Builder *b, const Body *body, const Plan *plan, Value lo, Value hi);
+// Whether an iteration may store what a later one loads before or in the loop at `header`.
+Value build_chunk_overlap_test(Builder *b, const Body *body, const Node *header, Value lo,
+                               Value hi);
 
 // emit_extremes.c: NULL unless `call` is a minimum or maximum that needs care.
 Value emit_extreme(Emitter *e, Value call);
@@ -118,8 +135,19 @@ void emit_prefetches(Emitter *e, Block block);
 
 // emit_control.c
 void emit_body(Emitter *e);
+// For detours. Runs a loop while it has lanes and `goes_on`, if given, holds after a trip. Gives
+// whether it still has lanes, which have then arrived at its header.
+Value emit_trips(Emitter *e, const Node *header, Value (*goes_on)(Emitter *e));
+// Nobody has arrived at `nodes` yet.
+void expect_all(Emitter *e, const Nodes *nodes);
+// Who has taken an edge to a node that lanes reach apart, and what edges have passed to a phi.
+Mask arrived_lanes(Emitter *e, const Node *node);
+void lanes_arrive(Emitter *e, const Node *node, Value lanes);
+Value phi_passed(Emitter *e, Value phi);
+void phi_pass(Emitter *e, Value phi, Value value);
 
 // driver.c: makes the body's function run all iterations; in the scalar loop, without a plan.
-void drive_loop(PassContext *context, const Body *body, const Plan *plan);
+// Gives the function that it has made for refilled chunks, or NULL.
+Value drive_loop(PassContext *context, const Body *body, const Plan *plan);
 
 #endif

@@ -121,10 +121,13 @@ bool vectorize_finish(PassContext *context) {
     if (!ir_text_attribute(context->arena, function, VECTORIZED_ATTRIBUTE))
       continue;
     VectorUnit unit = vector_unit_of(context, function);
-    if (unit.is_x86 && !llvm_target_has(function, "+avx512f")) {
+    if (!unit.is_x86)
+      continue;
+    // Else LLVM finds out too late that it spills vectors, and lets them straddle cache lines.
+    ir_set_text_attribute(function, "stackrealign", "");
+    if (!llvm_target_has(function, "+avx512f"))
       widen_masks(context, function, unit.bits);
-      changed = true;
-    }
+    changed = true;
   }
   return changed;
 }

@@ -144,9 +144,10 @@ static Value moved(Builder *b, const Track *track, int until) {
 }
 
 // Whether `early` may touch in a later lane what `late` touches in an earlier one.
-static Value may_meet(Builder *b, const Track *early, const Track *late, int width) {
+static Value may_meet(Builder *b, const Track *early, const Track *late, Value width) {
   Value stride = moved(b, early, SECOND), zero = ir_int(b->i64, 0);
-  Value in_step = reaches(b, early, late, stride, build_mul(b, stride, ir_int(b->i64, width - 1)));
+  Value in_step =
+      reaches(b, early, late, stride, build_mul(b, stride, build_sub(b, width, ir_int(b->i64, 1))));
   Value ahead = moved(b, early, LAST), back = LLVMBuildNeg(b->llvm, moved(b, late, LAST), "");
   Value in_run = reaches(
       b, early, late,
@@ -164,22 +165,49 @@ static bool needs_test(const Track *early, const Track *late) {
          are_same == are_constant;
 }
 
-Value build_overlap_test(Builder *b, const Body *body, const Plan *plan, Value lo, Value hi) {
-  if (!body_is_simd(body))
-    return NULL;
+static Tracks follow_all(Builder *b, const Body *body, Value lo, Value hi) {
   Map sure_loads = find_sure_loads(body);
-  Value one = ir_int(b->i64, 1), overlaps = NULL;
+  Value one = ir_int(b->i64, 1);
   Value indices[SAMPLES] = {lo, build_add(b, lo, one), build_sub(b, hi, one)};
   Tracks tracks = {0};
   EACH_BODY_INSTRUCTION (access, body, 0, body->nodes.count)
     if (is_plain_access(access))
       follow((Sampler){b, body, &sure_loads, .ways = 1}, indices, access, &tracks);
+  return tracks;
+}
+
+Value build_overlap_test(Builder *b, const Body *body, const Plan *plan, Value lo, Value hi) {
+  if (!body_is_simd(body))
+    return NULL;
+  Tracks tracks = follow_all(b, body, lo, hi);
+  Value overlaps = NULL;
   int pairs = 0;
   VEC_EACH (late, &tracks)
     for (const Track *early = tracks.items; early < late; early++)
       if (needs_test(early, late) && pairs++ < MAX_PAIRS) {
-        Value meets = may_meet(b, early, late, plan->lanes * plan->parts);
+        Value meets = may_meet(b, early, late, ir_int(b->i64, (int64_t)plan->lanes * plan->parts));
         overlaps = overlaps ? build_or(b, overlaps, meets) : meets;
       }
+  return overlaps;
+}
+
+// `a[i + 500] = f(a[i])` breaks a simd loop's promise, but no step is wide enough to notice, and a
+// chunk must not either. Within one array, only accesses that move together can be told apart.
+Value build_chunk_overlap_test(Builder *b, const Body *body, const Node *header, Value lo,
+                               Value hi) {
+  Tracks tracks = body_is_simd(body) ? follow_all(b, body, lo, hi) : (Tracks){0};
+  Value overlaps = ir_int(b->i1, 0);
+  int pairs = 0;
+  VEC_EACH (late, &tracks)
+    for (const Track *early = tracks.items;
+         late->writes && early->node->index <= header->latch->index; early++) {
+      if (pairs++ == MAX_PAIRS)
+        return ir_int(b->i1, -1);
+      overlaps = build_or(b, overlaps, may_meet(b, early, late, build_sub(b, hi, lo)));
+      if (is_same_object(early->object, late->object))
+        overlaps =
+            build_or(b, overlaps,
+                     build_compare(b, moved(b, early, SECOND), LLVMIntNE, moved(b, late, SECOND)));
+    }
   return overlaps;
 }

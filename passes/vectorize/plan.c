@@ -238,7 +238,7 @@ int64_t plan_width_limit(const Body *body) {
   return MIN(MIN(MAX_WIDTH, MAX_PRIVATE_BYTES / bytes), safelen ? safelen : MAX_WIDTH);
 }
 
-static int64_t known_trip_count(const Body *body) {
+int64_t known_trip_count(const Body *body) {
   int64_t lo, hi;
   bool known = ir_constant(LLVMGetOperand(body->index, 0), &lo) &&
                ir_constant(LLVMGetOperand(body->index, 1), &hi);

@@ -30,6 +30,8 @@ VectorUnit vector_unit_of(PassContext *context, Value function);
 bool unit_masks(const VectorUnit *unit, const Body *body, Value access);
 // Whether `instruction` is a load that walks up through memory, once in each iteration.
 bool is_stream(const Body *body, Value instruction);
+// INT64_MAX if it is not known.
+int64_t known_trip_count(const Body *body);
 // The most iterations that one step can hold.
 int64_t plan_width_limit(const Body *body);
 // NULL, or why the loop is better left scalar.

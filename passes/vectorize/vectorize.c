@@ -140,6 +140,11 @@ static void require_vector_width(PassContext *context, Value function, int bits)
     ir_set_text_attribute(function, attribute, arena_format(context->arena, "%d", bits));
 }
 
+static void tidy(PassContext *context, Value function) {
+  llvm_run_passes(context->host, function, clean_up);
+  seal_loops(context->builder, function);
+}
+
 static void emit_vectorized(PassContext *context, const Body *body, const Plan *plan) {
   report(REPORT_PASSED, VECTORIZE_PASS, "Vectorized", body->index,
          "vectorized loop: %s%d lanes, %d vector%s in flight", plan->is_scalable ? "vscale x " : "",
@@ -147,9 +152,10 @@ static void emit_vectorized(PassContext *context, const Body *body, const Plan *
   report_slow_parts(body, plan);
   require_vector_width(context, body->function, plan->unit.bits);
   ir_set_text_attribute(body->function, VECTORIZED_ATTRIBUTE, "");
-  drive_loop(context, body, plan);
-  llvm_run_passes(context->host, body->function, clean_up);
-  seal_loops(context->builder, body->function);
+  Value refilling = drive_loop(context, body, plan);
+  tidy(context, body->function);
+  if (refilling)
+    tidy(context, refilling);
 }
 
 static void emit_scalar(PassContext *context, const Body *body, const char *obstacle, Value cause) {

@@ -7,8 +7,8 @@
 
 // The accumulators stay in registers, and are combined once.
 // CHECK-LABEL: define {{.*}} @sum_of_halvings(
-// CHECK-NOT: alloca
 // CHECK: fadd <8 x float>
+// CHECK-NOT: store
 // CHECK: call reassoc float @llvm.vector.reduce.fadd
 // OUTLINED-LABEL: define {{.*}} @sum_of_halvings.vp(
 // OUTLINED: call i64 @__pagelane_vp_index(

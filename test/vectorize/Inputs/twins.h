@@ -1,6 +1,7 @@
 // KERNEL(name, body) runs `body` as a VP loop and as a plain loop, over many ranges, and fails
 // unless both leave the same bits. Bodies see `i`, the arrays of `Data` through `d`, and `n`.
 // With EVERY_TRIP_COUNT defined, the arrays are short, and no trip count that fits is left out.
+// With LONG_RUNS, trip counts span several of the chunks in which lanes are refilled.
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,6 +11,8 @@ void __pagelane_vp_loop(void);
 
 #ifdef EVERY_TRIP_COUNT
 enum { COUNT = 272, ROWS = 1 };
+#elif defined LONG_RUNS
+enum { COUNT = 12000, ROWS = 1 };
 #else
 enum { COUNT = 1200, ROWS = 4 };
 #endif
@@ -65,6 +68,14 @@ static void compare(const char *name, Kernel *lanes, Kernel *plain) {
   for (long count = 0; count <= WIDEST + 1; count++)
     if (!agrees(name, lanes, plain, LO, LO + count))
       return;
+}
+#elif defined LONG_RUNS
+// Trip counts of 0, 1 and around multiples of 16, ever further apart.
+static void compare(const char *name, Kernel *lanes, Kernel *plain) {
+  for (long centre = 0; centre < COUNT - 16; centre += 16 * (1 + centre / 200))
+    for (long count = centre - 1, lo = centre % 3 * 5; count <= centre + 1; count++)
+      if (!agrees(name, lanes, plain, lo, lo + count))
+        return;
 }
 #else
 // Trip counts of -1, 0, 1, 2 and around the multiples of every width, from three starts.
