@@ -33,9 +33,9 @@ static int ready_at(const Map *ready, Value value) {
 }
 
 // Runs one more iteration on a processor without limits, and gives the cycle in which it ends.
-static int run_iteration(const Body *body, const Node *header, Map *ready) {
+static int run_iteration(const Body *body, int from, int to, Map *ready) {
   int end = 0;
-  EACH_BODY_INSTRUCTION (instruction, body, header->index, header->latch->index + 1) {
+  EACH_BODY_INSTRUCTION (instruction, body, from, to) {
     int *cycle = ARENA_NEW(body->arena, int);
     for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
       *cycle = MAX(*cycle, ready_at(ready, LLVMGetOperand(instruction, i)));
@@ -50,13 +50,21 @@ int chain_cycles(const Body *body, const Node *header) {
   Map ready = {0};
   int ends[ROUNDS];
   for (int round = 0; round < ROUNDS; round++)
-    ends[round] = run_iteration(body, header, &ready);
+    ends[round] = run_iteration(body, header->index, header->latch->index + 1, &ready);
   return (ends[ROUNDS - 1] - ends[ROUNDS - 3]) / 2;
 }
 
-double busy_cycles(const Body *body, const Node *header) {
+static double busy_between(const Body *body, int from, int to) {
   double busy[2] = {0.25, 0};
-  EACH_BODY_INSTRUCTION (instruction, body, header->index, header->latch->index + 1)
+  EACH_BODY_INSTRUCTION (instruction, body, from, to)
     busy[timing_of(body, instruction).divides] += timing_of(body, instruction).busy;
   return MAX(busy[0], busy[1]);
 }
+
+double busy_cycles(const Body *body, const Node *header) {
+  return busy_between(body, header->index, header->latch->index + 1);
+}
+
+int path_cycles(const Body *body) { return run_iteration(body, 0, body->nodes.count, &(Map){0}); }
+
+double path_busy_cycles(const Body *body) { return busy_between(body, 0, body->nodes.count); }

@@ -63,6 +63,27 @@ static Value access_scattered(Emitter *e, Value access, Value pointers) {
   return emit_scalar_accesses(e, access, pointers, stored_vector(e, access));
 }
 
+// Loads from the lowest lane's element to the highest's, in two halves that overlap so as to end
+// there. What lies between two elements that are read is mapped too.
+static Value load_span(Emitter *e, Value load, Value lowest, int gap, int *place_of) {
+  int lanes = e->plan->lanes, half = lanes / 2 * gap;
+  int64_t size = (int64_t)LLVMABISizeOfType(e->b->layout, LLVMTypeOf(load));
+  Value halves[2];
+  for (int i = 0; i < 2; i++) {
+    Value start = build_offset(e->b, lowest, ir_int(e->b->size, size * i * (half - gap + 1)));
+    halves[i] = LLVMBuildLoad2(e->b->llvm, LLVMVectorType(LLVMTypeOf(load), half), start, "");
+    LLVMSetAlignment(halves[i], 1);
+  }
+  for (int lane = 0; lane < lanes; lane++)
+    place_of[lane] += place_of[lane] >= half ? gap - 1 : 0;
+  return lanes_shuffle(e, halves[0], halves[1], place_of, lanes);
+}
+
+static bool can_span(const Emitter *e, Value access) {
+  return LLVMIsALoadInst(access) && lanes_all_active(e) &&
+         !unit_masks(&e->plan->unit, e->body, access);
+}
+
 // Lanes lie `step` elements apart, upwards or downwards, in one long vector at `lowest`.
 static Value access_shuffled(Emitter *e, Value access, Value lowest, int step) {
   int lanes = e->plan->lanes, count = lanes * abs(step);
@@ -73,6 +94,8 @@ static Value access_shuffled(Emitter *e, Value access, Value lowest, int step) {
     place_of[lane] = step > 0 ? lane * step : (lanes - 1 - lane) * -step;
     lane_at[place_of[lane]] = lane;
   }
+  if (can_span(e, access))
+    return load_span(e, access, lowest, abs(step), place_of);
   Value mask = lanes_mask(e), stored = stored_vector(e, access);
   mask = lanes_shuffle(e, mask, LLVMConstNull(LLVMTypeOf(mask)), lane_at, count);
   if (stored)
@@ -89,8 +112,7 @@ static int element_step(const Emitter *e, Value access) {
   int64_t size = (int64_t)LLVMABISizeOfType(e->b->layout, type);
   if (e->plan->is_scalable) // and so cannot be shuffled
     return stride == size;
-  int64_t limit = unit_masks(&e->plan->unit, e->body, access) ? MAX_FIELDS : 1;
-  limit = MIN(limit, MAX(1, e->plan->lanes / 2));
+  int64_t limit = MIN(MAX_FIELDS, MAX(1, e->plan->lanes / 2));
   return is_dense(e->body, type) && stride % size == 0 && llabs(stride / size) <= limit
              ? (int)(stride / size)
              : 0;
@@ -185,19 +207,28 @@ static Value access_interleaved(Emitter *e, Value access, const Private *private
   return transfer_whole(e, access, at, stored);
 }
 
+// NULL where a vector of addresses is needed.
+static Value load_by_scalars(Emitter *e, Value load) {
+  Value result = emit_lookup(e, load, 2);
+  if (!result)
+    result = emit_scalar_gather(e, load);
+  return result || e->plan->unit.gathers ? result : emit_lookup(e, load, 1);
+}
+
 Value emit_access(Emitter *e, Value access) {
   Value pointer = accessed_pointer(access);
   const Private *private = map_get(&e->body->interleaved, pointer);
   if (private)
     return access_interleaved(e, access, private);
   int step = element_step(e, access);
-  if (!step) {
-    Value gathered = LLVMIsALoadInst(access) ? emit_scalar_gather(e, access) : NULL;
-    return gathered ? gathered : access_scattered(e, access, vector_of(e, pointer));
-  }
   Value field = NULL;
   if (emit_record_access(e, access, step, &field))
     return field;
+  if (!step ||
+      (abs(step) > 1 && !unit_masks(&e->plan->unit, e->body, access) && !can_span(e, access))) {
+    Value gathered = LLVMIsALoadInst(access) ? load_by_scalars(e, access) : NULL;
+    return gathered ? gathered : access_scattered(e, access, vector_of(e, pointer));
+  }
   return assurance_of(e, pointer) ? access_doubtful(e, access, step)
                                   : access_linear(e, access, step);
 }

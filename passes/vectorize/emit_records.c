@@ -1,58 +1,12 @@
 // Arrays of records. Where a block reads or writes the fields of adjacent records, whole vectors
 // move, and a network of shuffles turns records into fields or back.
 #include "passes/ir/utilities.h"
+#include "passes/vectorize/addresses.h"
 #include "passes/vectorize/emitter.h"
 
 #include <sys/param.h>
 
-enum { REACH = 200 }; // instructions, around an access, in which its fellows are sought
-
-// An address as base + index * sizeof(type) + offset.
-typedef struct Address {
-  Value base, index;
-  Type type;
-  int64_t offset;
-} Address;
-
-static bool adds_constant(Value value, int64_t *constant) {
-  return (ir_opcode(value) == LLVMAdd ||
-          (ir_opcode(value) == LLVMOr && LLVMGetIsDisjoint(value))) &&
-         LLVMTypeOf(value) == LLVMInt64TypeInContext(LLVMGetValueContext(value)) &&
-         ir_constant(LLVMGetOperand(value, 1), constant);
-}
-
-static Address address_of(const Body *body, Value access) {
-  Address address = {accessed_pointer(access), NULL, NULL, 0};
-  while (LLVMIsAGetElementPtrInst(address.base) && LLVMGetNumOperands(address.base) == 2) {
-    Type type = LLVMGetGEPSourceElementType(address.base);
-    Value index = LLVMGetOperand(address.base, 1);
-    int64_t constant = 0;
-    if (!ir_constant(index, &constant)) {
-      if (address.index)
-        break;
-      address.index = adds_constant(index, &constant) ? LLVMGetOperand(index, 0) : index;
-      address.type = type;
-    }
-    address.offset += constant * LLVMABISizeOfType(body->layout, type);
-    address.base = LLVMGetOperand(address.base, 0);
-  }
-  return address;
-}
-
-// Whether `other` accesses an element of the same size in the record of `access`; if so, how many
-// elements further on.
-static bool is_fellow(const Body *body, Value access, Value other, int fields, int *distance) {
-  int64_t size = (int64_t)LLVMABISizeOfType(body->layout, accessed_type(access));
-  if (!is_plain_access(other) || !is_dense(body, accessed_type(other)) ||
-      ir_is_kind(accessed_type(other), LLVMPointerTypeKind) ||
-      (int64_t)LLVMABISizeOfType(body->layout, accessed_type(other)) != size)
-    return false;
-  Address ours = address_of(body, access), theirs = address_of(body, other);
-  int64_t bytes = (int64_t)((uint64_t)theirs.offset - ours.offset);
-  *distance = (int)(bytes / size);
-  return ours.base == theirs.base && ours.index == theirs.index && ours.type == theirs.type &&
-         bytes % size == 0 && bytes / size > -fields && bytes / size < fields;
-}
+enum { REACH = 200 }; // instructions, around an access, in which its neighbours are sought
 
 // The field that `load` reads, if its block also touches both ends of the record; else -1.
 static int loaded_field(const Body *body, Value load, int fields) {
@@ -61,7 +15,7 @@ static int loaded_field(const Body *body, Value load, int fields) {
   for (int i = 0; i < REACH && LLVMGetPreviousInstruction(other); i++)
     other = LLVMGetPreviousInstruction(other);
   for (int i = 0; i < 2 * REACH && other; i++, other = LLVMGetNextInstruction(other))
-    if (is_fellow(body, load, other, fields, &distance)) {
+    if (is_neighbour(body, load, other, fields, &distance)) {
       lowest = MIN(lowest, distance);
       highest = MAX(highest, distance);
     }
@@ -77,7 +31,7 @@ static bool find_stores(const Body *body, Value first, int fields, Value *stores
        i++, other = LLVMGetNextInstruction(other)) {
     if (!llvm_reads_memory(other) && !llvm_has_side_effects(other))
       continue;
-    if (!is_fellow(body, first, other, fields, &distance) || waits[(distance + fields) % fields])
+    if (!is_neighbour(body, first, other, fields, &distance) || waits[(distance + fields) % fields])
       return false;
     if (LLVMIsAStoreInst(other)) {
       around[MAX_FIELDS + distance] = other;
@@ -98,6 +52,16 @@ static int chunk_lanes(const Emitter *e, Type element) {
   return e->plan->unit.masked_bits == 8 ? e->plan->lanes : MIN(e->plan->lanes, MAX(128 / bits, 1));
 }
 
+// Where any permutation of two vectors is one instruction, LLVM only adds shuffles when it merges
+// the stages of a network. A fence, which costs nothing, keeps them apart.
+static Value keep_stage(Emitter *e, Value vector) {
+  Builder *b = e->b;
+  Type type = LLVMTypeOf(vector);
+  if (e->plan->unit.masked_bits != 8 || !ir_is_floating(LLVMGetElementType(type)))
+    return vector;
+  return build_intrinsic(b, "llvm.arithmetic.fence", TYPES(type), VALUES(vector));
+}
+
 static void transpose_directly(Emitter *e, Value *vectors, int count, bool to_fields) {
   Type type = LLVMTypeOf(vectors[0]);
   int lanes = e->plan->lanes, chunk = chunk_lanes(e, LLVMGetElementType(type));
@@ -116,7 +80,7 @@ static void transpose_directly(Emitter *e, Value *vectors, int count, bool to_fi
     }
   }
   for (int i = 0; i < count; i++)
-    vectors[i] = results[i];
+    vectors[i] = keep_stage(e, results[i]);
 }
 
 static void transpose_pairs(Emitter *e, Value *vectors, int count, bool to_fields) {
@@ -152,25 +116,38 @@ static Value element_address(Emitter *e, Value access, int elements) {
 }
 
 // Loads `count` lanes as chunks that lie `fields` chunks apart.
-static Value load_chunks(Emitter *e, Value load, int first, int count, int fields) {
-  if (count == chunk_lanes(e, LLVMTypeOf(load))) {
-    Value chunk = LLVMBuildLoad2(e->b->llvm, LLVMVectorType(LLVMTypeOf(load), count),
-                                 element_address(e, load, first), "");
-    LLVMSetAlignment(chunk, 1);
-    return chunk;
-  }
-  Value low = load_chunks(e, load, first, count / 2, fields);
-  Value high = load_chunks(e, load, first + count / 2 * fields, count / 2, fields);
+static Value load_chunks(Emitter *e, const Records *records, int first, int count) {
+  if (count == chunk_lanes(e, records->element))
+    return records->load(e, records->data, first, count);
+  Value low = load_chunks(e, records, first, count / 2);
+  Value high = load_chunks(e, records, first + count / 2 * records->fields, count / 2);
   return lanes_slice(e, low, high, 0, count);
+}
+
+void emit_fields(Emitter *e, Records records, Value *fields) {
+  for (int i = 0; i < records.fields; i++)
+    fields[i] = load_chunks(e, &records, i * chunk_lanes(e, records.element), e->plan->lanes);
+  if (records.fields > 1)
+    transpose(e, fields, records.fields, true);
+}
+
+typedef struct Field {
+  Value load;
+  int index;
+} Field;
+
+static Value load_around(Emitter *e, void *data, int first, int count) {
+  const Field *field = data;
+  Value chunk = LLVMBuildLoad2(e->b->llvm, LLVMVectorType(LLVMTypeOf(field->load), count),
+                               element_address(e, field->load, first - field->index), "");
+  LLVMSetAlignment(chunk, 1);
+  return chunk;
 }
 
 // Each field's load builds the whole network, of which LLVM keeps one copy.
 static Value load_field(Emitter *e, Value load, int field, int fields) {
   Value vectors[MAX_FIELDS];
-  for (int i = 0; i < fields; i++)
-    vectors[i] =
-        load_chunks(e, load, i * chunk_lanes(e, LLVMTypeOf(load)) - field, e->plan->lanes, fields);
-  transpose(e, vectors, fields, true);
+  emit_fields(e, (Records){LLVMTypeOf(load), fields, load_around, &(Field){load, field}}, vectors);
   return vectors[field];
 }
 

@@ -37,7 +37,7 @@ struct Emitter {
   Map assurances;         // for doubtful linear values, whether they are linear in this step
   Map vectors[MAX_PARTS]; // varying values
   Map variables;          // what edges pass to phis and nodes
-  Map records;            // from stores to the records that they wait in
+  Map records;            // from accesses to the records or look-ups that they are part of
   Map counters;           // from phis after a loop to the nodes whose edges count them
 };
 
@@ -129,6 +129,17 @@ void emit_fold(Emitter *e, Value call);
 // emit_records.c: false unless `access` is one of those to adjacent records of so many fields.
 enum { MAX_FIELDS = 8 };
 bool emit_record_access(Emitter *e, Value access, int fields, Value *result);
+// A record for each lane. `load` gives `count` elements, from `first` on, of all laid end to end.
+typedef struct Records {
+  Type element;
+  int fields;
+  Value (*load)(Emitter *e, void *data, int first, int count);
+  void *data;
+} Records;
+void emit_fields(Emitter *e, Records records, Value *fields);
+
+// emit_lookups.c: NULL unless `load` reads a table that lanes share, at so many adjacent elements.
+Value emit_lookup(Emitter *e, Value load, int least_fields);
 
 // emit_prefetch.c: for the streams of a block that has been emitted.
 void emit_prefetches(Emitter *e, Block block);

@@ -2,10 +2,12 @@
 //
 // After `while (j > 0 && t[j - 1] > x) j--;` lanes disagree on `j`, so `t[j] = x` would scatter.
 // But those that leave in one iteration agree, so the store moves onto the edges by which they
-// leave. And in `k < limit && x < 4`, the uniform half gets a branch of its own, which needs no
-// mask.
+// leave, or joins the `t[j] = t[j - 1]` of those that stay. And in `k < limit && x < 4`, the
+// uniform half gets a branch of its own, which needs no mask.
 #include "passes/ir/utilities.h"
-#include "passes/vectorize/body.h"
+#include "passes/vectorize/addresses.h"
+
+#include <sys/param.h>
 
 enum { BUDGET = 32 }; // values looked at, and so at most copied, for one store
 
@@ -63,12 +65,48 @@ static Value copy_for_edge(Builder *b, Value value, Block from, Block block) {
   return copy;
 }
 
+// The store that lanes make first of all in `block`, if it has one way in; else NULL.
+static Value opening_store(const Body *body, Block block) {
+  Value first = LLVMGetFirstInstruction(block);
+  while (!llvm_reads_memory(first) && llvm_is_speculatable(first))
+    first = LLVMGetNextInstruction(first);
+  return LLVMIsAStoreInst(first) && is_plain_access(first) &&
+                 ir_predecessors(body->arena, block).count == 1
+             ? first
+             : NULL;
+}
+
+// Where the lanes that stay store to the same element as those that leave, one store serves both.
+static bool join_stores(const Body *body, Builder *b, Value store, Block from) {
+  Block block = LLVMGetInstructionParent(store);
+  bool on_true = ir_successor(from, 0) == block;
+  Block staying = ir_successor(from, on_true);
+  Value other = opening_store(body, staying);
+  if (!other || accessed_type(other) != accessed_type(store) ||
+      is_made_in(LLVMGetOperand(other, 0), staying))
+    return false;
+  Value pointer = shared_element(body, b, copy_for_edge(b, accessed_pointer(store), from, block),
+                                 copy_for_edge(b, accessed_pointer(other), from, staying));
+  if (!pointer)
+    return false;
+  Value values[] = {LLVMGetOperand(other, 0),
+                    copy_for_edge(b, LLVMGetOperand(store, 0), from, block)};
+  Value condition = LLVMGetCondition(LLVMGetBasicBlockTerminator(from));
+  Value joined = LLVMBuildStore(
+      b->llvm, build_select(b, condition, values[on_true], values[!on_true]), pointer);
+  LLVMSetAlignment(joined, MIN(LLVMGetAlignment(store), LLVMGetAlignment(other)));
+  LLVMInstructionEraseFromParent(other);
+  return true;
+}
+
 // The store goes before the branch, under the same condition, and so stays inside the loop.
-static void store_on_edge(Builder *b, Value store, Block from) {
+static void store_on_edge(const Body *body, Builder *b, Value store, Block from) {
   Block block = LLVMGetInstructionParent(store);
   Value branch = LLVMGetBasicBlockTerminator(from);
   build_before(b, branch);
   if (ir_successor_count(from) > 1 && ir_successor(from, 0) != ir_successor(from, 1)) {
+    if (join_stores(body, b, store, from))
+      return;
     Block rest = llvm_split_block(branch);
     LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(from));
     build_at_end(b, from);
@@ -89,7 +127,7 @@ static bool move_store(const Body *body, Builder *b) {
       continue;
     Blocks sources = ir_predecessors(body->arena, LLVMGetInstructionParent(store));
     VEC_EACH (from, &sources)
-      store_on_edge(b, store, *from);
+      store_on_edge(body, b, store, *from);
     LLVMInstructionEraseFromParent(store);
     return true;
   }

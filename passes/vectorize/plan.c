@@ -108,7 +108,7 @@ typedef struct Census {
   int cost;
   int data_bits, widest_bits; // the widest of memory and floating point; and of all that varies
   int narrowest_access, stream_bits;
-  bool streams, has_loops, stores_bytes;
+  bool streams, has_loops, stores_bytes, calls;
 } Census;
 
 static void count_instruction(const Body *body, Value instruction, Census *census) {
@@ -120,6 +120,7 @@ static void count_instruction(const Body *body, Value instruction, Census *censu
   if (accesses || ir_is_floating(type))
     census->data_bits = MAX(census->data_bits, bits);
   census->stores_bytes |= LLVMIsAStoreInst(instruction) && bits == 8;
+  census->calls |= is_outside_call(instruction) || calls_mathematics(instruction);
   census->stream_bits += is_stream(body, instruction) ? bits : 0;
   if (accesses) {
     census->narrowest_access = MIN(census->narrowest_access, bits);
@@ -217,6 +218,15 @@ static bool has_inner_loops(const Body *body, const Node *header) {
   return false;
 }
 
+// A processor looks too little ahead to overlap steps that are each one long chain.
+static int parts_for_path(const Body *body, Census census) {
+  enum { LONG_PATH = 120, MOST = 4 };
+  int cycles = path_cycles(body);
+  if (cycles < LONG_PATH)
+    return 1;
+  return MIN(MIN(MOST, 1 + (int)(cycles / path_busy_cycles(body))), MAX_STEP_COST / census.cost);
+}
+
 static int choose_parts(const Body *body, const Plan *plan, Census census) {
   // Without inner loops the processor overlaps steps by itself, unless they are tiny or long.
   enum { TINY_COST = 8 };
@@ -227,7 +237,8 @@ static int choose_parts(const Body *body, const Plan *plan, Census census) {
     if ((*node)->latch && !has_inner_loops(body, *node))
       parts = MIN(parts, parts_for_loop(body, plan, *node));
   int budget = census.has_loops ? MAX_STEP_COST : MAX_STEP_COST / 3;
-  return MAX(1, MIN(parts, budget / MAX(census.cost, 1)));
+  parts = MAX(1, MIN(parts, budget / MAX(census.cost, 1)));
+  return census.has_loops || census.calls ? parts : MAX(parts, parts_for_path(body, census));
 }
 
 int64_t plan_width_limit(const Body *body) {

@@ -45,5 +45,8 @@ bool plan_branches_on_exit(const Body *body, const Plan *plan, const Node *heade
 // chains.c: for one vector in one iteration of the loop at `header`.
 int chain_cycles(const Body *body, const Node *header);
 double busy_cycles(const Body *body, const Node *header);
+// The same for a whole body without inner loops: its longest chain, and its work.
+int path_cycles(const Body *body);
+double path_busy_cycles(const Body *body);
 
 #endif

@@ -47,7 +47,7 @@ void int_index_is_checked(double *a, const double *b, long n) {
 
 // CHECK-LABEL: @byte_index_is_gathered(
 // CHECK-NOT: load <4 x double>
-// CHECK: load volatile ptr
+// CHECK: load volatile i64
 // CHECK-NOT: load <4 x double>
 void byte_index_is_gathered(double *a, const double *b, long n) {
   for (long i = 0; i < n; i++) {
