@@ -3,7 +3,7 @@
 // RUN: %S/Inputs/build-twins %s %t -march=x86-64-v3 --set=vector.length=2 -g && %t
 // RUN: %S/Inputs/build-twins %s %t -march=x86-64-v3 -Rpass-analysis=pagelane -fno-math-errno
 // RUN: FileCheck %s < %t.remarks
-// CHECK-COUNT-8: are refilled
+// CHECK-COUNT-9: are refilled
 #define LONG_RUNS
 #include "Inputs/twins.h"
 
@@ -70,6 +70,14 @@ KERNEL(pointers, {
   while (*at > 7)
     at++;
   d->out.i32[i] = at - d->in.u8;
+})
+
+KERNEL(own_row, {
+  const uint8_t *row = &d->in.u8[(d->in.i32[i] & 511) * 16];
+  int k = 0;
+  while (k < 200 && row[k] + row[k + 1] > 60)
+    k++;
+  d->out.i32[i] = k;
 })
 
 KERNEL(narrow, {

@@ -1,4 +1,4 @@
-"""Prints random VP loop bodies for twins.h: random_bodies.py SEED COUNT."""
+"""Prints random VP loop bodies for twins.h: random_bodies.py SEED COUNT [refill]."""
 import random
 import sys
 
@@ -126,22 +126,47 @@ class Generator:
         statements = [self.statement(counters, labels, depth) for _ in range(count)]
         return "{\n" + "\n".join(statements) + "}"
 
+    def body(self):
+        return self.block([], ["end"], self.number(1, 3))
+
     def kernel(self, name):
         variables = {**INTEGERS, **REALS}
         start = "".join(f"{variables[v]} {v} = d->in.{array}[i]; " for v, array in RESULTS.items())
         end = "".join(f"d->out.{array}[i] = {v}; " for v, array in RESULTS.items())
-        body = self.block([], ["end"], self.number(1, 3))
+        body = self.body()
         return (
             f"KERNEL({name}, {start} uint32_t u = n; uint32_t t[8] = {{1, 2}};\n"
-            f"{body}\nend: w += u + t[n & 7]; {end})"
+            f"{body}\nend: w += u{' + t[n & 7]' * ('t[' in body)}; {end})"
+        )
+
+
+class RefillGenerator(Generator):
+    """Bodies around one loop without stores, which a few lanes stay in for long."""
+
+    def index(self, counters):
+        return f"{self.random.choice(list(INTEGERS))} % SIZE"
+
+    def without_stores(self, make):
+        while "t[" in (text := make()) or "d->out" in text:
+            pass
+        return text
+
+    def body(self):
+        guard = self.without_stores(lambda: self.condition([]))
+        trip = self.without_stores(lambda: self.block(["k"], ["end"], self.number(0, 2)))
+        return (
+            f"if (d->in.u8[i] % 3 || {guard})\n"
+            f"for (int k = 0; k < (d->in.u8[i] > 20 ? 2 : 99); k++) {{ a = a * 5 + k; {trip} }}\n"
+            f"{self.without_stores(lambda: self.block([], ['end'], 1))}"
         )
 
 
 def main():
-    seed, count = map(int, sys.argv[1:])
+    seed, count = map(int, sys.argv[1:3])
+    generator = RefillGenerator if sys.argv[3:] else Generator
     print('#include "twins.h"')
     for number in range(seed, seed + count):
-        print(Generator(number).kernel(f"seed{number}"))
+        print(generator(number).kernel(f"seed{number}"))
 
 
 main()
