@@ -35,7 +35,7 @@ static bool can_repeat(const Body *body, Value value, Value place, int *budget) 
   return is_simple(value);
 }
 
-static Value repeat_in_lane(Emitter *e, Value value, int lane) {
+Value repeat_in_lane(Emitter *e, Value value, int lane) {
   if (body_is_uniform(e->body, value))
     return scalar_of(e, value);
   if (body_is_surely_linear(e->body, value))
@@ -47,10 +47,15 @@ static Value repeat_in_lane(Emitter *e, Value value, int lane) {
   return copy;
 }
 
+bool can_repeat_address(const Emitter *e, Value load) {
+  int budget = MAX_OPERATIONS;
+  return lanes_all_active(e) && !e->plan->is_scalable && e->plan->lanes <= MAX_LANES &&
+         can_repeat(e->body, accessed_pointer(load), load, &budget);
+}
+
 Value emit_scalar_gather(Emitter *e, Value load) {
-  int budget = MAX_OPERATIONS, lanes = e->plan->lanes;
-  if (!lanes_all_active(e) || e->plan->is_scalable || lanes > MAX_LANES ||
-      !can_repeat(e->body, accessed_pointer(load), load, &budget))
+  int lanes = e->plan->lanes;
+  if (!can_repeat_address(e, load))
     return NULL;
   Value result = LLVMGetPoison(lanes_type(e, LLVMTypeOf(load)));
   for (int lane = 0; lane < lanes; lane++)
@@ -81,4 +86,28 @@ Value emit_scalar_accesses(Emitter *e, Value access, Value pointers, Value store
       result = LLVMBuildInsertElement(b->llvm, result, one, lane, "");
   }
   return result;
+}
+
+// for (left = mask; left; left &= left - 1) copy element ctz(left), between memory and a buffer
+Value emit_active_accesses(Emitter *e, Value access, Value stored) {
+  Builder *b = e->b;
+  Type type = accessed_type(access);
+  Value buffer = build_local(b, lanes_type(e, type)), active = lane_set_of_mask(e);
+  if (stored)
+    LLVMBuildStore(b->llvm, stored, buffer);
+  Block before = build_current_block(b), done = build_block(b, ""), copy = build_block(b, "copy");
+  LLVMBuildCondBr(b->llvm, lane_set_has_any(e, active), copy, done);
+  build_at_end(b, copy);
+  Value left = LLVMBuildPhi(b->llvm, LLVMTypeOf(active), ""), rest = left;
+  Value lane = LLVMBuildIntCast2(b->llvm, lane_set_take(e, &rest), b->i64, false, "");
+  Value ends[] = {lane_of(e, accessed_pointer(access), build_add(b, lanes_in(e, e->part), lane)),
+                  LLVMBuildGEP2(b->llvm, type, buffer, &lane, 1, "")};
+  Value element = LLVMBuildLoad2(b->llvm, type, ends[stored != NULL], "");
+  LLVMSetAlignment(element, 1);
+  LLVMSetAlignment(LLVMBuildStore(b->llvm, element, ends[!stored]), 1);
+  ir_add_incoming(left, active, before);
+  ir_add_incoming(left, rest, copy);
+  LLVMBuildCondBr(b->llvm, lane_set_has_any(e, rest), copy, done);
+  build_at_end(b, done);
+  return stored ? NULL : LLVMBuildLoad2(b->llvm, lanes_type(e, type), buffer, "");
 }

@@ -28,6 +28,8 @@ typedef struct Index {
 typedef struct Lookup {
   Value loads[MAX_FIELDS], results[MAX_FIELDS][MAX_PARTS];
   int fields;
+  Value repeated; // the first load's pointer, if each lane computes that by itself
+  int lead;       // the bytes from the start of a piece to there
   Address address;
   Index indices[MAX_TERMS];
   int index_count;
@@ -66,7 +68,7 @@ static Value index_vector(Emitter *e, const Index *index) {
 }
 
 // Finds the longest piece, of a power of two elements, that `first` and later loads read whole.
-static void find_neighbours(const Emitter *e, Value first, Lookup *lookup) {
+static void find_piece(const Emitter *e, Value first, Lookup *lookup) {
   Value around[2 * MAX_FIELDS + 1] = {0}, *centre = around + MAX_FIELDS, other = first;
   int distance, lowest = 0, run = 1;
   bool can_pair = is_neighbour(e->body, first, first, 1, &distance);
@@ -86,7 +88,7 @@ static void find_neighbours(const Emitter *e, Value first, Lookup *lookup) {
   lowest = MAX(lowest, 1 - lookup->fields);
   for (int i = 0; i < lookup->fields; i++)
     lookup->loads[i] = centre[lowest + i];
-  lookup->address.offset += (int64_t)lowest * size;
+  lookup->lead = -lowest * size;
 }
 
 static bool varies_in_a_step(const Emitter *e, Value value) {
@@ -120,7 +122,8 @@ static bool plan_lookup(const Emitter *e, Value load, Lookup *lookup) {
       moves |= varies_in_a_step(e, term->index);
     else
       lookup->indices[lookup->index_count++] = narrow_index(e, *term, load);
-  find_neighbours(e, load, lookup);
+  find_piece(e, load, lookup);
+  lookup->repeated = can_repeat_address(e, load) ? accessed_pointer(load) : NULL;
   return lanes_all_active(e) || (!moves && keeps_memory(e->body));
 }
 
@@ -218,6 +221,18 @@ static Value take_index(Emitter *e, Source *source, int which, int lane) {
                            index->is_signed, "");
 }
 
+static Value piece_address(Emitter *e, Source *source, int lane) {
+  const Lookup *lookup = source->lookup;
+  if (lookup->repeated)
+    return build_offset(e->b, repeat_in_lane(e, lookup->repeated, e->part * e->plan->lanes + lane),
+                        ir_int(e->b->size, -lookup->lead));
+  Value pointer = source->table;
+  for (int i = 0; i < lookup->index_count; i++)
+    pointer =
+        add_term(e->b, pointer, take_index(e, source, i, lane), lookup->indices[i].term.scale);
+  return pointer;
+}
+
 // `count` elements, from `first` on, of all lanes' pieces laid end to end.
 static Value load_pieces(Emitter *e, void *data, int first, int count) {
   Builder *b = e->b;
@@ -227,10 +242,7 @@ static Value load_pieces(Emitter *e, void *data, int first, int count) {
     Value low = load_pieces(e, source, first, count / 2);
     return lanes_slice(e, low, load_pieces(e, source, first + count / 2, count / 2), 0, count);
   }
-  Value pointer = source->table;
-  for (int i = 0; i < lookup->index_count; i++)
-    pointer = add_term(b, pointer, take_index(e, source, i, first / count),
-                       lookup->indices[i].term.scale);
+  Value pointer = piece_address(e, source, first / count);
   Value piece =
       LLVMBuildLoad2(b->llvm, LLVMVectorType(LLVMTypeOf(lookup->loads[0]), count), pointer, "");
   LLVMSetAlignment(piece, 1);
@@ -238,12 +250,13 @@ static Value load_pieces(Emitter *e, void *data, int first, int count) {
 }
 
 static void look_up(Emitter *e, Lookup *lookup) {
-  Value table = table_of(e, &lookup->address);
+  Value table =
+      build_offset(e->b, table_of(e, &lookup->address), ir_int(e->b->size, -lookup->lead));
   if (!lanes_all_active(e))
     table = know_table(e, lookup, table);
   EACH_PART (e) {
     Source source = {.lookup = lookup, .table = table};
-    for (int i = 0; i < lookup->index_count; i++)
+    for (int i = 0; !lookup->repeated && i < lookup->index_count; i++)
       source.spilled[i] = spill_index(e, &lookup->indices[i]);
     Value fields[MAX_FIELDS];
     emit_fields(e, (Records){LLVMTypeOf(lookup->loads[0]), lookup->fields, load_pieces, &source},

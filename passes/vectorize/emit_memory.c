@@ -1,5 +1,6 @@
 // Loads and stores: whole vectors where lanes are adjacent, vectors and shuffles where they are
 // close, and gathers and scatters as the last resort. Inactive lanes touch no shared memory.
+#include "passes/vectorize/addresses.h"
 #include "passes/vectorize/emitter.h"
 #include "passes/vectorize/scalable.h"
 
@@ -118,17 +119,23 @@ static int element_step(const Emitter *e, Value access) {
              : 0;
 }
 
+// LLVM would test the lanes one by one, with branches that cannot be predicted.
+static Value access_without_masks(Emitter *e, Value access) {
+  if (e->plan->lanes <= MAX_SCALAR_LANES / 2 && !e->plan->unit.gathers)
+    return access_scattered(e, access, vector_of(e, accessed_pointer(access)));
+  return emit_active_accesses(e, access, stored_vector(e, access));
+}
+
 static Value access_adjacent(Emitter *e, Value access, Value first) {
   Value stored = stored_vector(e, access), mask = lanes_mask(e);
   Type type = lanes_type(e, accessed_type(access));
   if (lanes_all_active(e))
     return transfer_whole(e, access, first, stored);
-  if (unit_masks(&e->plan->unit, e->body, access))
+  if (unit_masks(&e->plan->unit, e->body, access) || e->plan->is_scalable)
     return transfer_masked(e, access, type, first, stored, mask);
-  // LLVM will test the lanes one by one, which a full vector is spared.
   Choice choice = choice_begin(e, lanes_reduce(e, "llvm.vector.reduce.and", mask));
   choice_otherwise(e, &choice, transfer_whole(e, access, first, stored));
-  return choice_end(e, &choice, transfer_masked(e, access, type, first, stored, mask));
+  return choice_end(e, &choice, access_without_masks(e, access));
 }
 
 static Value access_linear(Emitter *e, Value access, int step) {
@@ -136,9 +143,11 @@ static Value access_linear(Emitter *e, Value access, int step) {
   Value lowest_lane =
       build_sub(e->b, lanes_in(e, e->part + (step < 0)), ir_int(e->b->i64, step < 0));
   Value lowest = lane_of(e, pointer, lowest_lane);
-  if (step != 1)
-    return access_shuffled(e, access, lowest, step);
-  return access_adjacent(e, access, lowest);
+  if (step == 1)
+    return access_adjacent(e, access, lowest);
+  return unit_masks(&e->plan->unit, e->body, access) || can_span(e, access)
+             ? access_shuffled(e, access, lowest, step)
+             : access_without_masks(e, access);
 }
 
 static Value access_doubtful(Emitter *e, Value access, int step) {
@@ -176,24 +185,38 @@ static Value access_by_sweep(Emitter *e, Value access, const Private *private, V
   return result;
 }
 
+// Each lane's offset into a private variable, which fits 32 bits.
+static Value private_places(Emitter *e, Value access, const Private *private) {
+  Builder *b = e->b;
+  Type type = lanes_type(e, b->i32);
+  Address address = address_of(e->body, access);
+  Value places = lanes_splat(e, ir_wrapped_int(b->i32, address.offset));
+  for (const Term *term = address.terms; term < address.terms + address.count; term++)
+    places = build_add(b, places,
+                       build_mul(b, LLVMBuildTrunc(b->llvm, vector_of(e, term->index), type, ""),
+                                 lanes_splat(e, ir_wrapped_int(b->i32, term->scale))));
+  if (address.base == private->local)
+    return places;
+  Value origin = LLVMBuildPtrToInt(b->llvm, scalar_of(e, private->local), b->i32, "");
+  Value bases = LLVMBuildPtrToInt(b->llvm, vector_of(e, address.base), type, "");
+  return build_add(b, places, build_sub(b, bases, lanes_splat(e, origin)));
+}
+
 // Pointers into an interleaved variable are computed as if there were one lane, and scaled here.
 static Value access_interleaved(Emitter *e, Value access, const Private *private) {
   Builder *b = e->b;
   Value pointer = accessed_pointer(access), base = scalar_of(e, private->local);
-  Value origin = LLVMBuildPtrToInt(b->llvm, base, b->size, "");
   Value width = LLVMBuildTrunc(b->llvm, lanes_in(e, e->parts), b->size, "");
   if (!body_is_uniform(e->body, pointer)) {
-    Value places = LLVMBuildPtrToInt(b->llvm, vector_of(e, pointer), lanes_type(e, b->size), "");
-    places = build_sub(b, places, lanes_splat(e, origin));
+    Value places = private_places(e, access, private);
     if (private->bytes <= MAX_SWEPT_ROWS * private->element_bytes && !e->plan->is_scalable)
       return access_by_sweep(e, access, private, places);
-    Value rows = build_mul(b, places, lanes_splat(e, width));
-    Value offsets = build_add(b, rows, lanes_ramp(e, b->size, private->element_bytes));
-    Value narrow = LLVMBuildTrunc(b->llvm, offsets, lanes_type(e, b->i32), "");
-    return access_scattered(e, access, build_offset(b, base, narrow));
+    Value rows = build_mul(b, places, lanes_splat(e, LLVMBuildTrunc(b->llvm, width, b->i32, "")));
+    Value offsets = build_add(b, rows, lanes_ramp(e, b->i32, private->element_bytes));
+    return access_scattered(e, access, build_offset(b, base, offsets));
   }
   Value place = LLVMBuildPtrToInt(b->llvm, scalar_of(e, pointer), b->size, "");
-  place = build_sub(b, place, origin);
+  place = build_sub(b, place, LLVMBuildPtrToInt(b->llvm, base, b->size, ""));
   if (!e->mask.occupied) // then the place may be anywhere
     place = build_intrinsic(b, "llvm.umin", TYPES(b->size),
                             VALUES(LLVMBuildFreeze(b->llvm, place, ""),
@@ -224,8 +247,7 @@ Value emit_access(Emitter *e, Value access) {
   Value field = NULL;
   if (emit_record_access(e, access, step, &field))
     return field;
-  if (!step ||
-      (abs(step) > 1 && !unit_masks(&e->plan->unit, e->body, access) && !can_span(e, access))) {
+  if (!step) {
     Value gathered = LLVMIsALoadInst(access) ? load_by_scalars(e, access) : NULL;
     return gathered ? gathered : access_scattered(e, access, vector_of(e, pointer));
   }

@@ -96,10 +96,15 @@ void emit_instruction(Emitter *e, Value instruction);
 // emit_division.c, emit_gather.c, emit_memory.c and emit_calls.c give the result, if any, for the
 // current part.
 Value emit_division(Emitter *e, Value division);
+// Whether each lane can compute the address of `load` by itself, with repeat_in_lane.
+bool can_repeat_address(const Emitter *e, Value load);
+Value repeat_in_lane(Emitter *e, Value value, int lane);
 // NULL where a gather instruction is needed.
 Value emit_scalar_gather(Emitter *e, Value load);
 // Loads through `pointers`, or stores `stored`, with one scalar access for each lane.
 Value emit_scalar_accesses(Emitter *e, Value access, Value pointers, Value stored);
+// The same for a linear address, in a loop over the active lanes.
+Value emit_active_accesses(Emitter *e, Value access, Value stored);
 void emit_privates(Emitter *e);
 Value emit_access(Emitter *e, Value access);
 bool has_vector_form(const Body *body, const Plan *plan, Value call);

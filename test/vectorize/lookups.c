@@ -15,6 +15,7 @@ KERNEL(signed_index, d->out.f32[i] = (d->in.f32 + 2048)[(int)(d->in.f32[i] * 500
 
 // CHECK-LABEL: define {{.*}} @pair_lanes(
 // CHECK: {{^}}full.step{{[.i0-9]*}}:
+// CHECK-NOT: volatile
 // CHECK-COUNT-16: load <2 x float>
 // CHECK: store <8 x float>
 KERNEL(pair, {
@@ -48,7 +49,7 @@ KERNEL(store_between, {
 })
 
 // CHECK-LABEL: define {{.*}} @descend_lanes(
-// CHECK-NOT: x ptr>
+// CHECK: select <8 x i1> %{{.*}}, <8 x i32> splat (i32 4), <8 x i32> splat (i32 8)
 // CHECK-LABEL: define {{.*}} @descend_plain(
 KERNEL(descend, {
   const int32_t (*nodes)[3] = (const int32_t (*)[3])d->in.i32;
@@ -56,6 +57,17 @@ KERNEL(descend, {
   for (int at = d->in.u8[i]; at >= 0 && depth < 9; depth++)
     at = nodes[at][0] < d->in.i32[i] ? nodes[at][1] : nodes[at][2];
   d->out.i32[i] = depth;
+})
+
+// Offsets into a private array are computed in 32 bits.
+// CHECK-LABEL: define {{.*}} @tally_lanes(
+// CHECK-NOT: ptrtoint <8 x ptr>
+// CHECK-LABEL: define {{.*}} @tally_plain(
+KERNEL(tally, {
+  int counts[32] = {0};
+  for (int k = 0; k < 9 + n; k++)
+    counts[d->in.u8[i + 100L * k] & 31] += k;
+  d->out.i32[i] = counts[d->in.u8[i] >> 3];
 })
 
 KERNEL(moving_table, {

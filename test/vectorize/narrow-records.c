@@ -24,6 +24,16 @@ KERNEL(one_channel, d->out.i16[i] = d->in.i16[4 * i + 1] ^ d->in.i16[2 * i];)
 
 KERNEL(backwards, d->out.u8[i] = d->in.u8[SIZE - 1 - i] - d->in.u8[SIZE - 1 - 3 * i];)
 
+// Some lanes of many are copied in a loop, not tested one by one.
+// CHECK-LABEL: define {{.*}} @some_bytes_lanes(
+// CHECK-NOT: @llvm.masked
+// CHECK: @llvm.cttz.i32
+// CHECK-NOT: @llvm.masked
+// CHECK-LABEL: define {{.*}} @some_bytes_plain(
+KERNEL(some_bytes, if (d->in.u8[i] > 100) d->out.u8[i] = d->in.u8[i + COUNT];)
+
+KERNEL(spread_bytes, if (d->in.u8[i] > 9) d->out.u8[SIZE - 1 - 2 * i] = d->in.u8[3 * i];)
+
 KERNEL(some_lanes, if (d->in.i32[i] > 0) d->out.i16[2 * i] = d->in.i16[3 * i];)
 
 // A network of four fields keeps its two stages.
