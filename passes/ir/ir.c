@@ -45,6 +45,15 @@ bool ir_is_fixed_local(Value value) {
          LLVMGetInstructionParent(value) == LLVMGetEntryBasicBlock(ir_function_of(value));
 }
 
+Value ir_strip_constant_offsets(Value pointer) {
+  if (!LLVMIsAGetElementPtrInst(pointer))
+    return pointer;
+  for (int i = 1; i < LLVMGetNumOperands(pointer); i++)
+    if (!LLVMIsConstant(LLVMGetOperand(pointer, i)))
+      return pointer;
+  return ir_strip_constant_offsets(LLVMGetOperand(pointer, 0));
+}
+
 bool ir_is_vector(Type type) {
   return ir_is_kind(type, LLVMVectorTypeKind) || ir_is_kind(type, LLVMScalableVectorTypeKind);
 }

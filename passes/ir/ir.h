@@ -46,6 +46,8 @@ bool ir_constant(Value value, int64_t *result);
 bool ir_is_kind(Type type, LLVMTypeKind kind);
 // Whether `value` is an alloca of constant size in an entry block.
 bool ir_is_fixed_local(Value value);
+// What `pointer` is a constant offset from, by instructions.
+Value ir_strip_constant_offsets(Value pointer);
 // Of fixed length or scalable.
 bool ir_is_vector(Type type);
 bool ir_is_floating(Type type);

@@ -51,39 +51,86 @@ void detach_reduction_copies(PassContext *context, Flow *flow, const SimdLoop *l
       hand_over_copy(context, flow, store);
 }
 
-static bool is_conditional_record(Value pointer) {
-  const char *name = LLVMIsAGlobalVariable(pointer) ? ir_name(pointer) : "";
-  return !strncmp(name + (*name == '.'), "pl_cond.", strlen("pl_cond."));
+// For lastprivate(conditional:), clang keeps the latest iteration and its value in two globals,
+// which it never resets:
+//
+//   if (.pl_cond.x.iv <= iv) .pl_cond.x.iv = iv, pl_cond.x = copy;    // at each assignment
+//   copy = pl_cond.x; x = copy;                                       // after the loop
+static bool accesses_record(Value access, const char *prefix) {
+  Value pointer = is_plain_access(access) ? accessed_pointer(access) : NULL;
+  return pointer && LLVMIsAGlobalVariable(pointer) &&
+         !strncmp(ir_name(pointer), prefix, strlen(prefix));
 }
 
-// Keeps `global` in a variable during the loop, and gives the store that starts that variable.
-static Value localize(Builder *b, const SimdLoop *loop, Value global) {
-  Type type = LLVMGlobalGetValueType(global);
-  build_before(b, LLVMGetBasicBlockTerminator(loop->blocks.preheader));
-  Value local = build_local(b, type), before = LLVMBuildLoad2(b->llvm, type, global, "");
-  Value start = LLVMBuildStore(b->llvm, before, local);
-  build_before(b, ir_first_non_phi(loop->blocks.exit));
-  LLVMBuildStore(b->llvm, LLVMBuildLoad2(b->llvm, type, local, ""), global);
-  return start;
+typedef struct Record {
+  Value value, is_set; // variables
+} Record;
+
+// The store to the program's variable that follows `load` of the record.
+static Value final_assignment(Value load) {
+  int stores = 0;
+  for (Value store = load; store; store = LLVMGetNextInstruction(store))
+    if (LLVMIsAStoreInst(store) && ++stores == 2)
+      return LLVMTypeOf(LLVMGetOperand(store, 0)) == LLVMTypeOf(load) ? store : NULL;
+  return NULL;
 }
 
-// For lastprivate(conditional:), clang keeps the latest iteration and its value in globals:
-// `if (latest <= iv) latest = iv, value = x`. As iv only grows, the test may read an old `latest`.
-void localize_conditional_records(PassContext *context, const SimdLoop *loop) {
-  Map starts = {0};
-  EACH_LOOP_INSTRUCTION (call, loop)
-    if (ir_calls_prefix(call, "__kmpc_critical"))
-      return; // threads share them
-  EACH_LOOP_INSTRUCTION (access, loop) {
-    Value global = is_plain_access(access) ? accessed_pointer(access) : NULL;
-    if (!global || !is_conditional_record(global))
+// NULL if the result is not taken as above.
+static Record *create_record(PassContext *context, const SimdLoop *loop, Value global) {
+  Builder *b = context->builder;
+  Value load = LLVMGetBasicBlockTerminator(loop->latch);
+  while (load && !(LLVMIsALoadInst(load) && accessed_pointer(load) == global))
+    load = ir_next_in_function(load);
+  Value store = final_assignment(load);
+  if (!store)
+    return NULL;
+  Type type = LLVMTypeOf(load);
+  Record *record = ARENA_NEW(context->arena, Record);
+  build_before(b, LLVMGetBasicBlockTerminator(loop->preheader));
+  *record = (Record){build_local(b, type), build_local(b, b->i32)};
+  LLVMBuildStore(b->llvm, LLVMConstNull(type), record->value);
+  LLVMBuildStore(b->llvm, ir_int(b->i32, 0), record->is_set);
+  LLVMSetOperand(load, 0, record->value);
+  build_before(b, store);
+  Value is_set =
+      LLVMBuildIsNotNull(b->llvm, LLVMBuildLoad2(b->llvm, b->i32, record->is_set, ""), "");
+  Value old = LLVMBuildLoad2(b->llvm, type, accessed_pointer(store), "");
+  LLVMSetOperand(store, 0, build_select(b, is_set, LLVMGetOperand(store, 0), old));
+  return record;
+}
+
+// Keeps the value in a variable instead. As iv only grows, its test always passes.
+static void localize_assignment(Builder *b, Value store, const Record *record) {
+  build_before(b, store);
+  LLVMSetOperand(store, 1, record->value);
+  LLVMBuildStore(b->llvm, ir_int(b->i32, 1), record->is_set);
+}
+
+void localize_conditional_records(PassContext *context, Flow *flow, const SimdLoop *loop) {
+  FlowLoop *natural = flow_loop_of(flow, loop->header);
+  Values stores = {0}, latest = {0};
+  EACH_FUNCTION_INSTRUCTION (access, ir_function_of(loop->variable)) {
+    if (!natural || !loop_contains(natural, LLVMGetInstructionParent(access)))
       continue;
-    Value start = map_get(&starts, global);
-    if (!start)
-      map_put(context->arena, &starts, global, start = localize(context->builder, loop, global));
-    if (LLVMIsALoadInst(access))
-      ir_replace(access, LLVMGetOperand(start, 0));
-    else
-      LLVMSetOperand(access, 1, LLVMGetOperand(start, 1));
+    if (ir_calls_prefix(access, "__kmpc_critical"))
+      return; // threads share them
+    if (LLVMIsAStoreInst(access) && accesses_record(access, "pl_cond."))
+      VEC_PUSH(context->arena, &stores, access);
+    else if (accesses_record(access, ".pl_cond."))
+      VEC_PUSH(context->arena, &latest, access);
   }
+  Map records = {0};
+  VEC_EACH (store, &stores) {
+    Value global = accessed_pointer(*store);
+    Record *record = map_get(&records, global);
+    if (!record && !(record = create_record(context, loop, global)))
+      continue;
+    map_put(context->arena, &records, global, record);
+    localize_assignment(context->builder, *store, record);
+  }
+  VEC_EACH (access, &latest)
+    if (LLVMIsALoadInst(*access))
+      ir_replace(*access, LLVMConstNull(LLVMTypeOf(*access)));
+    else
+      LLVMInstructionEraseFromParent(*access);
 }

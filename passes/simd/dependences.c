@@ -271,7 +271,8 @@ static const char *write_obstacle(Survey *s, const Access *write) {
     return "a callee may write through a pointer that all iterations share; define the callee in "
            "this file, or declare it pure or simd";
   if (is_copy)
-    return "it updates a clause's copy of an array or struct; reduce into scalar variables";
+    return "it updates a clause's copy of an array or struct; use only one arithmetic or bitwise "
+           "operator on it";
   if (!map_get(&s->varying, write->pointer))
     return shared_variable;
   VEC_EACH (other, &s->accesses)

@@ -40,6 +40,11 @@ bool is_private_local(const SimdLoop *loop, Value local) {
   return used;
 }
 
+bool is_shared_copy(const SimdLoop *loop, Value local) {
+  return LLVMIsAAllocaInst(local) && !is_outer_local(loop, local) &&
+         !is_private_local(loop, local) && !marked_loop_body_has(&loop->blocks, local);
+}
+
 static void note_outer_locals(PassContext *context, SimdLoop *loop) {
   LLVMContextRef llvm = context->builder->context;
   Value tag = LLVMMetadataAsValue(llvm, LLVMMDNodeInContext2(llvm, NULL, 0));
@@ -123,6 +128,11 @@ static bool inline_round(Arena *arena, SimdLoop *loop) {
   return inlined;
 }
 
+static bool has_structs(Type type) {
+  return ir_is_kind(type, LLVMArrayTypeKind) ? has_structs(LLVMGetElementType(type))
+                                             : ir_is_kind(type, LLVMStructTypeKind);
+}
+
 // Says that a private variable holds nothing when an iteration starts, or SROA would carry it.
 static void forget_privates(Builder *b, const SimdLoop *loop) {
   EACH_INSTRUCTION (local, LLVMGetEntryBasicBlock(ir_function_of(loop->marker))) {
@@ -133,15 +143,17 @@ static void forget_privates(Builder *b, const SimdLoop *loop) {
         LLVMInstructionEraseFromParent(LLVMGetUser(use));
     Type type = LLVMGetAllocatedType(local);
     build_before(b, LLVMGetNextInstruction(loop->marker));
-    if (LLVMABISizeOfType(b->layout, type) <= MAX_SPLIT_BYTES)
-      LLVMSetAlignment(LLVMBuildStore(b->llvm, LLVMGetUndef(type), local), LLVMGetAlignment(local));
+    uint64_t bytes = LLVMABISizeOfType(b->layout, type);
+    if (!bytes || bytes > MAX_SPLIT_BYTES)
+      continue;
+    if (has_structs(type)) // whose padding a store of the type would leave out
+      type = LLVMIntTypeInContext(b->context, 8 * bytes);
+    LLVMSetAlignment(LLVMBuildStore(b->llvm, LLVMGetUndef(type), local), LLVMGetAlignment(local));
   }
 }
 
 static const char *open_body(PassContext *context, SimdLoop *loop) {
   const char *obstacle = find_blocks(context->arena, loop);
-  if (!obstacle)
-    localize_conditional_records(context, loop);
   for (int i = 0; !obstacle && i < MAX_INLINE_ROUNDS && inline_round(context->arena, loop); i++)
     obstacle = find_blocks(context->arena, loop);
   if (!obstacle)
@@ -155,6 +167,7 @@ static void mark_loop(PassContext *context, SimdLoop *loop, int number) {
   Flow *flow = flow_create(ir_function_of(loop->variable));
   wrap_start_values(context, flow, loop);
   detach_reduction_copies(context, flow, loop);
+  localize_conditional_records(context, flow, loop);
   flow_dispose(flow);
   split_into_rows(context, loop);
   build_before(b, LLVMGetFirstInstruction(ir_successor(loop->header, 0)));

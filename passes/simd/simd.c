@@ -36,15 +36,18 @@ static const char *find_counter(SimdLoop *loop) {
 static const char *convert(PassContext *context, SimdLoop *loop) {
   Counting counting;
   const char *obstacle = clause_obstacle(context, loop);
-  if (obstacle || (obstacle = find_blocks(context->arena, loop)) ||
-      (obstacle = find_counter(loop)) || (obstacle = fold_carried_variables(context, loop)) ||
+  if (obstacle || (obstacle = find_blocks(context->arena, loop)))
+    return obstacle;
+  loop->shares_copy = writes_shared_copy(loop);
+  if ((obstacle = find_counter(loop)) || (obstacle = fold_array_updates(context, loop)) ||
+      (obstacle = fold_carried_variables(context, loop)) ||
       (obstacle = marked_loop_counting(&loop->blocks, &counting)) ||
       (obstacle = memory_obstacle(context, loop)))
     return obstacle;
   if (!llvm_can_extract(loop->blocks.body.items, loop->blocks.body.count))
     return "control enters or leaves its body by a jump; move that out";
   bool insists = context->options->vectorize == VECTORIZE_ON;
-  return !insists && suits_llvm(context, loop) ? as_good : NULL;
+  return !insists && !loop->shares_copy && suits_llvm(context, loop) ? as_good : NULL;
 }
 
 static bool is_in_taken_loop(const SimdLoops *loops, const SimdLoop *loop) {
@@ -70,8 +73,10 @@ static void try_loops(PassContext *context, Value function, SimdLoops *loops) {
   VEC_EACH (loop, &tried)
     loop->obstacle = clause_obstacle(context, loop);
   convert_loops(context, copy, &tried);
-  for (int i = 0; i < loops->count; i++)
+  for (int i = 0; i < loops->count; i++) {
     loops->items[i].obstacle = tried.items[i].obstacle;
+    loops->items[i].shares_copy = tried.items[i].shares_copy;
+  }
   while (LLVMGetNextFunction(last)) // the copy, and then what was declared for it
     llvm_delete_function(context->host, LLVMGetNextFunction(last));
 }
@@ -120,20 +125,31 @@ static bool may_convert(PassContext *context, Value function) {
          llvm_target_facts(context->host, function).vector_bits;
 }
 
+// Told that its accesses are parallel, LLVM would lose updates of an array that lanes share.
+static bool withdraw_promise(Builder *b, const SimdLoop *loop) {
+  if (loop->shares_copy)
+    LLVMSetMetadata(LLVMGetBasicBlockTerminator(loop->latch),
+                    ir_metadata_kind(b->context, "llvm.loop"), NULL);
+  return loop->shares_copy;
+}
+
 static bool run_on_function(PassContext *context, Value function) {
   SimdLoops loops = simd_loops_of(context->arena, function);
   if (!loops.count || !may_convert(context, function))
     return false;
   try_loops(context, function, &loops);
-  bool takes_any = false;
-  for (int i = loops.count - 1; i >= 0; i--)
-    if (loops.items[i].obstacle)
-      report_left(LLVMGetBasicBlockTerminator(loops.items[i].latch), loops.items[i].obstacle);
-    else
-      takes_any = true;
+  bool takes_any = false, withdraws_any = false;
+  for (int i = loops.count - 1; i >= 0; i--) {
+    SimdLoop *loop = &loops.items[i];
+    takes_any |= !loop->obstacle;
+    if (loop->obstacle) {
+      report_left(LLVMGetBasicBlockTerminator(loop->latch), loop->obstacle);
+      withdraws_any |= withdraw_promise(context->builder, loop);
+    }
+  }
   if (takes_any)
     take_loops(context, function, &loops);
-  return takes_any;
+  return takes_any || withdraws_any;
 }
 
 bool simd_run(PassContext *context) {

@@ -20,6 +20,7 @@ typedef struct SimdLoop {
   Value counter;
   int inlined;           // instructions
   bool has_large_callee; // which LLVM might not inline
+  bool shares_copy;      // lanes would write to one copy of a clause's array
   const char *obstacle;
 } SimdLoop;
 typedef VEC(SimdLoop) SimdLoops;
@@ -42,7 +43,7 @@ void split_into_rows(PassContext *context, SimdLoop *loop);
 
 // copies.c
 void detach_reduction_copies(PassContext *context, Flow *flow, const SimdLoop *loop);
-void localize_conditional_records(PassContext *context, const SimdLoop *loop);
+void localize_conditional_records(PassContext *context, Flow *flow, const SimdLoop *loop);
 
 // isolate.c
 // Marks the loops without an obstacle, inlines their callees and puts variables in registers.
@@ -51,10 +52,16 @@ const char *find_blocks(Arena *arena, SimdLoop *loop);
 // Whether `local` is a variable that the program declares ahead of the directive.
 bool is_outer_local(const SimdLoop *loop, Value local);
 bool is_private_local(const SimdLoop *loop, Value local);
+// Whether `local` is a clause's copy that is used outside the body too.
+bool is_shared_copy(const SimdLoop *loop, Value local);
 void remove_scaffolding(PassContext *context, Value function, const SimdLoops *loops);
 
 // carried.c: turns the variables that pass from one iteration to the next into folds.
 const char *fold_carried_variables(PassContext *context, SimdLoop *loop);
+
+// sections.c
+const char *fold_array_updates(PassContext *context, SimdLoop *loop);
+bool writes_shared_copy(const SimdLoop *loop);
 
 // dependences.c
 const char *memory_obstacle(PassContext *context, SimdLoop *loop);

@@ -66,6 +66,9 @@ void body_simplify(PassContext *context, Value function);
 // Leaves only two-way branches and simple loops, whose values leave through phis.
 void body_normalize_flow(PassContext *context, Value function);
 
+// choices.c: for accesses of at least `masked_bits`, unless that is 0.
+void body_part_choices(PassContext *context, Value function, int masked_bits);
+
 // narrow.c
 void body_narrow_integers(PassContext *context, Value function);
 

@@ -123,7 +123,7 @@ static Value widen_mathematics(Emitter *e, Value call, int first, int count) {
 }
 
 bool has_vector_form(const Body *body, const Plan *plan, Value call) {
-  if (is_own_fold(call) || libm_variant(body, plan, call).name)
+  if (is_own_fold(call) || folds_one_element(body, call) || libm_variant(body, plan, call).name)
     return true;
   if (plan->is_scalable && !scalable_has_intrinsic(call))
     return false;
@@ -131,7 +131,7 @@ bool has_vector_form(const Body *body, const Plan *plan, Value call) {
 }
 
 Value emit_call(Emitter *e, Value call) {
-  if (is_own_fold(call)) {
+  if (is_own_fold(call) || folds_one_element(e->body, call)) {
     emit_fold(e, call);
     return NULL;
   }

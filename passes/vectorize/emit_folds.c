@@ -3,19 +3,32 @@
 #include "passes/vectorize/emitter.h"
 #include "passes/vectorize/folds.h"
 
+#include <sys/param.h>
+
 // The variable of a fold that an inlined callee brought along is private to the iteration.
 bool is_own_fold(Value instruction) {
-  return is_fold(instruction) && LLVMIsAArgument(LLVMGetOperand(instruction, 0));
+  return is_fold(instruction) &&
+         LLVMIsAArgument(ir_strip_constant_offsets(LLVMGetOperand(instruction, 0)));
 }
 
 static Type folded_type(Value call) { return LLVMTypeOf(LLVMGetOperand(call, 1)); }
 
+// An argument, or an offset from one, computed anew.
+static Value address_here(Builder *b, Value address) {
+  if (!LLVMIsAInstruction(address))
+    return address;
+  Value copy = LLVMInstructionClone(address);
+  LLVMSetOperand(copy, 0, address_here(b, LLVMGetOperand(address, 0)));
+  LLVMInsertIntoBuilder(b->llvm, copy);
+  return copy;
+}
+
 static Value variable_of(Builder *b, Value call) {
-  return LLVMBuildLoad2(b->llvm, folded_type(call), LLVMGetOperand(call, 0), "");
+  return LLVMBuildLoad2(b->llvm, folded_type(call), address_here(b, LLVMGetOperand(call, 0)), "");
 }
 
 static void assign(Builder *b, Value call, Value value) {
-  LLVMBuildStore(b->llvm, value, LLVMGetOperand(call, 0));
+  LLVMBuildStore(b->llvm, value, address_here(b, LLVMGetOperand(call, 0)));
 }
 
 static Value accumulated(Emitter *e, Value call) {
@@ -36,6 +49,20 @@ void emit_accumulators(Emitter *e) {
   }
 }
 
+// An element that no lane has updated may not exist, so a spare variable takes its place.
+static void add_total(Builder *b, Value call, Value slot, Value total) {
+  Fold fold = fold_called(call);
+  Type type = folded_type(call);
+  if (is_element_fold(call)) {
+    Type bits = LLVMIntTypeInContext(b->context, LLVMSizeOfTypeInBits(b->layout, type));
+    Value is_idle = build_compare(b, LLVMBuildBitCast(b->llvm, total, bits, ""), LLVMIntEQ,
+                                  LLVMConstBitCast(fold_identity(fold, type), bits));
+    slot = build_select(b, is_idle, build_local(b, type), slot);
+  }
+  LLVMBuildStore(b->llvm, fold_build(b, fold, LLVMBuildLoad2(b->llvm, type, slot, ""), total),
+                 slot);
+}
+
 void emit_totals(Emitter *e) {
   Builder *b = e->b;
   EACH_BODY_INSTRUCTION (call, e->body, 0, e->body->nodes.count) {
@@ -45,19 +72,32 @@ void emit_totals(Emitter *e) {
     Value all = NULL;
     EACH_PART (e)
       all = all ? fold_build(b, fold, all, accumulated(e, call)) : accumulated(e, call);
-    assign(b, call, fold_build(b, fold, variable_of(b, call), fold_build_across(b, fold, all)));
+    add_total(b, call, address_here(b, LLVMGetOperand(call, 0)), fold_build_across(b, fold, all));
   }
 }
 
-static void emit_last(Emitter *e, Value call, Value values, Value mask) {
+// The last active lane; any if there is none.
+static Value last_active_lane(Emitter *e, Value mask) {
   Builder *b = e->b;
+  if (!e->plan->is_scalable) {
+    Type type = LLVMIntTypeInContext(b->context, MAX(e->plan->lanes, 32));
+    Value bits =
+        LLVMBuildBitCast(b->llvm, mask, LLVMIntTypeInContext(b->context, e->plan->lanes), "");
+    bits = build_or(b, LLVMBuildZExt(b->llvm, bits, type, ""), ir_int(type, 1));
+    return build_sub(b, ir_int(type, LLVMGetIntTypeWidth(type) - 1),
+                     build_intrinsic(b, "llvm.ctlz", TYPES(type), VALUES(bits, ir_int(b->i1, -1))));
+  }
   int part = e->part;
   e->part = 0;
   Value places = lanes_ramp(e, b->i32, 1);
   e->part = part;
-  Value chosen = build_select(b, mask, places, LLVMConstNull(LLVMTypeOf(places)));
-  Value last =
-      LLVMBuildExtractElement(b->llvm, values, fold_build_across(b, FOLD_UMAX, chosen), "");
+  return fold_build_across(b, FOLD_UMAX,
+                           build_select(b, mask, places, LLVMConstNull(LLVMTypeOf(places))));
+}
+
+static void emit_last(Emitter *e, Value call, Value values, Value mask) {
+  Builder *b = e->b;
+  Value last = LLVMBuildExtractElement(b->llvm, values, last_active_lane(e, mask), "");
   assign(b, call, build_select(b, fold_build_across(b, FOLD_OR, mask), last, variable_of(b, call)));
 }
 
@@ -92,6 +132,18 @@ static void emit_extremum(Emitter *e, Value call, Value values, Value mask) {
   choice_end(e, &choice, NULL);
 }
 
+bool folds_one_element(const Body *body, Value call) {
+  return is_element_fold(call) && body_is_uniform(body, LLVMGetOperand(call, 0));
+}
+
+// For an element that differs from one update to the next, as in an inner loop over an array.
+static void emit_total(Emitter *e, Value call, Value values, Value mask) {
+  Builder *b = e->b;
+  Fold fold = fold_called(call);
+  values = build_select(b, mask, values, lanes_splat(e, fold_identity(fold, folded_type(call))));
+  add_total(b, call, scalar_of(e, LLVMGetOperand(call, 0)), fold_build_across(b, fold, values));
+}
+
 void emit_fold(Emitter *e, Value call) {
   Value values = vector_of(e, LLVMGetOperand(call, 1));
   Value written = vector_of(e, LLVMGetOperand(call, 2));
@@ -100,6 +152,8 @@ void emit_fold(Emitter *e, Value call) {
   if (locals) {
     Value old = accumulated(e, call), updated = fold_build(e->b, fold_called(call), old, values);
     LLVMBuildStore(e->b->llvm, build_select(e->b, mask, updated, old), locals[e->part]);
+  } else if (!is_own_fold(call)) {
+    emit_total(e, call, values, mask);
   } else if (fold_called(call) == FOLD_LAST) {
     emit_last(e, call, values, mask);
   } else {

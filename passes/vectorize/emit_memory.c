@@ -113,7 +113,7 @@ static int element_step(const Emitter *e, Value access) {
   int64_t size = (int64_t)LLVMABISizeOfType(e->b->layout, type);
   if (e->plan->is_scalable) // and so cannot be shuffled
     return stride == size;
-  int64_t limit = MIN(MAX_FIELDS, MAX(1, e->plan->lanes / 2));
+  int64_t limit = plan_step_limit(e->plan);
   return is_dense(e->body, type) && stride % size == 0 && llabs(stride / size) <= limit
              ? (int)(stride / size)
              : 0;

@@ -126,13 +126,13 @@ Value emit_extreme(Emitter *e, Value call);
 
 // emit_folds.c
 bool is_own_fold(Value instruction);
+bool folds_one_element(const Body *body, Value call);
 // Before and after all steps.
 void emit_accumulators(Emitter *e);
 void emit_totals(Emitter *e);
 void emit_fold(Emitter *e, Value call);
 
 // emit_records.c: false unless `access` is one of those to adjacent records of so many fields.
-enum { MAX_FIELDS = 8 };
 bool emit_record_access(Emitter *e, Value access, int fields, Value *result);
 // A record for each lane. `load` gives `count` elements, from `first` on, of all laid end to end.
 typedef struct Records {

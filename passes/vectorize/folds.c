@@ -91,18 +91,29 @@ Value fold_build_across(Builder *b, Fold fold, Value vector) {
   return result;
 }
 
-void fold_build_call(Builder *b, Arena *arena, Fold fold, Value slot, Value value, Value written) {
+// Gives the function that it calls.
+static Value build_fold_call(Builder *b, Arena *arena, Fold fold, const char *suffix,
+                             Value *arguments, int count) {
   enum { ONLY_ARGUMENT_MEMORY = 3 };
-  char *type = LLVMPrintTypeToString(LLVMTypeOf(value));
-  const char *name = arena_format(arena, "%s%d.%s", prefix, fold, type);
+  char *type = LLVMPrintTypeToString(LLVMTypeOf(arguments[1]));
+  const char *name = arena_format(arena, "%s%d.%s%s", prefix, fold, type, suffix);
   LLVMDisposeMessage(type);
-  Value function = ir_callee(build_call(b, name, b->void_type, VALUES(slot, value, written)));
+  Value function = ir_callee(build_call(b, name, b->void_type, arguments, count));
   ir_add_attribute(function, "memory", ONLY_ARGUMENT_MEMORY);
-  // One call, which all lanes reach together, keeps the order of the iterations.
-  static const char *const attributes[] = {"nounwind", "willreturn", "nocallback", "noduplicate",
-                                           "nomerge"};
+  static const char *const attributes[] = {"nounwind", "willreturn", "nocallback", "nomerge"};
   for (int i = 0; i < COUNT_OF(attributes); i++)
     ir_add_attribute(function, attributes[i], 0);
+  return function;
+}
+
+// One call, which all lanes reach together, keeps the order of the iterations.
+void fold_build_call(Builder *b, Arena *arena, Fold fold, Value slot, Value value, Value written) {
+  Value function = build_fold_call(b, arena, fold, "", VALUES(slot, value, written));
+  ir_add_attribute(function, "noduplicate", 0);
+}
+
+void fold_build_element_call(Builder *b, Arena *arena, Fold fold, Value slot, Value value) {
+  build_fold_call(b, arena, fold, ".element", VALUES(slot, value, ir_int(b->i1, -1)));
 }
 
 static bool is_fold_function(Value function) {
@@ -111,6 +122,10 @@ static bool is_fold_function(Value function) {
 
 bool is_fold(Value instruction) {
   return ir_callee(instruction) && is_fold_function(ir_callee(instruction));
+}
+
+bool is_element_fold(Value instruction) {
+  return is_fold(instruction) && !ir_has_attribute(ir_callee(instruction), "noduplicate");
 }
 
 Fold fold_called(Value call) {

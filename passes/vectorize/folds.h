@@ -38,7 +38,10 @@ Value fold_build(Builder *b, Fold fold, Value variable, Value value);
 Value fold_build_across(Builder *b, Fold fold, Value vector);
 
 void fold_build_call(Builder *b, Arena *arena, Fold fold, Value slot, Value value, Value written);
+// For an element of an array. Its order is free, so LLVM may copy the call, as in unrolling.
+void fold_build_element_call(Builder *b, Arena *arena, Fold fold, Value slot, Value value);
 bool is_fold(Value instruction);
+bool is_element_fold(Value instruction);
 Fold fold_called(Value call);
 // Turns the calls that vector code has not replaced into scalar code.
 bool folds_finish(PassContext *context);

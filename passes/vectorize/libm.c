@@ -44,13 +44,60 @@ static void guard_square_root(Builder *b, Value call) {
   ir_call_add_attribute(call, "cold");
 }
 
+// Clang calls these for a complex quotient, and for a product that came out as NaN.
+static bool is_complex_helper(Value call) {
+  static const char *const names[] = {"__mulsc3", "__muldc3", "__divsc3", "__divdc3"};
+  for (int i = 0; LLVMIsACallInst(call) && i < COUNT_OF(names); i++)
+    if (ir_calls_prefix(call, names[i]))
+      return true;
+  return false;
+}
+
+// On x86-64, a pair of floats comes back in the register of a double, which fits a lane.
+static Value return_pair_as_double(Builder *b, Value call) {
+  Value arguments[4];
+  Type types[4], pair = LLVMTypeOf(call);
+  for (int i = 0; i < COUNT_OF(arguments); i++)
+    types[i] = LLVMTypeOf(arguments[i] = LLVMGetOperand(call, i));
+  Type type = LLVMFunctionType(LLVMDoubleTypeInContext(b->context), types, COUNT_OF(types), false);
+  build_before(b, call);
+  Value whole = LLVMBuildCall2(b->llvm, type, ir_callee(call), arguments, COUNT_OF(arguments), "");
+  Value bits = LLVMBuildBitCast(b->llvm, whole, b->i64, "");
+  EACH_USE (use, call) {
+    int64_t half;
+    Value user = LLVMGetUser(use);
+    if (!LLVMIsAExtractElementInst(user) || !ir_constant(LLVMGetOperand(user, 1), &half))
+      continue;
+    Value part = LLVMBuildTrunc(
+        b->llvm, LLVMBuildLShr(b->llvm, bits, ir_int(b->i64, 32 * half), ""), b->i32, "");
+    ir_replace(user, LLVMBuildBitCast(b->llvm, part, LLVMTypeOf(user), ""));
+  }
+  ir_replace(call, LLVMGetFirstUse(call) ? LLVMBuildBitCast(b->llvm, whole, pair, "")
+                                         : LLVMGetPoison(pair));
+  return whole;
+}
+
+static void prepare_complex_helper(Builder *b, Value call) {
+  bool is_rare = ir_calls_prefix(call, "__mul");
+  if (ir_is_vector(LLVMTypeOf(call)) && llvm_target_has(ir_function_of(call), "+sse2"))
+    call = return_pair_as_double(b, call);
+  if (ir_is_kind(LLVMTypeOf(call), LLVMVoidTypeKind)) // it returns through memory
+    return;
+  ir_call_add_attribute(call, "memory"); // none
+  ir_call_add_attribute(call, "willreturn");
+  ir_call_add_attribute(call, "nounwind");
+  if (is_rare)
+    ir_call_add_attribute(call, "cold");
+}
+
 void libm_prepare(PassContext *context, Value function) {
-  Values roots = {0};
+  Values calls = {0};
   EACH_FUNCTION_INSTRUCTION (call, function)
-    if (is_square_root(call))
-      VEC_PUSH(context->arena, &roots, call);
-  VEC_EACH (call, &roots)
-    guard_square_root(context->builder, *call);
+    if (is_square_root(call) || is_complex_helper(call))
+      VEC_PUSH(context->arena, &calls, call);
+  VEC_EACH (call, &calls)
+    (is_complex_helper(*call) ? prepare_complex_helper : guard_square_root)(context->builder,
+                                                                            *call);
   llvm_run_passes(context->host, function, "inject-tli-mappings");
 }
 

@@ -11,7 +11,8 @@ typedef struct Variant {
   int lanes;
 } Variant;
 
-// Notes on each call what -fveclib offers, and calls sqrt only where it has to set errno.
+// Notes on each call what -fveclib offers, calls sqrt only where it has to set errno, and
+// makes the calls of complex arithmetic fit for lanes.
 void libm_prepare(PassContext *context, Value function);
 // What glibc's vector library calls `call`, if -ffast-math lets that serve it; else NULL.
 const char *libm_glibc_name(Value call);

@@ -79,15 +79,6 @@ static bool always_runs(const Node *node) {
   return !node || (node->certain && always_runs(node->parent));
 }
 
-// What a load's address is a constant offset from.
-static Value base_of(Value load) {
-  Value pointer = accessed_pointer(load);
-  while (LLVMIsAGetElementPtrInst(pointer) && LLVMGetNumOperands(pointer) == 2 &&
-         LLVMIsConstant(LLVMGetOperand(pointer, 1)))
-    pointer = LLVMGetOperand(pointer, 0);
-  return pointer;
-}
-
 // The loads of variables and members that cannot fault ahead of the loop.
 static Map find_sure_loads(const Body *body) {
   Map loads = {0};
@@ -95,7 +86,8 @@ static Map find_sure_loads(const Body *body) {
   VEC_EACH (node, &body->nodes)
     EACH_INSTRUCTION (load, (*node)->block) {
       may_have_left |= load != body->index && is_ordered(load);
-      if (LLVMIsALoadInst(load) && is_plain_access(load) && !LLVMIsAInstruction(base_of(load)) &&
+      if (LLVMIsALoadInst(load) && is_plain_access(load) &&
+          !LLVMIsAInstruction(ir_strip_constant_offsets(accessed_pointer(load))) &&
           (llvm_is_speculatable(load) || (always_runs(*node) && !may_have_left)))
         map_put(body->arena, &loads, load, load);
     }

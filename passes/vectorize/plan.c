@@ -6,6 +6,7 @@
 #include "passes/vectorize/mathematics.h"
 #include "passes/vectorize/vectorize.h"
 
+#include <stdlib.h>
 #include <sys/param.h>
 
 enum {
@@ -283,6 +284,34 @@ static bool gathers_dominate(const Body *body, const Plan *plan) {
   return gathers_while_divergent && vector > scalar;
 }
 
+int64_t plan_step_limit(const Plan *plan) { return MIN(MAX_FIELDS, MAX(1, plan->lanes / 2)); }
+
+// Whether no vector covers the addresses of an access's lanes.
+static bool goes_by_lane(const Body *body, const Plan *plan, Value instruction) {
+  if (!is_plain_access(instruction) || map_get(&body->interleaved, accessed_pointer(instruction)))
+    return false;
+  int64_t bits = 8 * llabs(body_shape(body, accessed_pointer(instruction)).stride);
+  return is_scattered(body, instruction) ||
+         bits > plan_step_limit(plan) * bits_of(body, accessed_type(instruction));
+}
+
+// A simd loop without inner loops must not end up slower than clang's scalar code.
+static bool lane_accesses_dominate(const Body *body, const Plan *plan) {
+  enum { LOAD_COST = 3, STORE_COST = 6, BRANCH_COST = 4 }; // in scalar operations
+  double scalar = 0, vector = 0;
+  VEC_EACH (node, &body->nodes) {
+    scalar += (*node)->splits ? BRANCH_COST : 0;
+    EACH_INSTRUCTION (instruction, (*node)->block) {
+      bool by_lane = goes_by_lane(body, plan, instruction);
+      int cost = LLVMIsAGetElementPtrInst(instruction) ? 0 : cost_of(body, instruction);
+      int lane_cost = LLVMIsALoadInst(instruction) ? LOAD_COST : STORE_COST;
+      scalar += by_lane ? 1 : cost;
+      vector += by_lane ? lane_cost : (double)cost / plan->lanes;
+    }
+  }
+  return vector > scalar;
+}
+
 const char *plan_loop(PassContext *context, const Body *body, Plan *plan) {
   *plan = (Plan){.unit = vector_unit_of(context, body->function)};
   int64_t length = context->machine->figures.vector.length, limit = plan_width_limit(body);
@@ -301,6 +330,10 @@ const char *plan_loop(PassContext *context, const Body *body, Plan *plan) {
   if (context->options->vectorize != VECTORIZE_ON && gathers_dominate(body, plan))
     return "its inner loop mostly gathers, which scalar code does faster; store what adjacent "
            "iterations read side by side, or insist with --vectorize=on";
+  if (context->options->vectorize != VECTORIZE_ON && body_is_simd(body) && !length &&
+      !census.has_loops && plan->unit.is_x86 && lane_accesses_dominate(body, plan))
+    return "it mostly gathers and scatters, which scalar code does faster; store what adjacent "
+           "iterations use side by side, or insist with --vectorize=on";
   limit = power_of_two_below(MIN(limit, known_trip_count(body)) / plan->lanes);
   plan->parts = length ? 1 : MIN(limit, choose_parts(body, plan, census));
   bool masks = plan->unit.masked_bits && plan->unit.masked_bits <= census.narrowest_access;

@@ -5,6 +5,7 @@
 #include "passes/vectorize/body.h"
 
 enum { MAX_PARTS = 8, GATHER_CHAIN = 32 }; // the latter: the cycles until a gather's result
+enum { MAX_FIELDS = 8 };                   // of records that vectors and shuffles still cover
 
 typedef struct VectorUnit {
   int bits, registers;
@@ -32,6 +33,8 @@ bool unit_masks(const VectorUnit *unit, const Body *body, Value access);
 bool is_stream(const Body *body, Value instruction);
 // INT64_MAX if it is not known.
 int64_t known_trip_count(const Body *body);
+// How many elements apart lanes may lie, for vectors and shuffles to cover them.
+int64_t plan_step_limit(const Plan *plan);
 // The most iterations that one step can hold.
 int64_t plan_width_limit(const Body *body);
 // NULL, or why the loop is better left scalar.

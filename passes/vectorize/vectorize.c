@@ -60,8 +60,10 @@ static void adopt_constants(Value function) {
 static void normalize(PassContext *context, Body *body) {
   adopt_constants(body->function);
   body_simplify(context, body->function);
-  if (body_is_simd(body))
+  if (body_is_simd(body)) {
     libm_prepare(context, body->function);
+    body_part_choices(context, body->function, vector_unit_of(context, body->function).masked_bits);
+  }
   body_expand_copies(body, context->builder);
   body_normalize_flow(context, body->function);
 }
@@ -116,7 +118,7 @@ static void report_slow_parts(const Body *body, const Plan *plan) {
       report(REPORT_PASSED, VECTORIZE_PASS, "VectorVariant", instruction,
              "call uses a vector variant, if Pagelane or gcc compiles the callee");
     else if (LLVMIsACallInst(instruction) && !has_vector_form(body, plan, instruction) &&
-             !ir_call_has_attribute(instruction, "cold"))
+             !ir_call_has_attribute(instruction, "cold") && !is_fold(instruction))
       report(REPORT_MISSED, VECTORIZE_PASS, "LaneByLane", instruction,
              "call runs lane by lane; a function defined in this file can run in vectors%s",
              body_is_simd(body) ? ", and so can libm's under -fveclib or -ffast-math" : "");

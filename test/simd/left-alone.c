@@ -124,16 +124,6 @@ KERNEL(shared_scratch) {
   }
 }
 
-KERNEL(array_section) {
-  int counts[4] = {0}, *part = counts;
-  // expected-remark@+1 {{copy of an array}}
-#pragma omp simd reduction(+ : part[ : 4])
-  for (int i = 0; i < n; i++)
-    part[steps(d->ints[i]) % 4]++;
-  d->results[0] = counts[0];
-  d->results[1] = counts[3];
-}
-
 #pragma omp declare reduction(blend:int : omp_out = omp_out + omp_in + omp_out * omp_in)
 
 KERNEL(own_operator) {

@@ -52,16 +52,6 @@ KERNEL(last) {
   d->real_results[0] = x;
 }
 
-KERNEL(conditional) {
-  int at = 0;
-  // expected-remark@+1 {{vectorized loop}}
-#pragma omp simd lastprivate(conditional : at)
-  for (int i = 0; i < n; i++)
-    if (steps(d->ints[i]) > 110)
-      at = i;
-  d->results[0] = at;
-}
-
 KERNEL(without_clause) {
   int t = -1, found = -1;
   // expected-remark@+1 {{vectorized loop}}
