@@ -4,6 +4,7 @@
 #include "passes/ir/utilities.h"
 #include "passes/simd/simd_loop.h"
 #include "passes/vectorize/body.h"
+#include "passes/vectorize/vector_abi.h"
 
 enum { MAX_INLINE_ROUNDS = 8, MAX_SPLIT_BYTES = 512 };
 enum { SMALL_CALLEE = 100, MAX_INLINED = 12000 }; // instructions, before any optimization
@@ -113,6 +114,8 @@ static bool inline_round(Arena *arena, SimdLoop *loop) {
   EACH_LOOP_INSTRUCTION (call, loop)
     if (ir_callee(call)) {
       VEC_PUSH(arena, &calls, call);
+      if (LLVMIsAInvokeInst(call) && calls_declared_simd(arena, call))
+        ir_call_add_attribute(call, "nounwind"); // OpenMP forbids it to throw
       loop->is_ordered |= ir_calls_prefix(call, "__captured_stmt"); // clang's name for the region
     }
   add_calls_on_copies(arena, loop, &calls);
