@@ -14,7 +14,7 @@
 
 #include <sys/param.h>
 
-enum { MAX_LANES = 16, MAX_PIECE_BYTES = 16, REACH = 200 }; // the last in instructions
+enum { MAX_LANES = 64, MAX_PIECE_BYTES = 16, REACH = 200 }; // the last in instructions
 
 // An index that differs between lanes.
 typedef struct Index {

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-enum { MAX_SWEPT_ROWS = 16, MAX_SCALAR_LANES = 16 };
+enum { MAX_SWEPT_ROWS = 16, MAX_SCALAR_LANES = 64, MAX_UNROLLED_LANES = 8 };
 
 void emit_privates(Emitter *e) {
   VEC_EACH (private, &e->body->privates) {
@@ -56,9 +56,14 @@ static Value access_masked_lanes(Emitter *e, Value access, Value pointers) {
                          stored_vector(e, access), lanes_mask(e));
 }
 
+// No CPU gathers or scatters less than 32 bits.
+static bool has_gathers_for(const Emitter *e, Value access) {
+  return e->plan->unit.gathers && LLVMABISizeOfType(e->b->layout, accessed_type(access)) >= 4;
+}
+
 static Value access_scattered(Emitter *e, Value access, Value pointers) {
   bool is_usual = LLVMTypeOf(accessed_pointer(access)) == e->b->pointer;
-  if (e->plan->unit.gathers || e->plan->is_scalable || e->plan->lanes > MAX_SCALAR_LANES ||
+  if (has_gathers_for(e, access) || e->plan->is_scalable || e->plan->lanes > MAX_SCALAR_LANES ||
       !is_usual)
     return access_masked_lanes(e, access, pointers);
   return emit_scalar_accesses(e, access, pointers, stored_vector(e, access));
@@ -119,9 +124,23 @@ static int element_step(const Emitter *e, Value access) {
              : 0;
 }
 
+static Value store_each_lane(Emitter *e, Value store) {
+  Builder *b = e->b;
+  Value stored = stored_vector(e, store);
+  for (int lane = 0; lane < e->plan->lanes; lane++) {
+    Value element = LLVMBuildExtractElement(b->llvm, stored, ir_int(b->i32, lane), "");
+    Value place = ir_int(b->i64, e->part * e->plan->lanes + lane);
+    LLVMSetAlignment(LLVMBuildStore(b->llvm, element, lane_of(e, accessed_pointer(store), place)),
+                     1);
+  }
+  return NULL;
+}
+
 // LLVM would test the lanes one by one, with branches that cannot be predicted.
 static Value access_without_masks(Emitter *e, Value access) {
-  if (e->plan->lanes <= MAX_SCALAR_LANES / 2 && !e->plan->unit.gathers)
+  if (lanes_all_active(e) && LLVMIsAStoreInst(access))
+    return store_each_lane(e, access);
+  if (e->plan->lanes <= MAX_UNROLLED_LANES)
     return access_scattered(e, access, vector_of(e, accessed_pointer(access)));
   return emit_active_accesses(e, access, stored_vector(e, access));
 }
@@ -235,7 +254,7 @@ static Value load_by_scalars(Emitter *e, Value load) {
   Value result = emit_lookup(e, load, 2);
   if (!result)
     result = emit_scalar_gather(e, load);
-  return result || e->plan->unit.gathers ? result : emit_lookup(e, load, 1);
+  return result || has_gathers_for(e, load) ? result : emit_lookup(e, load, 1);
 }
 
 Value emit_access(Emitter *e, Value access) {

@@ -6,6 +6,7 @@
 
 #include <sys/param.h>
 
+enum { MAX_CROSSINGS = 64 };
 enum { REACH = 200 }; // instructions, around an access, in which its neighbours are sought
 
 // The field that `load` reads, if its block also touches both ends of the record; else -1.
@@ -22,8 +23,22 @@ static int loaded_field(const Body *body, Value load, int fields) {
   return highest - lowest >= fields - 1 ? -lowest : -1;
 }
 
+static bool cross(const Body *body, const Value *waiting, Value load, Crossings *crossings) {
+  if (!LLVMIsALoadInst(load) || !is_known_ahead(body, load))
+    return false;
+  for (const Value *store = waiting; store < waiting + 2L * MAX_FIELDS; store++)
+    if (*store) {
+      if (!is_known_ahead(body, *store) || crossings->count == MAX_CROSSINGS)
+        return false;
+      VEC_PUSH(body->arena, crossings, ((Crossing){*store, load}));
+    }
+  return true;
+}
+
 // Whether `first` starts a run of stores, to each field once, that can all wait for the last.
-static bool find_stores(const Body *body, Value first, int fields, Value *stores) {
+// They may wait beyond loads from elsewhere, if the loop can test beforehand that those miss them.
+static bool find_stores(const Body *body, Value first, int fields, Value *stores,
+                        Crossings *crossings) {
   Value around[2 * MAX_FIELDS] = {0}, other = first;
   bool waits[MAX_FIELDS] = {0}; // also for a field of the next or the previous record
   int found = 0, lowest = 0, highest = 0, distance;
@@ -31,7 +46,12 @@ static bool find_stores(const Body *body, Value first, int fields, Value *stores
        i++, other = LLVMGetNextInstruction(other)) {
     if (!llvm_reads_memory(other) && !llvm_has_side_effects(other))
       continue;
-    if (!is_neighbour(body, first, other, fields, &distance) || waits[(distance + fields) % fields])
+    if (!is_neighbour(body, first, other, fields, &distance)) {
+      if (!cross(body, around, other, crossings))
+        return false;
+      continue;
+    }
+    if (waits[(distance + fields) % fields])
       return false;
     if (LLVMIsAStoreInst(other)) {
       around[MAX_FIELDS + distance] = other;
@@ -44,6 +64,16 @@ static bool find_stores(const Body *body, Value first, int fields, Value *stores
   for (int field = 0; field < fields; field++)
     stores[field] = around[MAX_FIELDS + lowest + field];
   return found == fields && highest - lowest == fields - 1;
+}
+
+Crossings record_crossings(const Body *body, Value first) {
+  int64_t size = (int64_t)LLVMABISizeOfType(body->layout, accessed_type(first));
+  int64_t fields = body_shape(body, accessed_pointer(first)).stride / size;
+  Value stores[MAX_FIELDS];
+  Crossings crossings = {0};
+  bool is_record = fields >= 2 && fields <= MAX_FIELDS &&
+                   find_stores(body, first, (int)fields, stores, &crossings);
+  return is_record ? crossings : (Crossings){0};
 }
 
 // The lanes among which shuffles are cheap. Each such chunk of a vector is transposed by itself.
@@ -179,7 +209,7 @@ static bool store_in_record(Emitter *e, Value store, int fields) {
   Record *record = map_get(&e->records, store);
   if (!record) {
     record = ARENA_NEW(e->arena, Record);
-    if (!find_stores(e->body, store, fields, record->stores))
+    if (!find_stores(e->body, store, fields, record->stores, &(Crossings){0}))
       return false;
     for (int i = 0; i < fields; i++)
       map_put(e->arena, &e->records, record->stores[i], record);

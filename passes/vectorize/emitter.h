@@ -115,7 +115,10 @@ Value emit_lane_by_lane(Emitter *e, Value instruction);
 bool has_vector_variant(const Body *body, const Plan *plan, Value call);
 Value emit_variant_call(Emitter *e, Value call);
 
-// overlaps.c: whether a simd loop from `lo` to `hi` must run in order; NULL if it never must.
+// overlaps.c
+// Whether the address of `access` is linear, and can be computed exactly before the loop.
+bool is_known_ahead(const Body *body, Value access);
+// Whether a loop from `lo` to `hi` must run in order; NULL if it never must.
 Value build_overlap_test(Builder *b, const Body *body, const Plan *plan, Value lo, Value hi);
 // Whether an iteration may store what a later one loads before or in the loop at `header`.
 Value build_chunk_overlap_test(Builder *b, const Body *body, const Node *header, Value lo,
@@ -134,6 +137,12 @@ void emit_fold(Emitter *e, Value call);
 
 // emit_records.c: false unless `access` is one of those to adjacent records of so many fields.
 bool emit_record_access(Emitter *e, Value access, int fields, Value *result);
+// The stores of the record that `first` starts are done together, and so after these loads.
+typedef struct Crossing {
+  Value store, load;
+} Crossing;
+typedef VEC(Crossing) Crossings;
+Crossings record_crossings(const Body *body, Value first);
 // A record for each lane. `load` gives `count` elements, from `first` on, of all laid end to end.
 typedef struct Records {
   Type element;

@@ -2,13 +2,14 @@
 // pointers into one array. LLVM, which sees one iteration, moves accesses from one side of a branch
 // to the other and past them. So where a step runs one access before another that may be reached
 // without it, the loop starts by testing that their addresses do not meet the wrong way round.
+// Any loop tests likewise where the stores of a record wait for its last field, beyond a load.
 #include "passes/ir/evolution.h"
 #include "passes/ir/utilities.h"
 #include "passes/vectorize/emitter.h"
 
 #include <sys/param.h>
 
-enum { MAX_PAIRS = 1000, MAX_WAYS = 16 };
+enum { MAX_PAIRS = 1000, MAX_WAYS = 16, MAX_ADDRESS_OPERATIONS = 32 };
 
 // Where an access is in the first, second and last iteration, as integers.
 enum { FIRST, SECOND, LAST, SAMPLES };
@@ -97,8 +98,10 @@ static Map find_sure_loads(const Body *body) {
 static void note_object(void *track, Value object) { ((Track *)track)->object = object; }
 
 // Adds a track for each way in which `access` may find its address.
-static void follow(Sampler blank, const Value *indices, Value access, Tracks *tracks) {
+static void follow(Sampler blank, Value lo, Value hi, Value access, Tracks *tracks) {
   Builder *b = blank.b;
+  Value one = ir_int(b->i64, 1);
+  Value indices[SAMPLES] = {lo, build_add(b, lo, one), build_sub(b, hi, one)};
   for (int ways = 1; blank.way < ways; blank.way++) {
     Track track = {.node = map_get(&blank.body->node_of, LLVMGetInstructionParent(access)),
                    .writes = LLVMIsAStoreInst(access),
@@ -159,25 +162,64 @@ static bool needs_test(const Track *early, const Track *late) {
 
 static Tracks follow_all(Builder *b, const Body *body, Value lo, Value hi) {
   Map sure_loads = find_sure_loads(body);
-  Value one = ir_int(b->i64, 1);
-  Value indices[SAMPLES] = {lo, build_add(b, lo, one), build_sub(b, hi, one)};
   Tracks tracks = {0};
   EACH_BODY_INSTRUCTION (access, body, 0, body->nodes.count)
     if (is_plain_access(access))
-      follow((Sampler){b, body, &sure_loads, .ways = 1}, indices, access, &tracks);
+      follow((Sampler){b, body, &sure_loads, .ways = 1}, lo, hi, access, &tracks);
   return tracks;
 }
 
-Value build_overlap_test(Builder *b, const Body *body, const Plan *plan, Value lo, Value hi) {
-  if (!body_is_simd(body))
-    return NULL;
-  Tracks tracks = follow_all(b, body, lo, hi);
+static bool is_sampled_exactly(const Body *body, Value value, int *budget) {
+  if (!LLVMIsAInstruction(value) || value == body->index)
+    return true;
+  if (--*budget < 0 || LLVMIsAPHINode(value) || LLVMIsASelectInst(value) ||
+      llvm_reads_memory(value) || !llvm_is_speculatable(value))
+    return false;
+  for (int i = 0; i < LLVMGetNumOperands(value); i++)
+    if (!is_sampled_exactly(body, LLVMGetOperand(value, i), budget))
+      return false;
+  return true;
+}
+
+bool is_known_ahead(const Body *body, Value access) {
+  int budget = MAX_ADDRESS_OPERATIONS;
+  return is_plain_access(access) && body_is_surely_linear(body, accessed_pointer(access)) &&
+         is_sampled_exactly(body, accessed_pointer(access), &budget);
+}
+
+// Whether the load may read what the store writes, in its own iteration or an earlier one.
+static Value may_cross(Builder *b, const Body *body, Crossing crossing, Value lo, Value hi,
+                       Value width) {
+  Tracks both = {0};
+  follow((Sampler){b, body, .ways = 1}, lo, hi, crossing.load, &both);
+  follow((Sampler){b, body, .ways = 1}, lo, hi, crossing.store, &both);
+  Value zero = ir_int(b->i64, 0), at_once = reaches(b, &both.items[0], &both.items[1], zero, zero);
+  return build_or(b, at_once, may_meet(b, &both.items[0], &both.items[1], width));
+}
+
+static Value build_record_test(Builder *b, const Body *body, Value lo, Value hi, Value width) {
   Value overlaps = NULL;
+  EACH_BODY_INSTRUCTION (store, body, 0, body->nodes.count) {
+    if (!LLVMIsAStoreInst(store) || !is_known_ahead(body, store))
+      continue;
+    Crossings crossings = record_crossings(body, store);
+    VEC_EACH (crossing, &crossings) {
+      Value meets = may_cross(b, body, *crossing, lo, hi, width);
+      overlaps = overlaps ? build_or(b, overlaps, meets) : meets;
+    }
+  }
+  return overlaps;
+}
+
+Value build_overlap_test(Builder *b, const Body *body, const Plan *plan, Value lo, Value hi) {
+  Value width = ir_int(b->i64, (int64_t)plan->lanes * plan->parts);
+  Value overlaps = plan->is_scalable ? NULL : build_record_test(b, body, lo, hi, width);
+  Tracks tracks = body_is_simd(body) ? follow_all(b, body, lo, hi) : (Tracks){0};
   int pairs = 0;
   VEC_EACH (late, &tracks)
     for (const Track *early = tracks.items; early < late; early++)
       if (needs_test(early, late) && pairs++ < MAX_PAIRS) {
-        Value meets = may_meet(b, early, late, ir_int(b->i64, (int64_t)plan->lanes * plan->parts));
+        Value meets = may_meet(b, early, late, width);
         overlaps = overlaps ? build_or(b, overlaps, meets) : meets;
       }
   return overlaps;

@@ -86,3 +86,11 @@ KERNEL(chain, {
   _Pragma("clang loop unroll(full)") for (int k = 0; k < 8; k++) at = d->in.i32[(at + k) & 1023];
   d->out.i32[i] = at;
 })
+
+// Bytes are looked up by scalar loads even where there are gather instructions.
+// RUN: pagelane-cc -O2 -march=icelake-server --stage=off -S -emit-llvm %s -o - \
+// RUN:   | FileCheck %s --check-prefix=BYTES
+// BYTES-LABEL: define {{.*}} @translate_lanes(
+// BYTES-NOT: @llvm.masked.gather
+// BYTES-LABEL: define {{.*}} @translate_plain(
+KERNEL(translate, d->out.u8[i] = d->in.u8[i] > 99 ? d->in.u8[3L * d->in.u8[i]] : 7;)

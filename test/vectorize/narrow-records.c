@@ -44,3 +44,33 @@ KERNEL(quads, {
   const float *quad = d->in.f32 + 4 * i;
   d->out.f32[i] = (quad[0] - quad[1]) / (quad[2] + quad[3] + 5);
 })
+
+KERNEL(every_other, d->out.u8[2 * i] = d->in.u8[i] + 1;)
+
+// The stores of a record wait beyond loads that may or may not be from the same array.
+#define WIDEN(name, marker)                                                                        \
+  __attribute__((noinline)) static void name(int16_t *to, const int16_t *from, long lo, long hi) { \
+    _Pragma("clang loop vectorize(disable)") for (long i = lo; i < hi; i++) {                      \
+      marker;                                                                                      \
+      to[2 * i] = (int16_t)i;                                                                      \
+      to[2 * i + 1] = (int16_t)(from[2 * i] + 1);                                                  \
+    }                                                                                              \
+  }
+WIDEN(widen_lanes, __pagelane_vp_loop())
+WIDEN(widen_plain, )
+
+// CHECK-LABEL: define {{.*}} @widen_lanes(
+// CHECK: {{^}}full.step{{[.i0-9]*}}:
+// CHECK-NOT: store i16
+// CHECK: store <8 x i16>
+static void crossed_lanes(Data *d, long lo, long hi, int n) {
+  widen_lanes(d->out.i16, n & 1 ? d->in.i16 : d->out.i16 + n / 4, lo, hi);
+}
+
+static void crossed_plain(Data *d, long lo, long hi, int n) {
+  widen_plain(d->out.i16, n & 1 ? d->in.i16 : d->out.i16 + n / 4, lo, hi);
+}
+
+__attribute__((constructor)) static void check_crossed(void) {
+  compare("crossed", crossed_lanes, crossed_plain);
+}
