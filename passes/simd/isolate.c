@@ -115,7 +115,7 @@ static bool inline_round(Arena *arena, SimdLoop *loop) {
     if (ir_callee(call)) {
       VEC_PUSH(arena, &calls, call);
       if (LLVMIsAInvokeInst(call) && calls_declared_simd(arena, call))
-        ir_call_add_attribute(call, "nounwind"); // OpenMP forbids it to throw
+        ir_call_add_attribute(call, "nounwind");                    // OpenMP forbids it to throw
       loop->is_ordered |= ir_calls_prefix(call, "__captured_stmt"); // clang's name for the region
     }
   add_calls_on_copies(arena, loop, &calls);

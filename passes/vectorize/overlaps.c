@@ -1,8 +1,9 @@
 // A simd loop may pass a value from one iteration to a later place in the next, also through two
 // pointers into one array. LLVM, which sees one iteration, moves accesses from one side of a branch
 // to the other and past them. So where a step runs one access before another that may be reached
-// without it, the loop starts by testing that their addresses do not meet the wrong way round.
-// Any loop tests likewise where the stores of a record wait for its last field, beyond a load.
+// without it, or where either is joined from several, the loop starts by testing that their
+// addresses do not meet the wrong way round. Any loop tests likewise where the stores of a record
+// wait for its last field, beyond a load.
 #include "passes/ir/evolution.h"
 #include "passes/ir/utilities.h"
 #include "passes/vectorize/emitter.h"
@@ -17,6 +18,7 @@ typedef struct Track {
   const Node *node;
   Value object;
   bool writes;
+  bool is_chosen; // it may stand for accesses at several places in the source
   int64_t bytes;
   Value at[SAMPLES];
 } Track;
@@ -111,6 +113,7 @@ static void follow(Sampler blank, Value lo, Value hi, Value access, Tracks *trac
       map_put(s.body->arena, &s.known, s.body->index, indices[i]);
       Value pointer = sample(&s, accessed_pointer(access));
       ways = MAX(ways, s.ways);
+      track.is_chosen = ways > 1;
       if (!pointer)
         break;
       llvm_underlying_objects(pointer, note_object, &track);
@@ -156,7 +159,8 @@ static Value may_meet(Builder *b, const Track *early, const Track *late, Value w
 static bool needs_test(const Track *early, const Track *late) {
   bool are_constant = LLVMIsConstant(early->object) && LLVMIsConstant(late->object);
   bool are_same = is_same_object(early->object, late->object);
-  return (early->writes || late->writes) && late->node->index >= early->node->end &&
+  return (early->writes || late->writes) &&
+         (late->node->index >= early->node->end || early->is_chosen || late->is_chosen) &&
          are_same == are_constant;
 }
 
