@@ -40,7 +40,8 @@ static Value transfer_masked(Emitter *e, Value access, Type type, Value pointer,
                                TYPES(type, LLVMTypeOf(pointer)),
                                VALUES(pointer, mask, LLVMConstNull(type)));
   LLVMSetInstrParamAlignment(call, stored ? 2 : 1, lane_alignment(e, access));
-  return call;
+  // Instcombine would merge the load into a later blend under the same mask, even across stores.
+  return stored || scattered ? call : LLVMBuildFreeze(b->llvm, call, "");
 }
 
 static Value transfer_whole(Emitter *e, Value access, Value pointer, Value stored) {
