@@ -6,6 +6,7 @@
 
 // Moves `instruction` and all after it to a new block, which the old one branches to.
 Block llvm_split_block(Value instruction);
+void llvm_split_edge(Block from, Block to);
 void llvm_move_before(Value instruction, Value position);
 void llvm_remove_unreachable_blocks(Value function);
 // Moves a region that is entered at blocks[0] to a new function. Locals outside it stay.

@@ -95,8 +95,9 @@ bool body_is_surely_linear(const Body *body, Value value);
 // Whether `instruction` keeps a linear operand linear only while that does not wrap.
 bool may_wrap(Value instruction);
 
-// exits.c: whether it has changed the body, which must then be analysed again.
+// exits.c: whether they have changed the body, which must then be analysed again.
 bool body_rewrite_exits(const Body *body, Builder *b);
+bool body_rotate_loops(PassContext *context, const Body *body);
 
 // guards.c
 // Takes the guards out of an analysed body, and gives NULL if it has none. Else it gives a function

@@ -3,9 +3,11 @@
 // After `while (j > 0 && t[j - 1] > x) j--;` lanes disagree on `j`, so `t[j] = x` would scatter.
 // But those that leave in one iteration agree, so the store moves onto the edges by which they
 // leave, or joins the `t[j] = t[j - 1]` of those that stay. And in `k < limit && x < 4`, the
-// uniform half gets a branch of its own, which needs no mask.
+// uniform half gets a branch of its own, which needs no mask. The half on which lanes differ comes
+// last in the loop, where the emitter can make it a branch.
 #include "passes/ir/utilities.h"
 #include "passes/vectorize/addresses.h"
+#include "passes/vectorize/plan.h"
 
 #include <sys/param.h>
 
@@ -170,6 +172,43 @@ static bool split_exit(const Body *body, Builder *b, const Node *node) {
   EACH_PHI (phi, target->block)
     ir_add_incoming(phi, ir_incoming(phi, rest), node->block);
   return true;
+}
+
+static bool has_exit(const Body *body, const Node *header, const Node *node) {
+  for (int i = 0; i < ir_successor_count(node->block); i++)
+    if (body_successor(body, node, i)->index > header->latch->index)
+      return true;
+  return false;
+}
+
+static bool only_computes(Block block) {
+  EACH_INSTRUCTION (instruction, block)
+    if (!is_hint(instruction) &&
+        (llvm_reads_memory(instruction) || llvm_writes_memory(instruction)))
+      return false;
+  return true;
+}
+
+// A long chain hides the cost of masks, and a test of memory may yet take a store onto its exit.
+static bool tests_lanes_first(const Body *body, const Node *header) {
+  return header->latch && header->latch->index == header->index + 1 && header->splits &&
+         !header->latch->splits && has_exit(body, header, header) &&
+         has_exit(body, header, header->latch) && only_computes(header->block) &&
+         chain_cycles(body, header) < LONG_CHAIN;
+}
+
+// LLVM rotates a loop whose latch is no exit, so such a loop gets an empty one.
+bool body_rotate_loops(PassContext *context, const Body *body) {
+  bool changed = false;
+  VEC_EACH (node, &body->nodes) {
+    if (!tests_lanes_first(body, *node))
+      continue;
+    llvm_split_edge((*node)->latch->block, (*node)->block);
+    changed = true;
+  }
+  if (changed)
+    llvm_run_passes(context->host, body->function, "loop(loop-rotate)");
+  return changed;
 }
 
 bool body_rewrite_exits(const Body *body, Builder *b) {

@@ -13,7 +13,6 @@ enum {
   MAX_PRIVATE_BYTES = 256 << 10, // of stack, for all lanes
   MAX_STEP_COST = 600,           // more vectors in flight would only swell the code
   SKIP_COST = 24,                // what a test and the risk of mispredicting it are worth
-  LONG_CHAIN = 24,               // cycles, which hide a few spills
   SLOW_COST = 12,
   USUAL_CACHE_BYTES = 16 << 20, // of the last level, which LLVM does not know
 };

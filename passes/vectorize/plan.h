@@ -45,6 +45,8 @@ bool plan_skips(const Body *body, const Plan *plan, const Node *node);
 // in memory, and change only behind a branch that is taken when some lane leaves.
 bool plan_branches_on_exit(const Body *body, const Plan *plan, const Node *header);
 
+enum { LONG_CHAIN = 24 }; // cycles, which hide a few spills
+
 // chains.c: for one vector in one iteration of the loop at `header`.
 int chain_cycles(const Body *body, const Node *header);
 double busy_cycles(const Body *body, const Node *header);

@@ -80,17 +80,22 @@ static const char *analyse(Body *body, Value *at) {
   return sharing_obstacle(body, at);
 }
 
+static const char *analyse_again(PassContext *context, Body *body, Value *at) {
+  *body = (Body){.arena = body->arena,
+                 .layout = body->layout,
+                 .function = body->function,
+                 .index = body->index};
+  llvm_run_passes(context->host, body->function, "dce,lcssa");
+  return analyse(body, at);
+}
+
 static const char *analyse_with_better_exits(PassContext *context, Body *body, Value *at) {
   enum { MAX_ROUNDS = 8 };
   const char *obstacle = analyse(body, at);
-  for (int i = 0; i < MAX_ROUNDS && !obstacle && body_rewrite_exits(body, context->builder); i++) {
-    *body = (Body){.arena = body->arena,
-                   .layout = body->layout,
-                   .function = body->function,
-                   .index = body->index};
-    llvm_run_passes(context->host, body->function, "dce,lcssa");
-    obstacle = analyse(body, at);
-  }
+  if (!obstacle && body_rotate_loops(context, body))
+    obstacle = analyse_again(context, body, at);
+  for (int i = 0; i < MAX_ROUNDS && !obstacle && body_rewrite_exits(body, context->builder); i++)
+    obstacle = analyse_again(context, body, at);
   return obstacle;
 }
 

@@ -79,6 +79,8 @@ Block loop_preheader(FlowLoop *loop) { return wrap(loopOf(loop)->getLoopPreheade
 Block loop_latch(FlowLoop *loop) { return wrap(loopOf(loop)->getLoopLatch()); }
 bool loop_contains(FlowLoop *loop, Block block) { return loopOf(loop)->contains(unwrap(block)); }
 
+void llvm_split_edge(Block from, Block to) { SplitEdge(unwrap(from), unwrap(to)); }
+
 Block llvm_split_block(Value instruction) {
   return wrap(instructionOf(instruction)->getParent()->splitBasicBlock(instructionOf(instruction)));
 }
