@@ -22,5 +22,6 @@ find_library(LLVM_LIBRARY LLVM PATHS ${LLVM_LIB_DIR} NO_DEFAULT_PATH REQUIRED)
 find_library(LIBCLANG_LIBRARY clang PATHS ${LLVM_LIB_DIR} NO_DEFAULT_PATH REQUIRED)
 
 add_library(llvm INTERFACE)
-target_include_directories(llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIR})
+# The isl that Polly brings along is inside libLLVM.
+target_include_directories(llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIR} ${LLVM_INCLUDE_DIR}/polly)
 target_link_libraries(llvm INTERFACE ${LLVM_LIBRARY})

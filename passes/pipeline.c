@@ -7,6 +7,7 @@
 #include "passes/lower/lower.h"
 #include "passes/simd/simd.h"
 #include "passes/stage/stage.h"
+#include "passes/tile/tile.h"
 #include "passes/vectorize/vectorize.h"
 
 #include <string.h>
@@ -16,6 +17,7 @@ static const Pass passes[] = {
     {"pagelane-lower", POINT_START, lower_prepare},
     {STAGE_PASS, POINT_START, stage_check},
     {SIMD_PASS, POINT_START, simd_run},
+    {STAGE_PASS, POINT_START, tile_run},
     {"pagelane-vectorize", POINT_START, vectorize_prepare},
     {STAGE_PASS, POINT_SIMPLIFIED, stage_windows},
     {"pagelane-vectorize", POINT_SIMPLIFIED, vectorize_run},

@@ -67,3 +67,16 @@ Value build_intrinsic(Builder *b, const char *name, Type *overloads, int overloa
   Value function = LLVMGetIntrinsicDeclaration(b->module, id, overloads, overload_count);
   return LLVMBuildCall2(b->llvm, LLVMGlobalGetValueType(function), function, arguments, count, "");
 }
+
+Value build_words(Builder *b, int count) { return build_local(b, LLVMArrayType2(b->size, count)); }
+
+Value build_word_address(Builder *b, Value words, int index) {
+  Value offset = ir_int(b->size, index);
+  return index ? LLVMBuildInBoundsGEP2(b->llvm, b->size, words, &offset, 1, "") : words;
+}
+
+void build_store_word(Builder *b, Value words, int index, Value value) {
+  if (ir_is_kind(LLVMTypeOf(value), LLVMIntegerTypeKind))
+    value = LLVMBuildIntCast2(b->llvm, value, b->size, true, "");
+  LLVMBuildStore(b->llvm, value, build_word_address(b, words, index));
+}

@@ -27,6 +27,13 @@ Block build_block(Builder *b, const char *name);
 // An alloca in the entry block of the current function.
 Value build_local(Builder *b, Type type);
 
+// For the runtime's structs, whose fields are all words.
+#define WORDS_IN(bytes) ((int)((bytes) / sizeof(intptr_t)))
+Value build_words(Builder *b, int count);
+Value build_word_address(Builder *b, Value words, int index);
+// Stores a pointer, or an integer of any width.
+void build_store_word(Builder *b, Value words, int index, Value value);
+
 static inline Value ir_int(Type type, int64_t value) {
   return LLVMConstInt(type, (unsigned long long)value, true);
 }

@@ -39,6 +39,8 @@ const Block *loop_blocks(FlowLoop *loop, int *count);
 void loop_set_property(FlowLoop *loop, const char *name, unsigned value);
 // Whether the property is there, and not 0.
 bool loop_has_property(FlowLoop *loop, const char *name);
+// 0 if it is not there.
+int loop_property(FlowLoop *loop, const char *name);
 bool loop_has_unroll_hint(FlowLoop *loop);
 
 // Passes each value that is used after the loop through a phi at the loop's exit.

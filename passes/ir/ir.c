@@ -1,6 +1,8 @@
 // Iteration over IR and questions about it.
 #include "passes/ir/ir.h"
 
+#include "passes/ir/utilities.h"
+
 #include <string.h>
 
 Value ir_next_phi(Value phi) { return LLVMIsAPHINode(LLVMGetNextInstruction(phi)); }
@@ -236,4 +238,31 @@ const char *ir_place(Arena *arena, Value instruction) {
   if (location.line)
     return arena_format(arena, "%s:%u", location.file, location.line);
   return arena_format(arena, "%s: in %s", location.file, ir_name(ir_function_of(instruction)));
+}
+
+bool is_hint(Value instruction) {
+  static const char *const hints[] = {"llvm.lifetime.start", "llvm.lifetime.end",
+                                      "llvm.assume",         "llvm.experimental.noalias.scope.decl",
+                                      "llvm.prefetch",       "llvm.fake.use"};
+  return ir_is_any_intrinsic(instruction, hints, COUNT_OF(hints));
+}
+
+bool is_plain_access(Value instruction) {
+  return (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)) &&
+         !LLVMGetVolatile(instruction) &&
+         LLVMGetOrdering(instruction) == LLVMAtomicOrderingNotAtomic;
+}
+
+Value accessed_pointer(Value access) { return LLVMGetOperand(access, !LLVMIsALoadInst(access)); }
+
+Type accessed_type(Value access) {
+  return LLVMTypeOf(LLVMIsALoadInst(access) ? access : LLVMGetOperand(access, 0));
+}
+
+bool may_inline(Value call) {
+  Value caller = ir_function_of(call), callee = ir_callee(call);
+  return callee && callee != caller && llvm_can_inline(caller, callee) &&
+         LLVMGetCalledFunctionType(call) == LLVMGlobalGetValueType(callee) &&
+         !ir_has_attribute(callee, "noinline") && !ir_has_attribute(callee, "noreturn") &&
+         !ir_first_call(callee, callee);
 }

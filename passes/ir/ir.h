@@ -54,6 +54,13 @@ bool ir_is_floating(Type type);
 int ir_instruction_count(Value function);
 unsigned ir_metadata_kind(LLVMContextRef context, const char *name);
 
+// Hints to the optimizer, which a copy of the code may leave out.
+bool is_hint(Value instruction);
+// A load or store that is neither volatile nor atomic.
+bool is_plain_access(Value instruction);
+Value accessed_pointer(Value access);
+Type accessed_type(Value access);
+
 // The function that `value` calls directly, or NULL.
 Value ir_callee(Value value);
 // Whether `value` calls a function whose name starts so.
@@ -65,6 +72,8 @@ bool ir_is_any_intrinsic(Value value, const char *const *names, int count);
 Values ir_calls_of(Arena *arena, LLVMModuleRef module, const char *name);
 // The first call of `callee` in `function`, or NULL.
 Value ir_first_call(Value function, Value callee);
+// Whether the callee is visible, fit for its caller and not recursive.
+bool may_inline(Value call);
 // Removes the declaration `name` if nothing uses it.
 void ir_drop_unused_declaration(LLVMModuleRef module, const char *name);
 void ir_replace(Value instruction, Value replacement);

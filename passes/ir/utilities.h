@@ -14,11 +14,16 @@ bool llvm_can_extract(Block *blocks, int count);
 Value llvm_extract_function(Block *blocks, int count, const char *suffix);
 // The copy joins the end of the module.
 Value llvm_clone_function(Value function);
+// Gives a new function debug information of its own, in the file of `model`, if that has any.
+void llvm_describe_like(Value function, Value model);
+void llvm_replace_incoming_block(Block block, Block from, Block to);
 bool llvm_inline_call(Value call);
 // Whether the body of `callee` may stand in `caller`, as far as LLVM's attributes and rules go.
 bool llvm_can_inline(Value caller, Value callee);
 
 bool llvm_is_speculatable(Value instruction);
+// Whether two instructions do the same to their operands.
+bool llvm_is_same_operation(Value left, Value right);
 bool llvm_reads_memory(Value instruction);
 bool llvm_writes_memory(Value instruction);
 bool llvm_has_side_effects(Value instruction);

@@ -104,11 +104,4 @@ void redirect_references(Staging *staging);
 // The text "file:line" of `instruction`.
 Value build_place(PassContext *context, Value instruction);
 
-// The structs of window.h, whose fields are all words.
-#define WORDS_IN(bytes) ((int)((bytes) / sizeof(intptr_t)))
-Value build_words(Builder *b, int count);
-Value build_word_address(Builder *b, Value words, int index);
-// Stores a pointer, or an integer of any width.
-void build_store_word(Builder *b, Value words, int index, Value value);
-
 #endif

@@ -6,19 +6,6 @@
 // On a machine without on-chip memory a buffer is of use only while it stays in cache.
 enum { CACHED_BUFFER_LIMIT = 1 << 20 };
 
-Value build_words(Builder *b, int count) { return build_local(b, LLVMArrayType2(b->size, count)); }
-
-Value build_word_address(Builder *b, Value words, int index) {
-  Value offset = ir_int(b->size, index);
-  return index ? LLVMBuildInBoundsGEP2(b->llvm, b->size, words, &offset, 1, "") : words;
-}
-
-void build_store_word(Builder *b, Value words, int index, Value value) {
-  if (ir_is_kind(LLVMTypeOf(value), LLVMIntegerTypeKind))
-    value = LLVMBuildIntCast2(b->llvm, value, b->size, true, "");
-  LLVMBuildStore(b->llvm, value, build_word_address(b, words, index));
-}
-
 Value build_place(PassContext *context, Value instruction) {
   return LLVMBuildGlobalString(context->builder->llvm, ir_place(context->arena, instruction),
                                "pagelane.place");

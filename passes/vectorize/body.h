@@ -59,8 +59,6 @@ typedef struct Body {
 // normalize.c
 // Before LLVM optimizes: keeps it from unrolling loops around one that lanes may leave early.
 void body_keep_nests(Value function);
-// Whether the callee is visible, fit for its caller and not recursive.
-bool may_inline(Value call);
 // Inlines the visible callees.
 void body_simplify(PassContext *context, Value function);
 // Leaves only two-way branches and simple loops, whose values leave through phis.
@@ -114,13 +112,8 @@ const char *sharing_obstacle(const Body *body, Value *at);
 // The number in one of the attributes that vectorize.h lists, or 0.
 int64_t body_term(const Body *body, const char *attribute);
 bool body_is_simd(const Body *body);
-// Hints to the optimizer, which vector code leaves out.
-bool is_hint(Value instruction);
-bool is_plain_access(Value instruction);
 // Whether the order in which iterations run `instruction` can be observed.
 bool is_ordered(Value instruction);
 bool is_same_object(Value first, Value second);
-Value accessed_pointer(Value access);
-Type accessed_type(Value access);
 
 #endif

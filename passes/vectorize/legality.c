@@ -17,25 +17,6 @@ bool body_is_simd(const Body *body) {
   return ir_text_attribute(body->arena, body->function, SIMD_ATTRIBUTE);
 }
 
-bool is_hint(Value instruction) {
-  static const char *const hints[] = {"llvm.lifetime.start", "llvm.lifetime.end",
-                                      "llvm.assume",         "llvm.experimental.noalias.scope.decl",
-                                      "llvm.prefetch",       "llvm.fake.use"};
-  return ir_is_any_intrinsic(instruction, hints, COUNT_OF(hints));
-}
-
-bool is_plain_access(Value instruction) {
-  return (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)) &&
-         !LLVMGetVolatile(instruction) &&
-         LLVMGetOrdering(instruction) == LLVMAtomicOrderingNotAtomic;
-}
-
-Value accessed_pointer(Value access) { return LLVMGetOperand(access, !LLVMIsALoadInst(access)); }
-
-Type accessed_type(Value access) {
-  return LLVMTypeOf(LLVMIsALoadInst(access) ? access : LLVMGetOperand(access, 0));
-}
-
 // A pointer may be loaded again after a store that might have changed it.
 bool is_same_object(Value first, Value second) {
   return first == second || (LLVMIsALoadInst(first) && LLVMIsALoadInst(second) &&

@@ -5,14 +5,6 @@
 
 enum { MAX_INLINE_ROUNDS = 8, MAX_INLINED_SIZE = 4000 };
 
-bool may_inline(Value call) {
-  Value caller = ir_function_of(call), callee = ir_callee(call);
-  return callee && callee != caller && llvm_can_inline(caller, callee) &&
-         LLVMGetCalledFunctionType(call) == LLVMGlobalGetValueType(callee) &&
-         !ir_has_attribute(callee, "noinline") && !ir_has_attribute(callee, "noreturn") &&
-         !ir_first_call(callee, callee);
-}
-
 static bool should_inline(Value caller, Value call) {
   return may_inline(call) &&
          ir_instruction_count(caller) + ir_instruction_count(ir_callee(call)) <= MAX_INLINED_SIZE;

@@ -1,19 +1,12 @@
-// The vector unit that a function has, and how one loop uses it.
+// How one loop uses the vector unit.
 #ifndef PAGELANE_PASSES_VECTORIZE_PLAN_H
 #define PAGELANE_PASSES_VECTORIZE_PLAN_H
 
 #include "passes/vectorize/body.h"
+#include "passes/vectorize/unit.h"
 
 enum { MAX_PARTS = 8, GATHER_CHAIN = 32 }; // the latter: the cycles until a gather's result
 enum { MAX_FIELDS = 8 };                   // of records that vectors and shuffles still cover
-
-typedef struct VectorUnit {
-  int bits, registers;
-  int masked_bits; // the narrowest element that it loads and stores under a mask; 0 if none
-  bool is_x86, fuses;
-  bool gathers; // faster than scalar loads do
-  bool divides; // integers
-} VectorUnit;
 
 // A step runs `parts` vectors of `lanes` iterations, their instructions side by side.
 typedef struct Plan {
@@ -26,7 +19,6 @@ typedef struct Plan {
   int64_t far;      // a run that ends beyond this index has outgrown the cache; 0 if none does
 } Plan;
 
-VectorUnit vector_unit_of(PassContext *context, Value function);
 // Whether the unit can do a load or store like `access` under a mask.
 bool unit_masks(const VectorUnit *unit, const Body *body, Value access);
 // Whether `instruction` is a load that walks up through memory, once in each iteration.

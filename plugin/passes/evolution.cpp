@@ -110,6 +110,10 @@ bool loop_has_property(FlowLoop *loop, const char *name) {
   return llvm::getBooleanLoopAttribute(loopOf(loop), name);
 }
 
+int loop_property(FlowLoop *loop, const char *name) {
+  return llvm::getIntLoopAttribute(loopOf(loop), name);
+}
+
 bool loop_has_unroll_hint(FlowLoop *loop) { return llvm::hasUnrollTransformation(loopOf(loop)); }
 
 void evolution_close_loop(Evolution *evolution, FlowLoop *loop) {

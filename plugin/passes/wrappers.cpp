@@ -5,6 +5,7 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/Module.h>
@@ -123,6 +124,24 @@ Value llvm_clone_function(Value function) {
   return wrap(CloneFunction(unwrap<llvm::Function>(function), copies));
 }
 
+void llvm_describe_like(Value function, Value model) {
+  llvm::Function &body = *unwrap<llvm::Function>(function);
+  llvm::DISubprogram *like = unwrap<llvm::Function>(model)->getSubprogram();
+  if (!like)
+    return;
+  llvm::DIBuilder builder(*body.getParent(), /*AllowUnresolved=*/false, like->getUnit());
+  body.setSubprogram(builder.createFunction(
+      like->getFile(), body.getName(), "", like->getFile(), like->getLine(),
+      builder.createSubroutineType(builder.getOrCreateTypeArray({})), like->getLine(),
+      llvm::DINode::FlagArtificial,
+      llvm::DISubprogram::toSPFlags(/*IsLocalToUnit=*/true, /*IsDefinition=*/true, true)));
+  builder.finalizeSubprogram(body.getSubprogram());
+}
+
+void llvm_replace_incoming_block(Block block, Block from, Block to) {
+  unwrap(block)->replacePhiUsesWith(unwrap(from), unwrap(to));
+}
+
 bool llvm_inline_call(Value call) {
   llvm::InlineFunctionInfo info;
   return InlineFunction(*unwrap<llvm::CallBase>(call), info, /*MergeAttributes=*/true).isSuccess();
@@ -136,6 +155,10 @@ bool llvm_can_inline(Value caller, Value callee) {
 
 bool llvm_is_speculatable(Value instruction) {
   return isSafeToSpeculativelyExecute(instructionOf(instruction));
+}
+
+bool llvm_is_same_operation(Value left, Value right) {
+  return instructionOf(left)->isSameOperationAs(instructionOf(right));
 }
 
 bool llvm_reads_memory(Value instruction) {

@@ -1,0 +1,167 @@
+// Brings nests into a form that can be read, and tells at a glance which never can.
+//
+// This runs before LLVM optimizes. Its loop passes would hoist loads, carry elements round in
+// registers and copy whole nests, all of which hides the statements that the user wrote.
+#include "passes/ir/utilities.h"
+#include "passes/nest/nest.h"
+#include "passes/vectorize/vectorize.h"
+#include "support/map.h"
+
+#include <string.h>
+
+enum { MAX_ROUNDS = 6, MAX_CALLEE_SIZE = 400 };
+
+bool calls_libm(Value call) {
+  static const char *const names[] = {
+      "acos", "acosh", "asin", "asinh", "atan",  "atan2", "atanh", "cbrt",  "cos",   "cosh",
+      "erf",  "erfc",  "exp",  "exp2",  "expm1", "fmod",  "hypot", "log",   "log10", "log1p",
+      "log2", "pow",   "sin",  "sinh",  "sqrt",  "tan",   "tanh",  "tgamma"};
+  Value callee = ir_callee(call);
+  if (!callee || !LLVMIsDeclaration(callee) || !ir_is_floating(LLVMTypeOf(call)) ||
+      ir_call_has_attribute(call, "nobuiltin"))
+    return false;
+  for (int i = 0; i < COUNT_OF(names); i++) {
+    const char *name = ir_name(callee), *suffix = name + strlen(names[i]);
+    if (!strncmp(name, names[i], strlen(names[i])) && (!*suffix || !strcmp(suffix, "f")))
+      return true;
+  }
+  return false;
+}
+
+static bool is_pure_call(Value call) {
+  return is_hint(call) || calls_libm(call) || ir_calls_prefix(call, VP_LOOP_MARKER) ||
+         (ir_callee(call) && !llvm_reads_memory(call) && !llvm_has_side_effects(call));
+}
+
+static bool is_scalar(Type type) {
+  return ir_is_floating(type) || ir_is_kind(type, LLVMIntegerTypeKind) ||
+         (ir_is_kind(type, LLVMPointerTypeKind) && !LLVMGetPointerAddressSpace(type));
+}
+
+static const char *instruction_obstacle(Value instruction) {
+  switch (ir_opcode(instruction)) {
+  case LLVMLoad:
+  case LLVMStore:
+    if (!is_plain_access(instruction))
+      return "it has a volatile or atomic access";
+    return is_scalar(accessed_type(instruction)) ? NULL : "it loads or stores vectors or structs";
+  case LLVMCall:
+    return is_pure_call(instruction) ? NULL
+                                     : "it calls a function with effects, or one from another file";
+  case LLVMBr:
+    return NULL;
+  case LLVMPHI:
+    return is_scalar(LLVMTypeOf(instruction)) ? NULL : "it computes with vectors or structs";
+  case LLVMAlloca:
+    return "it declares an array of variable length";
+  default:
+    if (LLVMIsATerminatorInst(instruction))
+      return "it has a switch, a computed goto or exceptions";
+    return llvm_has_side_effects(instruction) || llvm_reads_memory(instruction)
+               ? "it has an atomic operation"
+               : NULL;
+  }
+}
+
+Obstacle nest_glance(FlowLoop *loop) {
+  int count, size = 0;
+  const Block *blocks = loop_blocks(loop, &count);
+  for (int i = 0; i < count; i++)
+    EACH_INSTRUCTION (instruction, blocks[i]) {
+      const char *reason = ++size > NEST_MAX_INSTRUCTIONS ? "it is too long; split it"
+                                                          : instruction_obstacle(instruction);
+      if (reason)
+        return (Obstacle){reason, instruction};
+    }
+  return (Obstacle){0};
+}
+
+// Whether `call` is harmless, or would be if it and its own calls were inlined.
+static bool can_vanish(Value call, int budget) {
+  if (is_pure_call(call))
+    return true;
+  if (!budget || !may_inline(call) || ir_has_attribute(ir_callee(call), "optnone") ||
+      ir_instruction_count(ir_callee(call)) > MAX_CALLEE_SIZE)
+    return false;
+  EACH_FUNCTION_INSTRUCTION (instruction, ir_callee(call))
+    if ((LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction)) &&
+        !can_vanish(instruction, budget - 1))
+      return false;
+  return true;
+}
+
+typedef struct Survey {
+  Arena *arena;
+  Map spoilt; // loops with a call that must stay
+  Values calls;
+} Survey;
+
+static Survey survey_calls(Arena *arena, Flow *flow, Value function) {
+  Survey survey = {.arena = arena};
+  EACH_BLOCK (block, function) {
+    FlowLoop *innermost = flow_loop_of(flow, block);
+    EACH_INSTRUCTION (call, block) {
+      if (!innermost || map_get(&survey.spoilt, innermost))
+        break;
+      if ((!LLVMIsACallInst(call) && !LLVMIsAInvokeInst(call)) || is_pure_call(call))
+        continue;
+      if (can_vanish(call, MAX_ROUNDS))
+        VEC_PUSH(arena, &survey.calls, call);
+      else
+        for (FlowLoop *loop = innermost; loop; loop = loop_parent(loop))
+          map_put(arena, &survey.spoilt, loop, loop);
+    }
+  }
+  return survey;
+}
+
+static bool inline_round(Arena *arena, Value function) {
+  Flow *flow = flow_create(function);
+  Survey survey = survey_calls(arena, flow, function);
+  Values calls = {0};
+  VEC_EACH (call, &survey.calls)
+    if (!map_get(&survey.spoilt, flow_loop_of(flow, LLVMGetInstructionParent(*call))))
+      VEC_PUSH(arena, &calls, *call);
+  flow_dispose(flow);
+  int room = 4 * NEST_MAX_INSTRUCTIONS - ir_instruction_count(function);
+  bool inlined = false;
+  VEC_EACH (call, &calls)
+    if ((room -= ir_instruction_count(ir_callee(*call))) > 0)
+      inlined |= llvm_inline_call(*call);
+  return inlined;
+}
+
+// Before inlining, a call may hide any number of loops.
+static bool has_candidate(Arena *arena, Value function, int least_depth) {
+  Flow *flow = flow_create(function);
+  Survey survey = survey_calls(arena, flow, function);
+  bool found = false;
+  EACH_BLOCK (block, function) {
+    FlowLoop *loop = flow_loop_of(flow, block);
+    for (int depth = 1; loop && depth < least_depth; depth++)
+      loop = loop_parent(loop);
+    found |= loop && !map_get(&survey.spoilt, loop);
+  }
+  VEC_EACH (call, &survey.calls) {
+    FlowLoop *loop = flow_loop_of(flow, LLVMGetInstructionParent(*call));
+    if (found || map_get(&survey.spoilt, loop))
+      continue;
+    Flow *callees = flow_create(ir_callee(*call));
+    EACH_BLOCK (block, ir_callee(*call))
+      found |= flow_loop_of(callees, block) != NULL;
+    flow_dispose(callees);
+  }
+  flow_dispose(flow);
+  return found;
+}
+
+bool nest_prepare_function(PassContext *context, Value function, int least_depth) {
+  if (!has_candidate(context->arena, function, least_depth))
+    return false;
+  for (int round = 0; round < MAX_ROUNDS && inline_round(context->arena, function);)
+    round++;
+  llvm_run_passes(context->host, function,
+                  "lower-expect,simplifycfg,sroa<modify-cfg>,early-cse<memssa>,adce,simplifycfg,"
+                  "break-crit-edges");
+  return true;
+}

@@ -1,0 +1,281 @@
+// Finds a band: axes along which no dependence runs backwards.
+//
+// Each loop of the deepest statement is offered as an axis, skewed by earlier axes if need be. The
+// other statements are fitted to it by a loop of their own, or at one of its ends:
+//
+//   for i, j:  c[i][j] = 0;                   (i, j, -1)
+//     for k:   c[i][j] += a[i][k] * b[k][j];  (i, j, k)
+#include "passes/tile/plan.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+enum { MAX_TINY_TRIPS = 8, MAX_SKEW = 4, MAX_SHIFT = 16, MAX_TRIES = 200 };
+
+typedef struct Search {
+  Plan *plan;
+  Tiling *tiling;
+  Placements order; // the deepest first
+  Dependences dependences;
+  const Loop *loop; // of the main statement, for the new axis
+  int skews[BAND_MAX_DEPTH];
+  uint64_t placed;
+  int tries;
+} Search;
+
+bool loop_is_tiny(const Loop *loop) {
+  return loop->most_trips && loop->most_trips <= MAX_TINY_TRIPS && !loop->tile_size;
+}
+
+Placement *tiling_placement(const Tiling *tiling, const Statement *statement) {
+  VEC_EACH (placement, &tiling->placements)
+    if ((*placement)->statement == statement)
+      return *placement;
+  return NULL;
+}
+
+bool placement_leads_with(const Placement *placement, const Loop *loop) {
+  for (int axis = 0; axis < BAND_MAX_DEPTH; axis++)
+    if (placement->leads[axis] == loop)
+      return true;
+  return false;
+}
+
+int placement_inner_loops(const Tiling *tiling, const Placement *placement) {
+  int count = 0;
+  for (const Loop *loop = placement->statement->loop; loop->depth > tiling->outer;
+       loop = loop->parent)
+    count += !placement_leads_with(placement, loop) && !loop_is_tiny(loop);
+  return count;
+}
+
+Poly placement_express(Plan *plan, const Tiling *tiling, const Placement *placement, Poly poly) {
+  for (int axis = tiling->depth - 1; poly && axis >= 0; axis--) {
+    int64_t factor = placement->leads[axis] ? poly_factor(poly, placement->leads[axis]) : 0;
+    poly = poly_add(plan->arena, poly, -factor, placement->rows[axis]);
+    poly = poly_add(plan->arena, poly, factor, poly_of_counter(plan->arena, &tiling->axes[axis]));
+  }
+  return poly;
+}
+
+static void offer(Search *s, Polys *candidates, const Placement *placement, Poly row) {
+  if (!poly_is_affine(row))
+    return;
+  VEC_EACH (addend, &row->addends)
+    if (addend->counter && !loop_encloses(addend->counter, placement->statement->loop))
+      return;
+  VEC_EACH (known, candidates)
+    if (poly_equal(*known, row))
+      return;
+  VEC_PUSH(s->plan->arena, candidates, row);
+}
+
+// The rows that put a statement where the main one uses the same elements.
+static void offer_aligned(Search *s, Polys *candidates, const Placement *placement, bool writes) {
+  Arena *arena = s->plan->arena;
+  VEC_EACH (mine, &placement->statement->accesses)
+    VEC_EACH (theirs, &s->tiling->main->statement->accesses) {
+      if ((*mine)->array != (*theirs)->array ||
+          writes != ((*mine)->is_write && (*theirs)->is_write))
+        continue;
+      for (int i = 0; i < (*mine)->array->rank; i++) {
+        int64_t factor = poly_factor((*theirs)->subscripts[i], s->loop);
+        Poly rest =
+            poly_add(arena, (*theirs)->subscripts[i], -factor, poly_of_counter(arena, s->loop));
+        if (llabs(factor) == 1)
+          offer(s, candidates, placement,
+                poly_scale(arena, poly_add(arena, (*mine)->subscripts[i], -1, rest), factor));
+      }
+    }
+}
+
+static void offer_ends(Search *s, Polys *candidates, const Placement *placement) {
+  Arena *arena = s->plan->arena;
+  bool is_after = placement->statement->number > s->tiling->main->statement->number;
+  for (int depth = s->tiling->outer; depth < s->loop->depth; depth++)
+    for (int turn = 0; turn < 2; turn++) {
+      bool is_upper = is_after != turn;
+      Poly end = poly_bound(arena, poly_of_counter(arena, s->loop), depth, is_upper);
+      offer(s, candidates, placement, poly_shift(arena, end, is_upper ? 1 : -1));
+    }
+}
+
+static Polys candidate_rows(Search *s, const Placement *placement) {
+  Arena *arena = s->plan->arena;
+  Polys candidates = {0};
+  const Loop *own = placement->statement->loop;
+  offer(s, &candidates, placement, poly_of_counter(arena, s->loop));
+  if (candidates.count)
+    return candidates;
+  offer_aligned(s, &candidates, placement, true);
+  // A statement with no loop to spare belongs at an end, and not on a diagonal.
+  if (own->depth < s->tiling->main->statement->loop->depth &&
+      !placement_inner_loops(s->tiling, placement))
+    offer_ends(s, &candidates, placement);
+  offer_aligned(s, &candidates, placement, false);
+  offer_ends(s, &candidates, placement);
+  for (const Loop *loop = own; loop->depth > s->tiling->outer; loop = loop->parent)
+    offer(s, &candidates, placement, poly_of_counter(arena, loop));
+  return candidates;
+}
+
+// Sets the lead of the new axis. A row may bring in one counter, with a factor of 1.
+static bool take_lead(Search *s, Placement *placement, Poly row) {
+  const Loop **lead = &placement->leads[s->tiling->depth];
+  *lead = NULL;
+  VEC_EACH (addend, &row->addends) {
+    if (!addend->counter || addend->counter->depth <= s->tiling->outer ||
+        placement_leads_with(placement, addend->counter))
+      continue;
+    if (*lead || addend->factor != 1)
+      return false;
+    *lead = addend->counter;
+  }
+  return true;
+}
+
+// The shift of `placement`, nearest to 0, that suits all statements placed so far.
+static bool find_shift(Search *s, const Placement *placement, int64_t *shift) {
+  int axis = s->tiling->depth;
+  int64_t low = -MAX_SHIFT, high = MAX_SHIFT;
+  uint64_t known = s->placed | statement_bit(placement->statement);
+  VEC_EACH (entry, &s->dependences) {
+    const Placement *source = tiling_placement(s->tiling, (*entry)->source->statement);
+    const Placement *target = tiling_placement(s->tiling, (*entry)->target->statement);
+    if ((source != placement && target != placement) ||
+        !(known & statement_bit(source->statement)) || !(known & statement_bit(target->statement)))
+      continue;
+    int64_t least = dependence_least(s->plan, *entry, source->rows[axis], target->rows[axis]);
+    if (least < (source == target ? 0 : -MAX_SHIFT))
+      return false;
+    if (source != placement)
+      low = MAX(low, -least);
+    else if (target != placement)
+      high = MIN(high, least);
+  }
+  *shift = MIN(MAX(0, low), high);
+  return low <= high;
+}
+
+static bool place_from(Search *s, int index) {
+  if (index == s->order.count)
+    return true;
+  Arena *arena = s->plan->arena;
+  Placement *placement = s->order.items[index];
+  int axis = s->tiling->depth;
+  Polys candidates = candidate_rows(s, placement);
+  VEC_EACH (candidate, &candidates) {
+    Poly row = *candidate;
+    for (int earlier = 0; earlier < axis; earlier++)
+      row = poly_add(arena, row, s->skews[earlier], placement->rows[earlier]);
+    placement->rows[axis] = row;
+    int64_t shift;
+    if (!poly_is_affine(row) || --s->tries < 0 || !take_lead(s, placement, row) ||
+        !find_shift(s, placement, &shift))
+      continue;
+    placement->rows[axis] = poly_shift(arena, row, shift);
+    s->placed |= statement_bit(placement->statement);
+    if (place_from(s, index + 1))
+      return true;
+    s->placed &= ~statement_bit(placement->statement);
+  }
+  placement->leads[axis] = NULL;
+  return false;
+}
+
+// Skews by the first axis, and by one more, are tried from the smallest up.
+static bool add_axis(Search *s, const Loop *loop) {
+  int axis = s->tiling->depth;
+  bool may_skew = axis && !loop_is_tiny(loop);
+  s->loop = loop;
+  for (int first = 0; first <= (may_skew ? MAX_SKEW : 0); first++)
+    for (int other = 0; other < (may_skew ? axis : 1); other++) {
+      for (int earlier = 0; earlier < axis; earlier++)
+        s->skews[earlier] = earlier ? earlier == other : first;
+      s->placed = 0;
+      s->tries = MAX_TRIES + s->order.count;
+      if (place_from(s, 0)) {
+        s->tiling->axes[axis] = *loop;
+        s->tiling->axes[axis].depth = s->tiling->outer + axis + 1;
+        s->tiling->band.axes[axis].is_skewed = first || other;
+        s->tiling->depth++;
+        return true;
+      }
+    }
+  return false;
+}
+
+static bool is_tiny_from(const Loop *innermost, const Loop *loop) {
+  for (; innermost != loop->parent; innermost = innermost->parent)
+    if (!loop_is_tiny(innermost))
+      return false;
+  return true;
+}
+
+static int compare_work(const void *left, const void *right) {
+  const Statement *l = (*(Placement *const *)left)->statement;
+  const Statement *r = (*(Placement *const *)right)->statement;
+  double more = instances_of(r, 0) * r->accesses.count - instances_of(l, 0) * l->accesses.count;
+  if (l->loop->depth != r->loop->depth && instances_of(l, 0) != instances_of(r, 0))
+    return instances_of(r, 0) > instances_of(l, 0) ? 1 : -1;
+  return more ? (more > 0) - (more < 0) : l->number - r->number;
+}
+
+static void measure_links(Search *s) {
+  Tiling *tiling = s->tiling;
+  Arena *arena = s->plan->arena;
+  tiling->links.count = 0;
+  VEC_EACH (dependence, &s->dependences) {
+    const Placement *source = tiling_placement(tiling, (*dependence)->source->statement);
+    const Placement *target = tiling_placement(tiling, (*dependence)->target->statement);
+    Link link = {.dependence = *dependence};
+    for (int axis = 0; axis < tiling->depth; axis++) {
+      Poly from = source->rows[axis], to = target->rows[axis];
+      bool may_stay = dependence_least(s->plan, *dependence, from, to) <= 0;
+      link.may_stay |= may_stay << axis;
+      link.may_cross |=
+          (!may_stay || dependence_least(s->plan, *dependence, poly_scale(arena, from, -1),
+                                         poly_scale(arena, to, -1)) < 0)
+          << axis;
+    }
+    VEC_PUSH(arena, &tiling->links, link);
+  }
+}
+
+static Search begin_search(Plan *plan, uint64_t members, int outer) {
+  Search s = {plan, .tiling = ARENA_NEW(plan->arena, Tiling)};
+  s.tiling->outer = outer;
+  VEC_EACH (statement, &plan->nest->statements) {
+    if (!(members & statement_bit(*statement)))
+      continue;
+    Placement *placement = ARENA_NEW(plan->arena, Placement);
+    placement->statement = *statement;
+    VEC_PUSH(plan->arena, &s.tiling->placements, placement);
+    VEC_PUSH(plan->arena, &s.order, placement);
+  }
+  qsort(s.order.items, s.order.count, sizeof(Placement *), compare_work);
+  s.tiling->main = s.order.items[0];
+  VEC_EACH (dependence, &plan->dependences)
+    if ((*dependence)->level >= outer &&
+        members & statement_bit((*dependence)->source->statement) &&
+        members & statement_bit((*dependence)->target->statement))
+      VEC_PUSH(plan->arena, &s.dependences, *dependence);
+  return s;
+}
+
+Tiling *find_band(Plan *plan, uint64_t members, int outer) {
+  Search s = begin_search(plan, members, outer);
+  Tiling *tiling = s.tiling;
+  const Loop *innermost = tiling->main->statement->loop;
+  for (int depth = outer + 1; depth <= innermost->depth && tiling->depth < BAND_MAX_DEPTH; depth++)
+    if (!is_tiny_from(innermost, loop_at_depth(innermost, depth)) && !sets_failed(plan->sets))
+      add_axis(&s, loop_at_depth(innermost, depth));
+  for (; tiling->depth; tiling->depth--) {
+    measure_links(&s);
+    if (find_parts(plan, tiling))
+      return tiling;
+    VEC_EACH (placement, &tiling->placements)
+      (*placement)->leads[tiling->depth - 1] = NULL;
+  }
+  return NULL;
+}

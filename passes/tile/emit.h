@@ -1,0 +1,124 @@
+// What the parts that turn a plan into IR share. The nest itself stays as it is, beside new code:
+//
+//   f:          if (it is large, and the context holds, and f.staged(captures)) skip the nest
+//   f.staged:   if (the arrays overlap) return false; the loops that stay in order; each band
+//   f.kernel:   the points of one box
+#ifndef PAGELANE_PASSES_TILE_EMIT_H
+#define PAGELANE_PASSES_TILE_EMIT_H
+
+#include "passes/tile/plan.h"
+
+// The counters of a statement's instance, for one copy.
+typedef struct Instance {
+  Value counters[NEST_MAX_DEPTH];
+  int copy;
+} Instance;
+
+// An element that stays in a register throughout a loop, for each copy of the body.
+typedef struct Held {
+  const Access *access;
+  Instance instances[MAX_COPIES];
+  Value slots[MAX_COPIES];
+  Value changed[MAX_COPIES]; // flags; NULL if it is written whenever it is read
+  Value is_used;             // the loop touches it
+  bool is_written;
+  int copies;
+} Held;
+
+typedef struct KernelView {
+  Value origin, pitches[BAND_MAX_RANK];
+} KernelView;
+
+typedef struct Coder {
+  Plan *plan;
+  Builder *b;
+  Arena *arena;
+  Value function;
+  // The function that calls this one, and what it must hand over.
+  struct Coder *caller;
+  Values captures;
+  Map captured;
+  Map hoisted;     // the copies of the nest's instructions
+  Map names;       // by isl_id
+  Map cells;       // the addresses of variables that have one element at a time
+  bool is_testing; // values may be poison here, and arithmetic may wrap
+
+  const Tiling *tiling;
+  KernelKind kind;
+  KernelView views[BAND_MAX_PARTS];
+  const Piece *piece;
+  isl_id *jammed; // the iterator that differs between the copies
+  Value jam_values[MAX_COPIES];
+  int copies, copy;
+  Map locals; // for each local variable, a slot for each copy
+  VEC(Held *) held;
+} Coder;
+
+// emit_functions.c
+// Starts a function that is called with its captures, and `more` other pointers.
+Coder *coder_begin(Coder *caller, const char *suffix, Type result, int more);
+// Goes back to the end of `block` in the caller, and gives the captures to pass.
+Value coder_end(Coder *c, Block block);
+// A value of the calling function.
+Value coder_capture(Coder *c, Value value);
+void coder_locate(Coder *c, Value instruction);
+// A branch around what is emitted until end_if, which is given the result. `condition` may be NULL.
+Block begin_if(Builder *b, Value condition);
+void end_if(Builder *b, Block after);
+typedef struct CountedLoop {
+  Value counter;
+  Block header, after;
+} CountedLoop;
+CountedLoop begin_loop(Builder *b, Value first, Value end);
+// Gives the latch.
+Block end_loop(Builder *b, CountedLoop loop, Value step);
+
+// emit_values.c: numbers have 64 bits.
+Value emit_invariant(Coder *c, Value value);
+Value emit_symbol(Coder *c, const Symbol *symbol);
+// Without an instance, the counters are those of the loops that stay in order.
+Value emit_poly(Coder *c, Poly poly, const Instance *instance);
+Value emit_number(Coder *c, isl_ast_expr *expression);
+// NULL for no expression.
+Value emit_condition(Coder *c, isl_ast_expr *expression);
+Value emit_quantity(Coder *c, const Quantity *quantity);
+void coder_name(Coder *c, isl_id *name, Value value);
+
+// emit_statements.c
+Instance instance_of_call(Coder *c, isl_ast_expr *call, int copy);
+Value emit_address(Coder *c, const Access *access, const Instance *instance);
+Value emit_load(Coder *c, const Access *access, Value address);
+void emit_store(Coder *c, const Access *access, Value address, Value value);
+Value cell_of(Coder *c, const Array *variable);
+// One instance for each copy.
+void emit_statement(Coder *c, const Statement *statement, const Instance *instances);
+
+// emit_registers.c
+// Loads what the loop at `node` leaves in place. Gives the mark that release_registers takes.
+int hold_registers(Coder *c, isl_ast_node *node, int depth);
+void release_registers(Coder *c, int mark);
+Held *held_for(const Coder *c, const Access *access);
+
+// trees.c: questions about isl's syntax trees. What they give lives as long as the plan.
+isl_ast_expr *operand_of(Coder *c, isl_ast_expr *expression, int index);
+isl_id *id_in(isl_ast_expr *expression);
+typedef VEC(isl_ast_node *) TreeNodes;
+TreeNodes children_of(Coder *c, isl_ast_node *node);
+const Placement *placement_called(Coder *c, isl_ast_expr *call);
+int depth_of_loop(Coder *c, isl_ast_node *loop);
+// Whether the bounds or the test of `node` itself use an iterator from `first` to `last`.
+bool control_uses(Coder *c, isl_ast_node *node, int first, int last);
+
+// emit_loops.c
+// The first value of a loop's counter, and the one after its last.
+void emit_loop_bounds(Coder *c, isl_ast_node *loop, Value *first, Value *end);
+void emit_tree(Coder *c, isl_ast_node *node);
+
+// emit_steps.c
+// Gives a call that runs the nest, and says whether it could.
+Value emit_staged_call(Coder *caller);
+
+// emit_entry.c
+void emit_plan(PassContext *context, Plan *plan);
+
+#endif

@@ -1,0 +1,148 @@
+// Emits the tests before a nest that choose between it and its staged form, and joins the two
+// again.
+#include "passes/ir/utilities.h"
+#include "passes/tile/emit.h"
+
+enum { LEAST_JAM_SPAN = 3 };
+
+typedef struct Entry {
+  Coder *c;
+  Block original;
+} Entry;
+
+static void require(Entry *entry, Value condition) {
+  Builder *b = entry->c->b;
+  if (!condition)
+    return;
+  Block next = build_block(b, "");
+  LLVMBuildCondBr(b->llvm, condition, next, entry->original);
+  build_at_end(b, next);
+}
+
+static Value build_checked_product(Builder *b, Value left, Value right, Value *overflows) {
+  Value pair = build_intrinsic(b, "llvm.smul.with.overflow", TYPES(b->i64), VALUES(left, right));
+  *overflows = build_or(b, *overflows, LLVMBuildExtractValue(b->llvm, pair, 1, ""));
+  return LLVMBuildExtractValue(b->llvm, pair, 0, "");
+}
+
+// Parameters this small leave room for all arithmetic on them.
+static void require_moderate(Entry *entry, const Monomial *monomial) {
+  Coder *c = entry->c;
+  Builder *b = c->b;
+  Type type = LLVMTypeOf(monomial->symbols[0]->value);
+  int bits = ir_is_kind(type, LLVMPointerTypeKind) ? 48 : b->size == b->i64 ? 40 : 27;
+  if (monomial->degree == 1 && (int)LLVMSizeOfTypeInBits(b->layout, type) <= bits)
+    return;
+  Value product = emit_symbol(c, monomial->symbols[0]), overflows = ir_int(b->i1, 0);
+  for (int i = 1; i < monomial->degree; i++)
+    product = build_checked_product(b, product, emit_symbol(c, monomial->symbols[i]), &overflows);
+  Value fits = build_compare(b, build_add(b, product, ir_int(b->i64, 1LL << bits)), LLVMIntULT,
+                             ir_int(b->i64, 2LL << bits));
+  require(entry, build_and(b, fits, build_not(b, overflows)));
+}
+
+static void require_parameters(Entry *entry, isl_set *used_by) {
+  VEC_EACH (parameter, &entry->c->plan->sets->parameters) {
+    int position = used_by ? isl_set_find_dim_by_id(used_by, isl_dim_param, (*parameter)->id) : 0;
+    if (!used_by || (position >= 0 && isl_set_involves_dims(used_by, isl_dim_param, position, 1)))
+      require_moderate(entry, &(*parameter)->monomial);
+  }
+}
+
+static void hoist(Entry *entry, const Hoisted *hoisted, isl_ast_expr *condition) {
+  Coder *c = entry->c;
+  if (condition) {
+    require_parameters(entry, hoisted->condition);
+    require(entry, emit_condition(c, condition));
+  }
+  Value copy = LLVMInstructionClone(hoisted->instruction);
+  for (int i = 0; i < LLVMGetNumOperands(copy); i++)
+    LLVMSetOperand(copy, i, emit_invariant(c, LLVMGetOperand(copy, i)));
+  LLVMInsertIntoBuilder(c->b->llvm, copy);
+  llvm_drop_assumptions(copy);
+  map_put(c->arena, &c->hoisted, hoisted->instruction, copy);
+}
+
+// A wrong answer for absurd sizes does no harm, so the product may wrap.
+static void require_size(Entry *entry) {
+  Coder *c = entry->c;
+  Builder *b = c->b;
+  const Plan *plan = c->plan;
+  Value points = ir_int(b->i64, 1);
+  VEC_EACH (span, &plan->spans)
+    points = build_mul(b, points, emit_poly(c, *span, NULL));
+  if (plan->spans.count)
+    require(entry,
+            build_compare(b, points, LLVMIntUGE, ir_int(b->i64, (int64_t)plan->least_points)));
+  if (plan->jam_span)
+    require(entry, build_compare(b, emit_poly(c, plan->jam_span, NULL), LLVMIntSGE,
+                                 ir_int(b->i64, LEAST_JAM_SPAN)));
+}
+
+// An array declared in the nest lives on while the staged form runs.
+static void drop_lifetimes(const Nest *nest) {
+  int count;
+  const Block *blocks = loop_blocks(nest->natural, &count);
+  Values markers = {0};
+  for (int i = 0; i < count; i++)
+    EACH_INSTRUCTION (start, blocks[i])
+      if (ir_calls_prefix(start, "llvm.lifetime.") && LLVMIsAAllocaInst(LLVMGetOperand(start, 0)))
+        VEC_PUSH(nest->arena, &markers, LLVMGetOperand(start, 0));
+  VEC_EACH (local, &markers)
+    EACH_USE (use, *local)
+      if (ir_calls_prefix(LLVMGetUser(use), "llvm.lifetime."))
+        LLVMInstructionEraseFromParent(LLVMGetUser(use));
+}
+
+// Puts a new block on the edge, which takes its place in the target's phis.
+static Block split_edge(Builder *b, Block from, Block to) {
+  Value branch = LLVMGetBasicBlockTerminator(from);
+  Block between = LLVMInsertBasicBlockInContext(b->context, to, "");
+  build_at_end(b, between);
+  LLVMBuildBr(b->llvm, to);
+  for (int i = 0; i < ir_successor_count(from); i++)
+    if (ir_successor(from, i) == to)
+      LLVMSetSuccessor(branch, i, between);
+  llvm_replace_incoming_block(to, from, between);
+  return between;
+}
+
+static void join_results(Coder *c, Block done, Block join) {
+  Builder *b = c->b;
+  const Nest *nest = c->plan->nest;
+  VEC_EACH (result, &nest->results) {
+    Type type = LLVMTypeOf(result->value);
+    LLVMPositionBuilderBefore(b->llvm, LLVMGetFirstInstruction(join));
+    Value either = LLVMBuildPhi(b->llvm, type, "");
+    Values users = {0};
+    EACH_USE (use, result->value)
+      if (!loop_contains(nest->natural, LLVMGetInstructionParent(LLVMGetUser(use))))
+        VEC_PUSH(c->arena, &users, LLVMGetUser(use));
+    VEC_EACH (user, &users)
+      ir_replace_operand(*user, result->value, either);
+    build_at_end(b, done);
+    ir_add_incoming(either, result->value, nest->exiting);
+    ir_add_incoming(either, LLVMBuildLoad2(b->llvm, type, cell_of(c, result->variable), ""), done);
+  }
+  build_at_end(b, done);
+  LLVMBuildBr(b->llvm, join);
+}
+
+void emit_plan(PassContext *context, Plan *plan) {
+  Builder *b = context->builder;
+  const Nest *nest = plan->nest;
+  Coder c = {plan, b, plan->arena, LLVMGetBasicBlockParent(nest->preheader), .is_testing = true};
+  coder_locate(&c, nest->outermost->place);
+  Block join = split_edge(b, nest->exiting, nest->exit);
+  Entry entry = {&c, llvm_split_block(LLVMGetBasicBlockTerminator(nest->preheader))};
+  LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(nest->preheader));
+  build_at_end(b, nest->preheader);
+  for (int i = 0; i < nest->hoisted.count; i++)
+    hoist(&entry, &nest->hoisted.items[i], plan->hoisting_conditions.items[i]);
+  require_size(&entry);
+  require_parameters(&entry, NULL);
+  require(&entry, emit_condition(&c, plan->valid));
+  require(&entry, emit_staged_call(&c));
+  join_results(&c, build_current_block(b), join);
+  drop_lifetimes(nest);
+}

@@ -1,0 +1,146 @@
+// Emits a kernel's syntax tree. The loops of each shape are jammed, or marked as VP loops.
+#include "passes/tile/emit.h"
+#include "passes/tile/tile.h"
+#include "passes/vectorize/outline.h"
+#include "passes/vectorize/vectorize.h"
+
+// The depth of a shape's jammed loop, which its VP loop and then its inner loop follow.
+static int jam_depth(const Coder *c) {
+  return c->tiling->depth - __builtin_popcount(shape_axes(&c->piece->shape));
+}
+
+static int vector_depth(const Coder *c) { return jam_depth(c) + (c->piece->shape.jam >= 0); }
+
+void emit_loop_bounds(Coder *c, isl_ast_node *loop, Value *first, Value *end) {
+  isl_ast_expr *test = keep_expression(c->plan->sets, isl_ast_node_for_get_cond(loop));
+  *first = emit_number(c, keep_expression(c->plan->sets, isl_ast_node_for_get_init(loop)));
+  *end =
+      LLVMBuildNSWAdd(c->b->llvm, emit_number(c, operand_of(c, test, 1)),
+                      ir_int(c->b->i64, isl_ast_expr_op_get_type(test) == isl_ast_expr_op_le), "");
+}
+
+static bool any_control_uses(Coder *c, isl_ast_node *node, int depth) {
+  bool found = control_uses(c, node, depth, depth);
+  TreeNodes children = children_of(c, node);
+  VEC_EACH (child, &children)
+    found = found || any_control_uses(c, *child, depth);
+  return found;
+}
+
+// A slot that two VP loops shared would be private to neither.
+static void emit_body(Coder *c, isl_ast_node *body, int depth) {
+  if (depth < c->tiling->depth)
+    c->locals = (Map){0};
+  emit_tree(c, body);
+}
+
+static void emit_counted(Coder *c, isl_ast_node *body, int depth, Value first, Value end,
+                         Value step) {
+  Builder *b = c->b;
+  const Shape *shape = c->piece ? &c->piece->shape : NULL;
+  bool is_vector =
+      shape && shape->vector >= 0 && depth == vector_depth(c) && step == ir_int(b->i64, 1);
+  CountedLoop loop = begin_loop(b, first, end);
+  if (is_vector) {
+    coder_locate(c, c->tiling->axes[shape->vector].place);
+    Value marker = build_call(b, VP_LOOP_MARKER, b->void_type, NULL, 0);
+    LLVMAddCallSiteAttribute(marker, LLVMAttributeFunctionIndex,
+                             LLVMCreateStringAttribute(b->context, STAGED_ATTRIBUTE,
+                                                       sizeof STAGED_ATTRIBUTE - 1, "", 0));
+  }
+  coder_name(c, c->plan->names.iterators[depth], loop.counter);
+  emit_body(c, body, depth);
+  Block latch = end_loop(b, loop, step);
+  if (!is_vector && !(shape && shape->is_reduction))
+    seal_loop(b, latch, depth >= c->tiling->depth || (shape && !c->plan->target.vector_bits));
+}
+
+// Where no dependence crosses the loop, copies past its end repeat the last iteration. Otherwise
+// what is left runs one at a time.
+static void emit_jammed(Coder *c, isl_ast_node *body, int depth, Value first, Value end) {
+  Builder *b = c->b;
+  const Shape *shape = &c->piece->shape;
+  Value step = ir_int(b->i64, shape->copies), last = build_sub(b, end, ir_int(b->i64, 1));
+  Value stop = shape->is_jam_free ? end : build_sub(b, end, ir_int(b->i64, shape->copies - 1));
+  CountedLoop loop = begin_loop(b, first, stop);
+  for (int copy = 0; copy < shape->copies; copy++) {
+    Value value = LLVMBuildNSWAdd(b->llvm, loop.counter, ir_int(b->i64, copy), "");
+    c->jam_values[copy] = shape->is_jam_free && copy
+                              ? build_intrinsic(b, "llvm.smin", TYPES(b->i64), VALUES(value, last))
+                              : value;
+  }
+  c->jammed = c->plan->names.iterators[depth];
+  c->copies = shape->copies;
+  emit_body(c, body, depth);
+  c->jammed = NULL;
+  c->copies = 1;
+  seal_loop(b, end_loop(b, loop, step), false);
+  if (!shape->is_jam_free)
+    emit_counted(c, body, depth, loop.counter, end, ir_int(b->i64, 1));
+}
+
+static void emit_for(Coder *c, isl_ast_node *node) {
+  isl_ast_node *body = children_of(c, node).items[0];
+  int depth = depth_of_loop(c, node);
+  Value first, end;
+  emit_loop_bounds(c, node, &first, &end);
+  if (isl_ast_node_for_is_degenerate(node)) {
+    coder_name(c, c->plan->names.iterators[depth], first);
+    emit_tree(c, body);
+    return;
+  }
+  Value step = emit_number(c, keep_expression(c->plan->sets, isl_ast_node_for_get_inc(node)));
+  if (c->piece && c->piece->shape.jam >= 0 && depth == jam_depth(c) &&
+      step == ir_int(c->b->i64, 1) && !any_control_uses(c, body, depth)) {
+    emit_jammed(c, body, depth, first, end);
+    return;
+  }
+  int mark = c->piece && depth >= vector_depth(c) ? hold_registers(c, node, depth) : c->held.count;
+  emit_counted(c, body, depth, first, end, step);
+  release_registers(c, mark);
+}
+
+static void emit_if(Coder *c, isl_ast_node *node) {
+  TreeNodes arms = children_of(c, node);
+  Value condition =
+      emit_condition(c, keep_expression(c->plan->sets, isl_ast_node_if_get_cond(node)));
+  VEC_EACH (arm, &arms) {
+    Block after = begin_if(c->b, arm == arms.items ? condition : build_not(c->b, condition));
+    emit_tree(c, *arm);
+    end_if(c->b, after);
+  }
+}
+
+static void emit_call(Coder *c, isl_ast_node *node) {
+  isl_ast_expr *call = keep_expression(c->plan->sets, isl_ast_node_user_get_expr(node));
+  Instance instances[MAX_COPIES];
+  for (int copy = 0; copy < c->copies; copy++)
+    instances[copy] = instance_of_call(c, call, copy);
+  emit_statement(c, placement_called(c, call)->statement, instances);
+}
+
+static void emit_marked(Coder *c, isl_ast_node *node) {
+  isl_id *mark = isl_ast_node_mark_get_id(node);
+  c->piece = isl_id_get_user(mark);
+  isl_id_free(mark);
+  emit_tree(c, children_of(c, node).items[0]);
+  c->piece = NULL;
+}
+
+void emit_tree(Coder *c, isl_ast_node *node) {
+  switch (isl_ast_node_get_type(node)) {
+  case isl_ast_node_for:
+    return emit_for(c, node);
+  case isl_ast_node_if:
+    return emit_if(c, node);
+  case isl_ast_node_user:
+    return emit_call(c, node);
+  case isl_ast_node_mark:
+    return emit_marked(c, node);
+  default: {
+    TreeNodes children = children_of(c, node);
+    VEC_EACH (child, &children)
+      emit_tree(c, *child);
+  }
+  }
+}

@@ -1,0 +1,176 @@
+// Emits the staged function: the check of the arrays, the loops that stay in order, and for each
+// band its kernels and the call of the runtime.
+#include "passes/tile/emit.h"
+#include "passes/vectorize/outline.h"
+#include "runtime/tiles/extents.h"
+
+#include <stddef.h>
+
+#define WORD_AT(Type, field) WORDS_IN(offsetof(Type, field))
+#define WORDS_OF(Type) WORDS_IN(sizeof(Type))
+
+static Value load_word(Builder *b, Value words, int index) {
+  return LLVMBuildSExt(b->llvm,
+                       LLVMBuildLoad2(b->llvm, b->size, build_word_address(b, words, index), ""),
+                       b->i64, "");
+}
+
+static void read_arguments(Coder *c) {
+  Builder *b = c->b;
+  const Names *names = &c->plan->names;
+  const Band *band = &c->tiling->band;
+  Value points = LLVMGetParam(c->function, 1), views = LLVMGetParam(c->function, 2);
+  for (int axis = 0; axis < band->depth; axis++) {
+    coder_name(c, names->first[axis], load_word(b, points, WORD_AT(Points, first) + axis));
+    coder_name(c, names->last[axis], load_word(b, points, WORD_AT(Points, last) + axis));
+  }
+  for (int domain = 0; domain < band->domain_count && c->kind == KERNEL_REGULAR; domain++)
+    coder_name(
+        c, names->present[domain],
+        build_and(b, load_word(b, points, WORD_AT(Points, domains)), ir_int(b->i64, 1 << domain)));
+  for (int part = 0; part < band->part_count; part++) {
+    if (!(band->viewed[c->kind] >> part & 1))
+      continue;
+    Value view = build_word_address(b, views, part * WORDS_OF(View));
+    c->views[part].origin = LLVMBuildLoad2(b->llvm, b->pointer, view, "");
+    for (int i = 0; i < band->parts[part].rank; i++)
+      c->views[part].pitches[i] = load_word(b, view, WORD_AT(View, pitches) + i);
+  }
+}
+
+// The kernels share their captures, so the second starts with those of the first.
+static Value emit_kernels(Coder *c, const Tiling *tiling, Value *kernels) {
+  Block caller = build_current_block(c->b);
+  Coder *kernel = NULL;
+  for (KernelKind kind = 0; kind < KERNEL_KINDS; kind++) {
+    kernels[kind] = LLVMConstNull(c->b->pointer);
+    if (!tiling->kernels[kind])
+      continue;
+    Values captures = kernel ? kernel->captures : (Values){0};
+    kernel = coder_begin(c, kind == KERNEL_GENERAL ? "kernel" : "regular", c->b->void_type, 2);
+    VEC_EACH (capture, &captures)
+      coder_capture(kernel, *capture);
+    kernel->tiling = tiling;
+    kernel->kind = kind;
+    read_arguments(kernel);
+    emit_tree(kernel, tiling->kernels[kind]);
+    LLVMBuildRetVoid(c->b->llvm);
+    kernels[kind] = kernel->function;
+  }
+  return coder_end(kernel, caller);
+}
+
+static Value constant_band(Builder *b, const Band *band) {
+  Value bytes = LLVMConstStringInContext2(b->context, (const char *)band, sizeof *band, true);
+  Value global = LLVMAddGlobal(b->module, LLVMTypeOf(bytes), "pagelane.band");
+  LLVMSetInitializer(global, bytes);
+  LLVMSetLinkage(global, LLVMPrivateLinkage);
+  LLVMSetGlobalConstant(global, true);
+  LLVMSetAlignment(global, _Alignof(Band));
+  return global;
+}
+
+static void emit_band(Coder *c, const Tiling *tiling) {
+  Builder *b = c->b;
+  Value kernels[KERNEL_KINDS], captures = emit_kernels(c, tiling, kernels);
+  Value values = build_words(b, tiling->values.count), call = build_words(b, WORDS_OF(BandCall));
+  for (int slot = 0; slot < tiling->values.count; slot++)
+    build_store_word(b, values, slot, emit_quantity(c, tiling->values.items[slot]));
+  build_store_word(b, call, WORD_AT(BandCall, band), constant_band(b, &tiling->band));
+  build_store_word(b, call, WORD_AT(BandCall, values), values);
+  for (KernelKind kind = 0; kind < KERNEL_KINDS; kind++)
+    build_store_word(b, call, WORD_AT(BandCall, kernels) + (int)kind, kernels[kind]);
+  build_store_word(b, call, WORD_AT(BandCall, captures), captures);
+  build_call(b, "__pagelane_band_run", b->void_type, VALUES(call));
+}
+
+static void emit_lone_statement(Coder *c, const Statement *statement) {
+  Instance instance = {0};
+  for (const Loop *loop = statement->loop; loop->depth; loop = loop->parent)
+    instance.counters[loop->depth - 1] = emit_poly(c, poly_of_counter(c->arena, loop), NULL);
+  emit_statement(c, statement, &instance);
+}
+
+static void emit_step(Coder *c, const Step *step) {
+  Builder *b = c->b;
+  Block after = begin_if(b, emit_condition(c, step->condition));
+  CountedLoop loop = {0};
+  if (step->loop) {
+    Value first = emit_quantity(c, step->first), one = ir_int(b->i64, 1);
+    loop = begin_loop(b, first, build_add(b, emit_quantity(c, step->last), one));
+    coder_name(c, c->plan->names.counters[step->loop->depth - 1], loop.counter);
+  }
+  VEC_EACH (inner, &step->steps)
+    emit_step(c, *inner);
+  if (step->loop) {
+    seal_loop(b, end_loop(b, loop, ir_int(b->i64, 1)), loop_is_tiny(step->loop));
+  } else if (step->tiling && step->tiling->is_direct) {
+    c->tiling = step->tiling;
+    emit_tree(c, step->tiling->kernels[KERNEL_GENERAL]);
+    c->tiling = NULL;
+  } else if (step->tiling) {
+    emit_band(c, step->tiling);
+  } else if (!step->steps.count) {
+    emit_lone_statement(c, step->statements.items[0]);
+  }
+  end_if(b, after);
+}
+
+// Gives the bytes in its box.
+static Value store_extent(Coder *c, Value words, const ExtentPlan *extent) {
+  Builder *b = c->b;
+  const Array *array = extent->array;
+  Type real = LLVMDoubleTypeInContext(b->context);
+  Value bytes = LLVMConstReal(real, array->element_bytes);
+  build_store_word(b, words, WORD_AT(Extent, base), emit_invariant(c, array->base));
+  build_store_word(b, words, WORD_AT(Extent, element_bytes), ir_int(b->size, array->element_bytes));
+  build_store_word(b, words, WORD_AT(Extent, rank), ir_int(b->size, array->rank));
+  build_store_word(b, words, WORD_AT(Extent, tables), ir_int(b->size, array->tables));
+  build_store_word(b, words, WORD_AT(Extent, is_written), ir_int(b->size, array->is_written));
+  build_store_word(b, words, WORD_AT(Extent, must_nest), ir_int(b->size, extent->must_nest));
+  for (int i = 0; i < array->rank; i++) {
+    Value fields[] = {emit_quantity(c, extent->first[i]), emit_quantity(c, extent->last[i]),
+                      emit_poly(c, array->pitches[i], NULL)};
+    for (int k = 0; k < COUNT_OF(fields); k++)
+      build_store_word(b, words, WORD_AT(Extent, dimensions) + i * COUNT_OF(fields) + k, fields[k]);
+    Value count = build_add(b, build_sub(b, fields[1], fields[0]), ir_int(b->i64, 1));
+    bytes = LLVMBuildFMul(b->llvm, bytes, LLVMBuildSIToFP(b->llvm, count, real, ""), "");
+  }
+  return bytes;
+}
+
+static void give_up_unless(Builder *b, Value condition) {
+  Block go_on = begin_if(b, build_not(b, condition));
+  LLVMBuildRet(b->llvm, ir_int(b->i1, 0));
+  build_at_end(b, go_on);
+}
+
+static void check_extents(Coder *c) {
+  Builder *b = c->b;
+  const Plan *plan = c->plan;
+  Type real = LLVMDoubleTypeInContext(b->context);
+  Value extents = build_words(b, plan->extents.count * WORDS_OF(Extent)),
+        bytes = LLVMConstNull(real);
+  for (int i = 0; i < plan->extents.count; i++) {
+    Value words = build_word_address(b, extents, i * WORDS_OF(Extent));
+    bytes = LLVMBuildFAdd(b->llvm, bytes, store_extent(c, words, &plan->extents.items[i]), "");
+  }
+  if (plan->least_bytes)
+    give_up_unless(b, LLVMBuildFCmp(b->llvm, LLVMRealOGT, bytes,
+                                    LLVMConstReal(real, (double)plan->least_bytes), ""));
+  Value are_apart = build_call(b, "__pagelane_extents_are_apart", b->i8,
+                               VALUES(extents, ir_int(b->size, plan->extents.count)));
+  give_up_unless(b, LLVMBuildTrunc(b->llvm, are_apart, b->i1, ""));
+}
+
+Value emit_staged_call(Coder *caller) {
+  Builder *b = caller->b;
+  Block block = build_current_block(b);
+  Coder *c = coder_begin(caller, "staged", b->i1, 0);
+  check_extents(c);
+  emit_step(c, &c->plan->root);
+  LLVMBuildRet(b->llvm, ir_int(b->i1, -1));
+  Value captures = coder_end(c, block);
+  return LLVMBuildCall2(b->llvm, LLVMGlobalGetValueType(c->function), c->function, &captures, 1,
+                        "");
+}

@@ -1,0 +1,110 @@
+// Decides which kernels a band gets and which parts they view, and tells the runtime what tile
+// sizes suit them.
+#include "passes/tile/plan.h"
+
+#include <sys/param.h>
+
+enum { STREAMED_ROWS = 8, VECTORS_IN_STEP = 4, LEAST_INNER_RUN = 16 };
+
+const Piece *piece_with(const Piece *piece, const Placement *member) {
+  VEC_EACH (inner, &piece->pieces)
+    VEC_EACH (other, &(*inner)->members)
+      if (*other == member)
+        return piece_with(*inner, member);
+  return piece;
+}
+
+static void choose_views(Plan *plan, Tiling *tiling, const Piece *piece, const Placement *member) {
+  Motion motion = piece_motion(tiling, piece, member);
+  VEC_EACH (access, &member->statement->accesses) {
+    PartPlan *part = use_of(tiling, *access)->part;
+    int unit = wanted_unit(plan, *access, &motion);
+    // What only a lesser statement would like is not worth a copy.
+    bool is_lesser = !plan->target.has_chip && !part->is_scratch &&
+                     instances_of(member->statement, 0) < instances_of(tiling->main->statement, 0);
+    if (unit < 0 || is_lesser)
+      continue;
+    part->unit = unit;
+    tiling->band.viewed[piece->kernel] |= 1U << part->index;
+  }
+}
+
+static void adopt(Plan *plan, Tiling *tiling, Piece *kernel) {
+  tiling->pieces[kernel->kernel] = kernel;
+  choose_views(plan, tiling, piece_with(kernel, tiling->main), tiling->main);
+  VEC_EACH (member, &kernel->members)
+    choose_views(plan, tiling, piece_with(kernel, *member), *member);
+}
+
+static bool could_be_more_regular(const Tiling *tiling) {
+  bool differs = false;
+  for (int i = 0; i < tiling->band.domain_count; i++)
+    differs |= tiling->band.domains[i].is_irregular || tiling->band.domains[i].assumed.count;
+  VEC_EACH (link, &tiling->links)
+    differs |= link->is_clash;
+  return differs && kernel_has(tiling, KERNEL_REGULAR, tiling->main);
+}
+
+static double points_of(const Tiling *tiling) {
+  double points = 1;
+  for (int axis = 0; axis < tiling->depth; axis++)
+    points *= usual_trips(&tiling->axes[axis]);
+  return points;
+}
+
+static void advise_inner_axis(Plan *plan, Tiling *tiling, const Piece *piece,
+                              const Placement *member) {
+  Axis *axis = &tiling->band.axes[piece->shape.inner];
+  Motion motion = piece_motion(tiling, piece, member);
+  bool has_vectors = plan->target.vector_bits;
+  double lanes = motion.vector ? statement_lanes(plan, member->statement) * VECTORS_IN_STEP : 1;
+  double cycles = (has_vectors ? 20 : 6) / lanes / piece->shape.copies;
+  VEC_EACH (access, &member->statement->accesses) {
+    if (is_held_in_register(*access, &motion) && use_of(tiling, *access)->part->index >= 0)
+      cycles += has_vectors ? 0.5 : 2;
+    if (streams_across_rows(*access, &motion))
+      axis->most = STREAMED_ROWS;
+  }
+  axis->start_cycles += (float)cycles;
+  axis->grain = (int16_t)MAX(axis->grain, axis->most ? 1 : has_vectors ? LEAST_INNER_RUN : 2);
+}
+
+static void advise_axes(Plan *plan, Tiling *tiling, const Piece *kernel) {
+  Axis *axes = tiling->band.axes;
+  VEC_EACH (entry, &kernel->members) {
+    const Placement *member = *entry;
+    const Piece *piece = piece_with(kernel, member);
+    const Shape *shape = &piece->shape;
+    if (instances_of(member->statement, 0) < instances_of(tiling->main->statement, 0))
+      continue;
+    if (shape->inner >= 0)
+      advise_inner_axis(plan, tiling, piece, member);
+    if (shape->jam >= 0)
+      axes[shape->jam].grain = (int16_t)MAX(axes[shape->jam].grain, shape->copies);
+    if (shape->vector >= 0) {
+      int step = statement_lanes(plan, member->statement) * VECTORS_IN_STEP;
+      axes[shape->vector].grain = (int16_t)MAX(axes[shape->vector].grain, step);
+      if (!piece_motion(tiling, piece, member).innermost)
+        axes[shape->vector].start_cycles += 25;
+    }
+  }
+}
+
+void choose_kernels(Plan *plan, Tiling *tiling) {
+  Piece *general = arrange_kernel(plan, tiling, KERNEL_GENERAL);
+  Piece *regular =
+      could_be_more_regular(tiling) ? arrange_kernel(plan, tiling, KERNEL_REGULAR) : NULL;
+  tiling->band.has_regular = regular && regular->cycles < 0.7 * general->cycles;
+  if (tiling->band.has_regular) {
+    adopt(plan, tiling, regular);
+    general = arrange_kernel(plan, tiling, KERNEL_GENERAL);
+  }
+  adopt(plan, tiling, general);
+  const Piece *faster = tiling->band.has_regular ? regular : general;
+  tiling->band.point_cycles = (float)(faster->cycles / points_of(tiling));
+  for (int axis = 0; axis < tiling->depth; axis++)
+    tiling->band.axes[axis].grain = 1;
+  advise_axes(plan, tiling, faster);
+  tiling->is_direct = !tiling->band.has_regular && !tiling->band.viewed[KERNEL_GENERAL] &&
+                      (tiling->depth == 1 || plan->target.has_chip);
+}

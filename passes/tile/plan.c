@@ -1,0 +1,236 @@
+// Plans a nest: finds its bands and their kernels, judges whether they gain, and then works out all
+// that the staged code computes at run time.
+#include "passes/tile/plan.h"
+
+#include <sys/param.h>
+
+enum {
+  BAND_CALL_CYCLES = 4000, // that a run of a band must save, to be sure to pay for the checks
+  USUAL_CACHE_BYTES = 1 << 20,
+  LEAST_STEPS = 4, // for tiles in time
+};
+static const double least_gain = 1.25;
+
+static void name_values(Plan *plan) {
+  Names *names = &plan->names;
+  struct {
+    isl_id **ids;
+    int count;
+    const char *prefix;
+  } lists[] = {{names->counters, NEST_MAX_DEPTH, "outer"},
+               {names->iterators, MAX_ITERATORS, "c"},
+               {names->first, BAND_MAX_DEPTH, "first"},
+               {names->last, BAND_MAX_DEPTH, "last"},
+               {names->present, BAND_MAX_DOMAINS, "has"}};
+  for (int i = 0; i < COUNT_OF(lists); i++)
+    for (int k = 0; k < lists[i].count; k++)
+      lists[i].ids[k] =
+          keep_id(plan->sets, arena_format(plan->arena, "%s%d", lists[i].prefix, k), NULL);
+}
+
+static bool arrange_bands(Plan *plan, const Step *step) {
+  VEC_EACH (inner, &step->steps)
+    if (!arrange_bands(plan, *inner))
+      return false;
+  Tiling *tiling = step->tiling;
+  if (!tiling)
+    return true;
+  if (!find_domains(plan, tiling))
+    return false;
+  find_copyable_parts(plan, tiling);
+  choose_kernels(plan, tiling);
+  VEC_PUSH(plan->arena, &plan->tilings, tiling);
+  return true;
+}
+
+static double runs_of(const Tiling *tiling) {
+  return instances_of(tiling->main->statement, 0) /
+         instances_of(tiling->main->statement, tiling->outer);
+}
+
+static const Piece *faster_kernel(const Tiling *tiling) {
+  return tiling->pieces[tiling->band.has_regular ? KERNEL_REGULAR : KERNEL_GENERAL];
+}
+
+static double cycles_as_written(const Plan *plan, const Statements *statements) {
+  double cycles = 0;
+  VEC_EACH (statement, statements)
+    cycles += original_cycles(plan, *statement) * instances_of(*statement, 0);
+  return cycles;
+}
+
+// Code outside any band counts twice, since it has none of LLVM's checks for overlap.
+static double cycles_staged(const Plan *plan, const Step *step) {
+  if (step->tiling)
+    return faster_kernel(step->tiling)->cycles * runs_of(step->tiling);
+  double cycles = step->steps.count ? 0 : 2 * cycles_as_written(plan, &step->statements);
+  VEC_EACH (inner, &step->steps)
+    cycles += cycles_staged(plan, *inner);
+  return cycles;
+}
+
+// Whether the band has a loop, such as one over time, that goes over the same data again and again.
+static bool repeats_sweep(const Tiling *tiling) {
+  const Loop *loop = tiling->main->leads[0];
+  VEC_EACH (access, &tiling->main->statement->accesses)
+    for (int i = 0; i < (*access)->array->rank && !array_is_variable((*access)->array); i++)
+      if (poly_has_counter((*access)->subscripts[i], loop))
+        return false;
+  return tiling->depth > 1 && usual_trips(loop) >= LEAST_STEPS;
+}
+
+static Poly span_of(Plan *plan, const Loop *loop) {
+  Poly span = poly_bound(plan->arena, poly_add(plan->arena, loop->end, -1, loop->start), 0, true);
+  return !span && loop->most_trips ? poly_of_constant(plan->arena, loop->most_trips) : span;
+}
+
+// Gives false if constants already rule the test out.
+static bool require_points(Plan *plan, const Tiling *tiling, double points) {
+  bool is_known = true;
+  for (const Loop *loop = tiling->main->statement->loop; loop->depth > tiling->outer;
+       loop = loop->parent) {
+    Poly span = span_of(plan, loop);
+    int64_t constant;
+    if (poly_is_constant(span, &constant))
+      points /= (double)MAX(constant, 1);
+    else if (span)
+      VEC_PUSH(plan->arena, &plan->spans, span);
+    else
+      points /= usual_trips(loop);
+    is_known &= !span || poly_is_constant(span, &constant);
+    // A triangle has half the points of its square.
+    points *= span && poly_has_counters(poly_add(plan->arena, loop->end, -1, loop->start)) ? 2 : 1;
+  }
+  plan->least_points = points;
+  return !is_known || points <= 1;
+}
+
+static bool is_directed(const Tiling *tiling) {
+  for (int axis = 0; axis < tiling->depth; axis++)
+    if (tiling->axes[axis].tile_size)
+      return true;
+  return false;
+}
+
+static int64_t bytes_of_instance(const Tiling *tiling) {
+  int64_t bytes = 0;
+  VEC_EACH (part, &tiling->parts)
+    bytes += array_is_variable((*part)->array) ? 0 : (*part)->array->element_bytes;
+  return MAX(bytes, 1);
+}
+
+static const char *judge(Plan *plan) {
+  static const char too_small[] = "it is too small to gain";
+  const Tiling *main = NULL;
+  VEC_EACH (tiling, &plan->tilings)
+    if (!main || faster_kernel(*tiling)->cycles * runs_of(*tiling) >
+                     faster_kernel(main)->cycles * runs_of(main))
+      main = *tiling;
+  if (!main)
+    return too_small;
+  plan->main = main;
+  double written = cycles_as_written(plan, &plan->nest->statements),
+         staged = cycles_staged(plan, &plan->root);
+  plan->gain = written / staged;
+  if (is_directed(main))
+    return NULL;
+  int64_t cache = plan->target.figures->cache.size;
+  double points;
+  if (plan->target.has_chip && main->is_direct)
+    return "none of its arrays can be copied, since it may not touch all their elements";
+  if (plan->target.has_chip ||
+      (plan->gain < least_gain && plan->gain > 0.8 && repeats_sweep(main))) {
+    plan->least_bytes = cache ? cache : USUAL_CACHE_BYTES;
+    points = (double)plan->least_bytes / (double)bytes_of_instance(main);
+  } else if (plan->gain >= least_gain) {
+    points = BAND_CALL_CYCLES * instances_of(main->main->statement, 0) / (written - staged);
+  } else {
+    return "it already runs as fast as it could in tiles";
+  }
+  int jam = piece_with(faster_kernel(main), main->main)->shape.jam;
+  plan->jam_span = jam < 0 || plan->target.has_chip ? NULL : span_of(plan, &main->axes[jam]);
+  return require_points(plan, main, points) ? NULL : too_small;
+}
+
+static bool finish_step(Plan *plan, Step *step, int outer, isl_set *known) {
+  isl_set *reached = NULL;
+  Samples counters = {0};
+  VEC_EACH (statement, &step->statements) {
+    isl_set *more = set_resize(isl_set_copy((*statement)->domain), outer);
+    reached = reached ? isl_set_union(reached, more) : more;
+    if (step->loop)
+      VEC_PUSH(plan->arena, &counters,
+               sample_of_access((*statement)->write, poly_of_counter(plan->arena, step->loop)));
+  }
+  reached = isl_set_params(set_within_loops(plan, reached, outer));
+  if (outer)
+    step->condition = expression_of_condition(plan, reached, known);
+  else
+    isl_set_free(reached);
+  if (step->loop) {
+    step->first = quantity_extreme(plan, outer, &counters, false);
+    step->last = quantity_extreme(plan, outer, &counters, true);
+  }
+  VEC_EACH (inner, &step->steps)
+    if (!finish_step(plan, *inner, outer + (step->loop != NULL), known))
+      return false;
+  Tiling *tiling = step->tiling;
+  if (tiling && !tiling->is_direct && !describe_band(plan, tiling))
+    return false;
+  for (KernelKind kind = 0; tiling && kind < KERNEL_KINDS; kind++)
+    if (tiling->pieces[kind])
+      tiling->kernels[kind] = build_kernel(plan, tiling, kind);
+  return true;
+}
+
+static Accesses accesses_to(const Plan *plan, const Array *array) {
+  Accesses accesses = {0};
+  VEC_EACH (statement, &plan->nest->statements)
+    VEC_EACH (access, &(*statement)->accesses)
+      if ((*access)->array == array)
+        VEC_PUSH(plan->arena, &accesses, *access);
+  return accesses;
+}
+
+static bool add_extent(Plan *plan, const Array *array) {
+  Accesses accesses = accesses_to(plan, array);
+  ExtentPlan extent = {array, .must_nest = array->is_written || map_get(&plan->must_nest, array)};
+  if (array->rank && !accesses.count)
+    return true;
+  for (int i = 0; i < array->rank; i++) {
+    Samples samples = {0};
+    VEC_EACH (access, &accesses)
+      VEC_PUSH(plan->arena, &samples, sample_of_access(*access, (*access)->subscripts[i]));
+    extent.first[i] = quantity_extreme(plan, 0, &samples, false);
+    extent.last[i] = quantity_extreme(plan, 0, &samples, true);
+  }
+  VEC_PUSH(plan->arena, &plan->extents, extent);
+  // The check follows every pointer in the box of an outer table.
+  return array->tables < 2 || tables_are_whole(plan, &accesses);
+}
+
+static bool finish(Plan *plan) {
+  Nest *nest = plan->nest;
+  if (!finish_step(plan, &plan->root, 0, nest->context))
+    return false;
+  VEC_EACH (array, &nest->arrays)
+    if (!array_is_variable(*array) && !add_extent(plan, *array))
+      return false;
+  plan->valid = expression_of_condition(plan, isl_set_copy(nest->context), NULL);
+  VEC_EACH (hoisted, &nest->hoisted)
+    VEC_PUSH(plan->arena, &plan->hoisting_conditions,
+             hoisted->condition
+                 ? expression_of_condition(plan, isl_set_copy(hoisted->condition), NULL)
+                 : NULL);
+  return true;
+}
+
+const char *plan_nest(Plan *plan, Nest *nest, Target target) {
+  static const char too_complex[] = "it has too many arrays or bounds to plan; split it";
+  *plan = (Plan){nest, nest->arena, nest->sets, .target = target};
+  name_values(plan);
+  find_dependences(plan);
+  find_steps(plan);
+  const char *obstacle = arrange_bands(plan, &plan->root) ? judge(plan) : too_complex;
+  return obstacle || finish(plan) ? obstacle : too_complex;
+}

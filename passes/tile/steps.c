@@ -1,0 +1,126 @@
+// Divides a nest into bands, and the loops that must stay in order around them.
+//
+// Statements first go apart wherever dependences allow, since each group may then find a deeper
+// band. Neighbours that use the same array join again if the band stays as deep.
+#include "passes/tile/plan.h"
+
+static Statements statements_among(Plan *plan, uint64_t members) {
+  Statements statements = {0};
+  VEC_EACH (statement, &plan->nest->statements)
+    if (members & statement_bit(*statement))
+      VEC_PUSH(plan->arena, &statements, *statement);
+  return statements;
+}
+
+static uint64_t members_of(const Step *step) {
+  uint64_t members = 0;
+  VEC_EACH (statement, &step->statements)
+    members |= statement_bit(*statement);
+  return members;
+}
+
+static Components components_within(Plan *plan, uint64_t members, int outer) {
+  Graph graph = {0};
+  VEC_EACH (entry, &plan->dependences) {
+    const Array *array = (*entry)->source->array;
+    // A variable has one element at a time, so its users stay in one iteration of its loop.
+    if ((*entry)->level >= outer)
+      graph_add(&graph, *entry, array_is_variable(array) && array->home->depth > outer);
+  }
+  return graph_components(plan->arena, &graph, members);
+}
+
+static bool is_complete(const Tiling *tiling) {
+  VEC_EACH (placement, &tiling->placements)
+    if (placement_inner_loops(tiling, *placement))
+      return false;
+  return true;
+}
+
+// The deepest band directly within `step`.
+static const Tiling *deepest_band(const Step *step) {
+  const Tiling *deepest = NULL;
+  VEC_EACH (inner, &step->steps) {
+    const Tiling *tiling = (*inner)->tiling ? (*inner)->tiling : deepest_band(*inner);
+    if (tiling && (!deepest || instances_of(tiling->main->statement, 0) >
+                                   instances_of(deepest->main->statement, 0)))
+      deepest = tiling;
+  }
+  return deepest;
+}
+
+static void fill_step(Plan *plan, Step *step, uint64_t members, int outer);
+
+static Step *step_for(Plan *plan, uint64_t members, int outer) {
+  Step *step = ARENA_NEW(plan->arena, Step);
+  step->statements = statements_among(plan, members);
+  const Loop *loop = step->statements.items[0]->loop;
+  if (loop->depth == outer)
+    return step;
+  Tiling *band = find_band(plan, members, outer);
+  if (!band || !is_complete(band)) {
+    fill_step(plan, step, members, outer + 1);
+    const Tiling *within = deepest_band(step);
+    if (!band || (within && within->depth + is_complete(within) > band->depth)) {
+      step->loop = loop_at_depth(loop, outer + 1);
+      return step;
+    }
+    step->steps.count = 0;
+  }
+  step->tiling = band;
+  return step;
+}
+
+// Whether `part` has an element for each point, so that a second pass would fetch it all again.
+static bool fills_space(const Tiling *tiling, const PartPlan *part) {
+  int moved = 0;
+  for (int axis = 0; axis < tiling->depth; axis++)
+    moved += part_moves_along(part, axis);
+  return moved == tiling->depth && part->array->rank >= tiling->depth;
+}
+
+static bool gain_from_joining(const Tiling *left, const Tiling *right) {
+  const Tiling *deeper = left->depth >= right->depth ? left : right;
+  VEC_EACH (mine, &deeper->parts)
+    VEC_EACH (theirs, &(deeper == left ? right : left)->parts)
+      if ((*mine)->array == (*theirs)->array &&
+          (left->depth == right->depth ? fills_space(deeper, *mine) : (*mine)->is_written))
+        return true;
+  return false;
+}
+
+static bool is_skewed(const Tiling *tiling) {
+  for (int axis = 0; axis < tiling->depth; axis++)
+    if (tiling->band.axes[axis].is_skewed)
+      return true;
+  return false;
+}
+
+static bool join(Plan *plan, Step *first, const Step *second, int outer) {
+  const Tiling *left = first->tiling, *right = second->tiling;
+  if (!left || !right || !is_complete(left) || !is_complete(right) ||
+      !gain_from_joining(left, right))
+    return false;
+  uint64_t members = members_of(first) | members_of(second);
+  Tiling *joint = find_band(plan, members, outer);
+  if (!joint || !is_complete(joint) || is_skewed(joint) > (is_skewed(left) || is_skewed(right)))
+    return false;
+  first->statements = statements_among(plan, members);
+  first->tiling = joint;
+  return true;
+}
+
+static void fill_step(Plan *plan, Step *step, uint64_t members, int outer) {
+  Components components = components_within(plan, members, outer);
+  VEC_EACH (component, &components) {
+    VEC_PUSH(plan->arena, &step->steps, step_for(plan, *component, outer));
+    while (step->steps.count > 1 &&
+           join(plan, step->steps.items[step->steps.count - 2], VEC_LAST(&step->steps), outer))
+      step->steps.count--;
+  }
+}
+
+void find_steps(Plan *plan) {
+  plan->root.statements = plan->nest->statements;
+  fill_step(plan, &plan->root, members_of(&plan->root), 0);
+}

@@ -1,0 +1,155 @@
+// Offers each nest to the planner, from the outside in, and says what became of it.
+#include "passes/tile/tile.h"
+
+#include "passes/ir/report.h"
+#include "passes/stage/markers.h"
+#include "passes/stage/stage.h"
+#include "passes/tile/emit.h"
+#include "passes/vectorize/unit.h"
+#include "passes/vectorize/vectorize.h"
+
+// Each staged nest makes the analyses of its function stale.
+enum { MAX_STAGED_IN_FUNCTION = 100 };
+
+typedef struct Tiler {
+  PassContext *context;
+  Value function;
+  Target target;
+  Evolution *evolution;
+  Map settled; // the headers of loops that need no further look
+  Map opened;  // those of loops whose inner nests do
+} Tiler;
+
+static bool has_attribute_against(Value function) {
+  static const char *const names[] = {"optnone",
+                                      "optsize",
+                                      "naked",
+                                      "strictfp",
+                                      "cold",
+                                      "sanitize_address",
+                                      "sanitize_thread",
+                                      "sanitize_memory",
+                                      "sanitize_hwaddress",
+                                      "sanitize_type",
+                                      "presplitcoroutine"};
+  for (int i = 0; i < COUNT_OF(names); i++)
+    if (ir_has_attribute(function, names[i]))
+      return true;
+  return false;
+}
+
+static bool is_directed(FlowLoop *loop) { return loop_has_property(loop, STAGE_TILE_PROPERTY "0"); }
+
+static void report_staged(const Plan *plan) {
+  const Tiling *tiling = plan->main;
+  report(REPORT_PASSED, STAGE_PASS, "Staged", plan->nest->outermost->place,
+         "staged nest: %d loop%s in tiles", tiling->depth, tiling->depth > 1 ? "s" : "");
+}
+
+typedef enum Outcome { OUTCOME_STAGED, OUTCOME_LEFT, OUTCOME_TRY_INNER } Outcome;
+
+static Outcome refuse(Tiler *t, FlowLoop *loop, Obstacle obstacle, Outcome outcome) {
+  Value place = LLVMGetBasicBlockTerminator(loop_header(loop));
+  unsigned line = obstacle.at ? ir_location(t->context->arena, obstacle.at).line : 0;
+  report(REPORT_MISSED, STAGE_PASS, "NotStaged", place, "nest not staged: %s%s", obstacle.reason,
+         line ? arena_format(t->context->arena, " (line %u)", line) : "");
+  return outcome;
+}
+
+static Outcome try_nest(Tiler *t, FlowLoop *loop, Sets *sets) {
+  static const Obstacle over_budget = {.reason = "its analysis would take too long; split it"};
+  Nest nest;
+  Plan plan;
+  Obstacle obstacle = nest_read(&nest, sets, t->context->builder, t->evolution, loop);
+  if (obstacle.reason || sets_failed(sets))
+    return refuse(t, loop, sets_failed(sets) ? over_budget : obstacle, OUTCOME_TRY_INNER);
+  obstacle.reason = plan_nest(&plan, &nest, t->target);
+  if (sets_failed(sets))
+    return refuse(t, loop, over_budget, OUTCOME_LEFT);
+  if (obstacle.reason)
+    return refuse(t, loop, obstacle, OUTCOME_LEFT);
+  sets_lift_budget(sets);
+  report_staged(&plan);
+  loop_set_property(loop, STAGE_OFF_PROPERTY, 1);
+  emit_plan(t->context, &plan);
+  return OUTCOME_STAGED;
+}
+
+static Outcome consider(Tiler *t, FlowLoop *loop) {
+  if (loop_has_property(loop, STAGE_OFF_PROPERTY))
+    return OUTCOME_LEFT;
+  // A cache needs no help with a single loop.
+  if (!t->target.has_chip && loop_is_innermost(loop) && !is_directed(loop))
+    return OUTCOME_LEFT;
+  Obstacle obstacle = nest_glance(loop);
+  if (obstacle.reason)
+    return refuse(t, loop, obstacle, OUTCOME_TRY_INNER);
+  Arena arena = {0};
+  Sets sets = sets_create(&arena);
+  Outcome outcome = try_nest(t, loop, &sets);
+  sets_dispose(&sets);
+  arena_free(&arena);
+  return outcome;
+}
+
+// The outermost loop around `block` that has not been looked at, unless one around it is settled.
+static FlowLoop *next_loop(Tiler *t, Block block) {
+  FlowLoop *next = NULL;
+  for (FlowLoop *loop = evolution_loop_of(t->evolution, block); loop; loop = loop_parent(loop)) {
+    if (map_get(&t->settled, loop_header(loop)))
+      return NULL;
+    next = map_get(&t->opened, loop_header(loop)) ? next : loop;
+  }
+  return next;
+}
+
+static bool stage_one(Tiler *t) {
+  EACH_BLOCK (block, t->function)
+    for (FlowLoop *loop; (loop = next_loop(t, block));) {
+      Outcome outcome = consider(t, loop);
+      map_put(t->context->arena, outcome == OUTCOME_TRY_INNER ? &t->opened : &t->settled,
+              loop_header(loop), t);
+      if (outcome == OUTCOME_STAGED)
+        return true;
+    }
+  return false;
+}
+
+static Target target_of(PassContext *context, Value function) {
+  const Figures *figures = &context->machine->figures;
+  bool has_vectors =
+      figures->vector.length != 1 && options_vectorize(context->options, context->level);
+  return (Target){figures, figures->onchip.size > 0,
+                  has_vectors ? vector_unit_of(context, function).bits : 0};
+}
+
+static bool tile_function(PassContext *context, Value function) {
+  bool has_chip = context->machine->figures.onchip.size;
+  // Preparing would make the private variables of a VP loop look shared.
+  Value marker = LLVMGetNamedFunction(context->module, VP_LOOP_MARKER);
+  if (has_attribute_against(function) || (!has_chip && marker && ir_first_call(function, marker)) ||
+      !nest_prepare_function(context, function, has_chip ? 1 : 2))
+    return false;
+  Tiler t = {context, function, .target = target_of(context, function)};
+  bool goes_on = true;
+  for (int staged = 0; goes_on && staged < MAX_STAGED_IN_FUNCTION; staged++) {
+    t.evolution = evolution_create(context->host, function);
+    goes_on = stage_one(&t);
+    evolution_dispose(t.evolution);
+  }
+  return true;
+}
+
+bool tile_run(PassContext *context) {
+  if (options_stage(context->options, context->level) != STAGE_AUTO || !context->level)
+    return false;
+  Values functions = {0};
+  EACH_FUNCTION (function, context->module)
+    if (!LLVMIsDeclaration(function) &&
+        !ir_text_attribute(context->arena, function, STAGED_ATTRIBUTE))
+      VEC_PUSH(context->arena, &functions, function);
+  bool changed = false;
+  VEC_EACH (function, &functions)
+    changed |= tile_function(context, *function);
+  return changed;
+}

@@ -1,0 +1,14 @@
+// The part of pagelane-stage that needs no directives: it tiles regular nests, and has the runtime
+// move their arrays.
+#ifndef PAGELANE_PASSES_TILE_TILE_H
+#define PAGELANE_PASSES_TILE_TILE_H
+
+#include "passes/pipeline.h"
+
+// Of the functions that make up a staged nest, and of their VP loops.
+#define STAGED_ATTRIBUTE "pagelane-staged"
+
+// On the frontend's IR.
+bool tile_run(PassContext *context);
+
+#endif
