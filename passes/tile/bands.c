@@ -188,8 +188,8 @@ static bool add_axis(Search *s, const Loop *loop) {
   int axis = s->tiling->depth;
   bool may_skew = axis && !loop_is_tiny(loop);
   s->loop = loop;
-  for (int first = 0; first <= (may_skew ? MAX_SKEW : 0); first++)
-    for (int other = 0; other < (may_skew ? axis : 1); other++) {
+  for (int other = 0; other < (may_skew ? axis : 1); other++)
+    for (int first = 0; first <= (may_skew ? MAX_SKEW : 0); first++) {
       for (int earlier = 0; earlier < axis; earlier++)
         s->skews[earlier] = earlier ? earlier == other : first;
       s->placed = 0;

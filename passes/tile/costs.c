@@ -224,25 +224,36 @@ bool streams_across_rows(const Access *access, const Motion *motion) {
 
 // Whether an earlier access of the statement brings in the same cache lines.
 static bool follows_neighbour(const Access *access) {
+  int last = access->array->rank - 1;
   for (Access *const *other = access->statement->accesses.items; *other != access; other++) {
-    bool same_row = (*other)->array == access->array;
-    for (int i = 0; same_row && i < access->array->rank - 1; i++)
-      same_row = poly_equal((*other)->subscripts[i], access->subscripts[i]);
-    if (same_row && access->array->rank > 1)
+    bool is_near = (*other)->array == access->array && last >= 0;
+    for (int i = 0; is_near && i < last; i++)
+      is_near = poly_equal((*other)->subscripts[i], access->subscripts[i]);
+    Arena arena = {0};
+    int64_t distance;
+    is_near = is_near && poly_distance(&arena, (*other)->subscripts[last], access->subscripts[last],
+                                       &distance);
+    arena_free(&arena);
+    if (is_near)
       return true;
   }
   return false;
 }
 
-static double memory_cycles(const Plan *plan, const Access *access, const Motion *motion,
-                            double lanes) {
+// The cycles that each part of the processor is busy.
+typedef struct Load {
+  double arithmetic, issue, fetch;
+} Load;
+
+static Load memory_load(const Plan *plan, const Access *access, const Motion *motion,
+                        double lanes) {
   int unit = wanted_unit(plan, access, motion);
   Stride across = stride_along(access, motion, motion->vector, unit);
   Stride along = stride_along(access, motion, motion->innermost, unit);
   if (!plan->target.vector_bits)
-    return 1 + (along == STRIDE_FAR) * (unit >= 0 ? 1 : 20);
+    return (Load){.issue = 1 + (along == STRIDE_FAR) * (unit >= 0 ? 1 : 20)};
   if (across == STRIDE_NONE && along == STRIDE_NONE && !is_held_in_register(access, motion))
-    return 0;
+    return (Load){0};
   double issue = access->is_write ? 1 : 0.5;
   double fetch = (double)access->array->element_bytes / CACHE_BANDWIDTH;
   // A line for each element, unless something walks along it. Without tiles it comes from afar.
@@ -253,37 +264,50 @@ static double memory_cycles(const Plan *plan, const Access *access, const Motion
     fetch = motion->tiling ? 1.5 : 4;
   fetch = follows_neighbour(access) ? 0 : fetch;
   if (!motion->vector)
-    return issue + fetch;
+    return (Load){0, issue, fetch};
   if (across == STRIDE_NONE)
-    return (issue + fetch) / lanes / 2;
-  return fetch + (across == STRIDE_UNIT    ? issue / lanes
-                  : across == STRIDE_SHORT ? 4 * issue / lanes
-                                           : 2 * issue);
+    return (Load){0, issue / lanes / 2, fetch / lanes / 2};
+  if (across == STRIDE_FAR)
+    return (Load){0.5, 2 * issue, fetch};
+  return across == STRIDE_UNIT ? (Load){0, issue / lanes, fetch}
+                               : (Load){2 / lanes, 3 * issue / lanes, fetch};
+}
+
+// The share of a statement's instances that really go to memory for `access`.
+static double access_share(const Plan *plan, const Access *access, const Motion *motion,
+                           double trips) {
+  double share =
+      motion->jam && dimension_moved(access, motion, motion->jam) == -1 ? 1.0 / motion->copies : 1;
+  if (!is_held_in_register(access, motion))
+    return share;
+  return array_is_variable(access->array) && wanted_unit(plan, access, motion) < 0 ? 0
+                                                                                   : share / trips;
 }
 
 double statement_cycles(const Plan *plan, const Statement *statement, const Motion *motion) {
+  static const double unhidden = 0.3; // of the work beside the busiest part
   double lanes =
       motion->vector ? MIN(statement_lanes(plan, statement), usual_trips(motion->vector)) : 1;
-  double held = HELD_TRIPS;
+  double trips = HELD_TRIPS;
   VEC_EACH (access, &statement->accesses)
-    held = streams_across_rows(*access, motion) ? STREAMED_ROWS : held;
-  held = motion->innermost ? MIN(held, usual_trips(motion->innermost)) : held;
+    trips = streams_across_rows(*access, motion) ? STREAMED_ROWS : trips;
+  trips = motion->innermost ? MIN(trips, usual_trips(motion->innermost)) : trips;
   Walk walk = {0};
   double width = plan->target.vector_bits ? lanes : 0;
-  double cycles = operation_cycles(&walk, statement->value, width) +
-                  operation_cycles(&walk, statement->guard, width);
+  Load load = {.arithmetic = operation_cycles(&walk, statement->value, width) +
+                             operation_cycles(&walk, statement->guard, width)};
   arena_free(&walk.arena);
-  VEC_EACH (entry, &statement->accesses) {
-    const Access *access = *entry;
-    double share = 1;
-    if (is_held_in_register(access, motion))
-      share =
-          array_is_variable(access->array) && wanted_unit(plan, access, motion) < 0 ? 0 : 1 / held;
-    if (motion->jam && dimension_moved(access, motion, motion->jam) == -1)
-      share /= motion->copies;
-    cycles += share * memory_cycles(plan, access, motion, lanes);
+  VEC_EACH (access, &statement->accesses) {
+    double share = access_share(plan, *access, motion, trips);
+    Load more = memory_load(plan, *access, motion, lanes);
+    load = (Load){load.arithmetic + share * more.arithmetic, load.issue + share * more.issue,
+                  load.fetch + share * more.fetch};
   }
-  return cycles + (plan->target.vector_bits ? 0.1 / lanes : 2.0) / motion->copies;
+  double all = load.arithmetic + load.issue + load.fetch;
+  if (!plan->target.vector_bits)
+    return all + 2.0 / motion->copies;
+  double busiest = MAX(load.arithmetic, MAX(load.issue, load.fetch));
+  return busiest + unhidden * (all - busiest) + 0.1 / lanes / motion->copies;
 }
 
 // LLVM unrolls tiny loops, and vectorizes the next one if nothing recurs in it.

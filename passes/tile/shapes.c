@@ -197,6 +197,11 @@ static void price(const Arranger *a, Piece *piece, bool *can_reorder) {
   VEC_EACH (member, &piece->members)
     piece->cycles += member_cycles(a, piece, *member, can_reorder) *
                      instances_of((*member)->statement, a->tiling->outer);
+  // A loop that moves none of the members is no loop, and would only hide the true innermost one.
+  bool is_moved = shape->inner < 0;
+  VEC_EACH (member, &piece->members)
+    is_moved = is_moved || (*member)->leads[shape->inner];
+  piece->cycles *= is_moved ? 1 : 10;
   if (shape->vector >= 0 && moves_bounds(a, piece, shape->vector, axis_bit(shape->inner)))
     piece->cycles *= 2; // lanes leave the inner loop at different times
   // Between equals, take the simpler code, and keep the user's innermost loop innermost.
@@ -212,8 +217,13 @@ static void consider(const Arranger *a, Piece *best, Shape shape) {
     return;
   if (shape.jam >= 0 && (piece.shape.copies = copies_for(a, &piece)) < 2)
     return;
-  bool can_reorder =
-      shape.vector < 0 && a->plan->target.vector_bits && (shape.jam < 0 || piece.shape.is_jam_free);
+  bool has_loop = false;
+  VEC_EACH (member, &piece.members)
+    has_loop |= piece_motion(a->tiling, &piece, *member).innermost != NULL;
+  if (shape.jam >= 0 && shape.vector < 0 && !has_loop)
+    return;
+  bool can_reorder = has_loop && shape.vector < 0 && a->plan->target.vector_bits &&
+                     (shape.jam < 0 || piece.shape.is_jam_free);
   price(a, &piece, &can_reorder);
   if (can_reorder) {
     piece.shape.is_reduction = true;
