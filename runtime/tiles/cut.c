@@ -1,0 +1,122 @@
+#include "runtime/tiles/cut.h"
+
+#include "runtime/tiles/geometry.h"
+
+typedef enum Verdict { VERDICT_REGULAR, VERDICT_CUT, VERDICT_GENERAL } Verdict;
+
+typedef struct Cut {
+  Verdict verdict;
+  int axis;
+  Word upper_first;
+} Cut;
+
+static Interval range_in(const BandCall *call, const Constraint *constraint, const Points *box) {
+  return constraint_range(call, constraint, call->band->depth, box->first, box->last);
+}
+
+static void drop_absent_domains(const BandCall *call, Points *box) {
+  EACH_BIT (domain, box->domains)
+    EACH_CONSTRAINT (bound, call->band, call->band->domains[domain].bounds)
+      if (range_in(call, bound, box).last < 0)
+        box->domains &= ~((Word)1 << domain);
+}
+
+// Halves the longest of `axes` that is longer than its grain.
+static Cut halve(const Band *band, const Points *box, uint32_t axes) {
+  Cut cut = {.verdict = VERDICT_GENERAL};
+  Word longest = 0;
+  EACH_BIT (axis, axes) {
+    Word length = points_length(box, (int)axis), grain = band->axes[axis].grain;
+    if (length <= grain || length <= longest)
+      continue;
+    longest = length;
+    cut = (Cut){VERDICT_CUT, (int)axis, box->first[axis] + divide_up(length, 2 * grain) * grain};
+  }
+  return cut;
+}
+
+// For a constraint that holds in only some of the box.
+static Cut cut_across(const BandCall *call, const Constraint *constraint, const Points *box) {
+  uint32_t axes = form_axes(constraint->factors, call->band->depth);
+  EACH_BIT (axis, axes)
+    axes &= ~((uint32_t)(points_length(box, (int)axis) == 1) << axis);
+  if (axes & (axes - 1))
+    return halve(call->band, box, axes);
+  int axis = __builtin_ctz(axes);
+  Points holds = *box;
+  constraint_narrow(call, constraint, call->band->depth, holds.first, holds.last);
+  return (Cut){VERDICT_CUT, axis,
+               constraint->factors[axis] > 0 ? holds.first[axis] : holds.last[axis] + 1};
+}
+
+// For a domain that the regular kernel cannot run: looks for a piece without it.
+static Cut cut_off(const BandCall *call, const Domain *domain, const Points *box) {
+  Cut cut = {.verdict = VERDICT_GENERAL};
+  EACH_CONSTRAINT (bound, call->band, domain->bounds)
+    if (cut.verdict == VERDICT_GENERAL && range_in(call, bound, box).first < 0)
+      cut = cut_across(call, bound, box);
+  return cut;
+}
+
+static Cut judge_domain(const BandCall *call, const Domain *domain, const Points *box) {
+  if (domain->is_irregular)
+    return cut_off(call, domain, box);
+  EACH_CONSTRAINT (assumed, call->band, domain->assumed) {
+    Interval range = range_in(call, assumed, box);
+    if (range.first < 0)
+      return range.last < 0 ? cut_off(call, domain, box) : cut_across(call, assumed, box);
+  }
+  return (Cut){.verdict = VERDICT_REGULAR};
+}
+
+static uint32_t parting_axes(const Part *a, const Part *b, int depth) {
+  uint32_t axes = 0;
+  for (int i = 0; i < a->rank; i++)
+    for (int axis = 0; axis < depth; axis++)
+      axes |= (uint32_t)(a->subscripts[i].factors[axis] != b->subscripts[i].factors[axis]) << axis;
+  return axes ? axes : part_axes(a, depth);
+}
+
+static Cut judge_clashes(const BandCall *call, int index, const Points *box) {
+  const Band *band = call->band;
+  const Part *part = &band->parts[index];
+  Elements written, other;
+  if (band->clashes[index] && part_elements(call, part, box, &written))
+    EACH_BIT (rival, band->clashes[index])
+      if (part_elements(call, &band->parts[rival], box, &other) &&
+          elements_meet(&written, &other, part->rank))
+        return halve(band, box, parting_axes(part, &band->parts[rival], band->depth));
+  return (Cut){.verdict = VERDICT_REGULAR};
+}
+
+static Cut judge(const BandCall *call, const Points *box) {
+  Cut cut = {.verdict = VERDICT_REGULAR};
+  EACH_BIT (domain, box->domains)
+    if (cut.verdict == VERDICT_REGULAR)
+      cut = judge_domain(call, &call->band->domains[domain], box);
+  for (int part = 0; cut.verdict == VERDICT_REGULAR && part < call->band->part_count; part++)
+    cut = judge_clashes(call, part, box);
+  return cut;
+}
+
+int pagelane_cut_tile(const BandCall *call, const Points *tile, BoxRunner *run, void *driver) {
+  if (!call->band->has_regular) {
+    run(driver, KERNEL_GENERAL, tile);
+    return 0;
+  }
+  Points box = *tile;
+  for (int looks = 1;; looks++) {
+    drop_absent_domains(call, &box);
+    if (!box.domains)
+      return looks;
+    Cut cut = judge(call, &box);
+    if (cut.verdict != VERDICT_CUT) {
+      run(driver, cut.verdict == VERDICT_REGULAR ? KERNEL_REGULAR : KERNEL_GENERAL, &box);
+      return looks;
+    }
+    Points lower = box;
+    lower.last[cut.axis] = cut.upper_first - 1;
+    box.first[cut.axis] = cut.upper_first;
+    looks += pagelane_cut_tile(call, &lower, run, driver);
+  }
+}
