@@ -63,7 +63,7 @@ bool pipeline_parse(const char *text, PassSelection *selection, Options *options
 }
 
 static const char *record_name(Arena *arena, const Pass *pass) {
-  return arena_format(arena, "%s.ran.%d", pass->name, pass->point);
+  return arena_format(arena, "%s.ran.%td", pass->name, pass - passes);
 }
 
 static bool is_selected(PassContext *context, const Pass *pass, PassSelection selection) {
