@@ -33,6 +33,7 @@ struct Loop {
   int64_t most_trips; // 0 unless a constant bounds them
   Value user_counter; // the phi, if the counter is that or its negative
   bool counts_down;
+  bool is_block; // its counter is unused, and follows from those of the loops within it
   int tile_size; // that a directive asks for, or 0
 };
 

@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-enum { MAX_ROUNDS = 6, MAX_CALLEE_SIZE = 400 };
+enum { MAX_ROUNDS = 6, MAX_CALLEE_SIZE = 400, MAX_SMALL_BYTES = 256 };
 
 bool calls_libm(Value call) {
   static const char *const names[] = {
@@ -28,8 +28,18 @@ bool calls_libm(Value call) {
   return false;
 }
 
+// Clang calls these for a complex product that comes out as NaN, and for a complex quotient.
+static bool calls_complex_helper(Value call) {
+  static const char *const names[] = {"__muldc3", "__mulsc3", "__divdc3", "__divsc3"};
+  for (int i = 0; i < COUNT_OF(names); i++)
+    if (ir_calls_prefix(call, names[i]) && !ir_is_kind(LLVMTypeOf(call), LLVMVoidTypeKind))
+      return true;
+  return false;
+}
+
 static bool is_pure_call(Value call) {
-  return is_hint(call) || calls_libm(call) || ir_calls_prefix(call, VP_LOOP_MARKER) ||
+  return is_hint(call) || calls_complex_helper(call) || calls_libm(call) ||
+         ir_calls_prefix(call, VP_LOOP_MARKER) ||
          (ir_callee(call) && !llvm_reads_memory(call) && !llvm_has_side_effects(call));
 }
 
@@ -76,9 +86,16 @@ Obstacle nest_glance(FlowLoop *loop) {
   return (Obstacle){0};
 }
 
+// It goes if one side is a variable that is split into scalars.
+static bool copies_small_object(Value call) {
+  int64_t bytes;
+  return (ir_is_intrinsic(call, "llvm.memcpy") || ir_is_intrinsic(call, "llvm.memset")) &&
+         ir_constant(LLVMGetOperand(call, 2), &bytes) && bytes <= MAX_SMALL_BYTES;
+}
+
 // Whether `call` is harmless, or would be if it and its own calls were inlined.
 static bool can_vanish(Value call, int budget) {
-  if (is_pure_call(call))
+  if (is_pure_call(call) || copies_small_object(call))
     return true;
   if (!budget || !may_inline(call) || ir_has_attribute(ir_callee(call), "optnone") ||
       ir_instruction_count(ir_callee(call)) > MAX_CALLEE_SIZE)
@@ -103,7 +120,8 @@ static Survey survey_calls(Arena *arena, Flow *flow, Value function) {
     EACH_INSTRUCTION (call, block) {
       if (!innermost || map_get(&survey.spoilt, innermost))
         break;
-      if ((!LLVMIsACallInst(call) && !LLVMIsAInvokeInst(call)) || is_pure_call(call))
+      if ((!LLVMIsACallInst(call) && !LLVMIsAInvokeInst(call)) || is_pure_call(call) ||
+          copies_small_object(call))
         continue;
       if (can_vanish(call, MAX_ROUNDS))
         VEC_PUSH(arena, &survey.calls, call);
@@ -155,13 +173,33 @@ static bool has_candidate(Arena *arena, Value function, int least_depth) {
   return found;
 }
 
+// Such an array, as of three coordinates, is scalars once the loops over it are unrolled.
+static bool indexes_small_local(const Builder *b, Value function) {
+  EACH_INSTRUCTION (local, LLVMGetEntryBasicBlock(function)) {
+    if (!ir_is_fixed_local(local) ||
+        LLVMABISizeOfType(b->layout, LLVMGetAllocatedType(local)) > MAX_SMALL_BYTES)
+      continue;
+    EACH_USE (use, local)
+      if (LLVMIsAGetElementPtrInst(LLVMGetUser(use)) && !llvm_may_be_captured(local))
+        return true;
+  }
+  return false;
+}
+
 bool nest_prepare_function(PassContext *context, Value function, int least_depth) {
+  static const char clean_up[] = "simplifycfg,sroa<modify-cfg>,early-cse<memssa>,adce,simplifycfg";
   if (!has_candidate(context->arena, function, least_depth))
     return false;
   for (int round = 0; round < MAX_ROUNDS && inline_round(context->arena, function);)
     round++;
-  llvm_run_passes(context->host, function,
-                  "lower-expect,simplifycfg,sroa<modify-cfg>,early-cse<memssa>,adce,simplifycfg,"
-                  "break-crit-edges");
+  llvm_run_passes(context->host, function, "lower-expect");
+  llvm_run_passes(context->host, function, clean_up);
+  if (indexes_small_local(context->builder, function)) {
+    llvm_run_passes(context->host, function,
+                    "loop-unroll<O3;full-unroll-max=8;no-partial;no-peeling;no-profile-peeling;"
+                    "no-runtime;no-upperbound>,instsimplify");
+    llvm_run_passes(context->host, function, clean_up);
+  }
+  llvm_run_passes(context->host, function, "break-crit-edges");
   return true;
 }

@@ -181,6 +181,7 @@ Obstacle nest_read(Nest *nest, Sets *sets, const Builder *b, Evolution *evolutio
       read_dimensions(r) && read_hoisted(r)) {
     fold_variables(nest);
     number_statements(nest);
+    find_block_loops(nest, &r->root);
   }
   return r->obstacle;
 }

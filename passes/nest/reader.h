@@ -146,6 +146,9 @@ Array *variable_for(Reader *r, Value value, const Assignment *assignment);
 // statements.c
 bool read_statements(Reader *r);
 
+// blocks.c
+void find_block_loops(Nest *nest, ReadLoop *loop);
+
 // folding.c
 void fold_variables(Nest *nest);
 

@@ -24,7 +24,8 @@ typedef struct Search {
 } Search;
 
 bool loop_is_tiny(const Loop *loop) {
-  return loop->most_trips && loop->most_trips <= MAX_TINY_TRIPS && !loop->tile_size;
+  return loop->is_block ||
+         (loop->most_trips && loop->most_trips <= MAX_TINY_TRIPS && !loop->tile_size);
 }
 
 Placement *tiling_placement(const Tiling *tiling, const Statement *statement) {
@@ -263,17 +264,41 @@ static Search begin_search(Plan *plan, uint64_t members, int outer) {
   return s;
 }
 
+// A block's counter can go if the point decides it, and alike for all statements at that point.
+static bool drop_blocks(Plan *plan, Tiling *tiling) {
+  VEC_EACH (entry, &tiling->placements) {
+    Placement *placement = *entry;
+    const Statement *statement = placement->statement;
+    isl_set *instances = isl_set_copy(statement->domain);
+    bool has_blocks = false, is_alike = statement->loop == tiling->main->statement->loop;
+    for (const Loop *loop = statement->loop; loop->depth > tiling->outer; loop = loop->parent) {
+      has_blocks |= loop->is_block;
+      is_alike &= loop->is_block || placement_leads_with(placement, loop);
+      if (loop->is_block)
+        instances = isl_set_fix_si(isl_set_eliminate(instances, isl_dim_set, loop->depth - 1, 1),
+                                   isl_dim_set, loop->depth - 1, 0);
+    }
+    for (int axis = 0; axis < tiling->depth; axis++)
+      is_alike &= poly_equal(placement->rows[axis], tiling->main->rows[axis]);
+    placement->instances = keep_set(plan->sets, instances);
+    if (has_blocks && !is_alike)
+      return false;
+  }
+  return true;
+}
+
 Tiling *find_band(Plan *plan, uint64_t members, int outer) {
   Search s = begin_search(plan, members, outer);
   Tiling *tiling = s.tiling;
   const Loop *innermost = tiling->main->statement->loop;
   for (int depth = outer + 1; depth <= innermost->depth && tiling->depth < BAND_MAX_DEPTH; depth++)
-    if (!is_tiny_from(innermost, loop_at_depth(innermost, depth)) && !sets_failed(plan->sets))
+    if (!is_tiny_from(innermost, loop_at_depth(innermost, depth)) &&
+        !loop_at_depth(innermost, depth)->is_block && !sets_failed(plan->sets))
       add_axis(&s, loop_at_depth(innermost, depth));
   for (; tiling->depth; tiling->depth--) {
     measure_links(&s);
     if (find_parts(plan, tiling))
-      return tiling;
+      return drop_blocks(plan, tiling) ? tiling : NULL;
     VEC_EACH (placement, &tiling->placements)
       (*placement)->leads[tiling->depth - 1] = NULL;
   }

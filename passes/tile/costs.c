@@ -20,6 +20,8 @@ typedef struct OperationCost {
 } OperationCost;
 
 double usual_trips(const Loop *loop) {
+  if (loop->is_block)
+    return 1;
   return loop->most_trips ? (double)MIN(loop->most_trips, USUAL_TRIPS) : USUAL_TRIPS;
 }
 
@@ -43,7 +45,7 @@ static bool is_library_intrinsic(Value call) {
 static OperationCost operation_cost(const Term *term) {
   LLVMOpcode opcode = term->kind == TERM_OPERATION ? ir_opcode(term->value) : LLVMSelect;
   Value callee = opcode == LLVMCall ? ir_callee(term->value) : NULL;
-  if (term->kind < TERM_OPERATION)
+  if (term->kind < TERM_OPERATION || (callee && ir_calls_prefix(term->value, "__mul")))
     return (OperationCost){0, 0.01, 0};
   if (opcode == LLVMFDiv || (callee && (ir_calls_prefix(term->value, "llvm.sqrt") ||
                                         ir_calls_prefix(term->value, "sqrt"))))

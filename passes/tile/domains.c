@@ -90,7 +90,7 @@ static bool find_constraints(Plan *plan, const Tiling *tiling, Placement *placem
     counters[loop->depth - 1] = poly_of_counter(arena, loop);
   Polys inequalities = {0};
   placement->is_convex =
-      set_inequalities(plan->sets, placement->statement->domain, counters, &inequalities);
+      set_inequalities(plan->sets, placement->instances, counters, &inequalities);
   VEC_EACH (inequality, &inequalities)
     add_constraint(plan, placement, placement_express(plan, tiling, placement, *inequality));
   bool is_diagonal = false;

@@ -7,7 +7,8 @@
 enum {
   BAND_CALL_CYCLES = 4000, // that a run of a band must save, to be sure to pay for the checks
   USUAL_CACHE_BYTES = 1 << 20,
-  LEAST_STEPS = 4, // for tiles in time
+  LEAST_UNCOUNTED_BYTES = 8 << 10, // of a nest whose points are hard to count
+  LEAST_STEPS = 4,                 // for tiles in time
 };
 static const double least_gain = 1.25;
 
@@ -81,6 +82,9 @@ static bool repeats_sweep(const Tiling *tiling) {
 
 static Poly span_of(Plan *plan, const Loop *loop) {
   Poly span = poly_bound(plan->arena, poly_add(plan->arena, loop->end, -1, loop->start), 0, true);
+  for (const Loop *outer = loop; outer; outer = outer->parent)
+    if (outer->is_block)
+      return NULL;
   return !span && loop->most_trips ? poly_of_constant(plan->arena, loop->most_trips) : span;
 }
 
@@ -97,9 +101,12 @@ static bool require_points(Plan *plan, const Tiling *tiling, double points) {
       VEC_PUSH(plan->arena, &plan->spans, span);
     else
       points /= usual_trips(loop);
+    if (!span && !plan->least_bytes)
+      plan->least_bytes = LEAST_UNCOUNTED_BYTES;
     is_known &= !span || poly_is_constant(span, &constant);
     // A triangle has half the points of its square.
-    points *= span && poly_has_counters(poly_add(plan->arena, loop->end, -1, loop->start)) ? 2 : 1;
+    Poly trips = poly_add(plan->arena, loop->end, -1, loop->start);
+    points *= trips && poly_has_counters(trips) ? 2 : 1;
   }
   plan->least_points = points;
   return !is_known || points <= 1;

@@ -36,6 +36,7 @@ typedef unsigned Axes; // a bit for each axis of a band
 // Where the instances of a statement lie in a band's space.
 typedef struct Placement {
   const Statement *statement;
+  isl_set *instances; // its domain, with the counters of the user's own blocks set to 0
   Poly rows[BAND_MAX_DEPTH];
   // The counter that a row is the first to use. Counters that lead no row are loops within a point.
   const Loop *leads[BAND_MAX_DEPTH];

@@ -38,7 +38,7 @@ static Poly in_counters(const Scheduler *s, const Placement *placement, Poly con
 static isl_set *tested_domain(const Scheduler *s, const Placement *placement) {
   Sets *sets = s->plan->sets;
   if (s->kind == KERNEL_GENERAL || !s->tiling->band.domains[placement->domain].assumed.count)
-    return isl_set_copy(placement->statement->domain);
+    return isl_set_copy(placement->instances);
   isl_set *domain = set_of_all(sets, placement->statement->loop->depth);
   VEC_EACH (constraint, &placement->constraints)
     if (kernel_tests(s->tiling, s->kind, placement, *constraint))
@@ -47,7 +47,7 @@ static isl_set *tested_domain(const Scheduler *s, const Placement *placement) {
   for (const Loop *loop = placement->statement->loop; loop->depth > s->tiling->outer;
        loop = loop->parent) {
     Arena *arena = s->plan->arena;
-    if (placement_leads_with(placement, loop) || !loop->start || !loop->end)
+    if (placement_leads_with(placement, loop) || loop->is_block || !loop->start || !loop->end)
       continue;
     Poly counter = poly_of_counter(arena, loop);
     domain = set_where_nonnegative(sets, domain, poly_add(arena, counter, -1, loop->start));

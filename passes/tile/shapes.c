@@ -181,6 +181,10 @@ static double member_cycles(const Arranger *a, const Piece *piece, const Placeme
   const Shape *shape = &piece->shape;
   Motion motion = piece_motion(a->tiling, piece, member);
   double cycles = statement_cycles(a->plan, member->statement, &motion);
+  // Loops within a point are often short, so a sum had better stay in its register for longer.
+  if (shape->inner >= 0 && placement_inner_loops(a->tiling, member) &&
+      !part_moves_along(use_of(a->tiling, member->statement->write)->part, shape->inner))
+    cycles *= 0.8;
   if (!motion.innermost || !a->plan->target.vector_bits)
     return cycles;
   double chain = recurrence_in(a, piece, &motion, can_reorder);

@@ -4,6 +4,9 @@
 // band. Neighbours that use the same array join again if the band stays as deep.
 #include "passes/tile/plan.h"
 
+#include <string.h>
+#include <sys/param.h>
+
 static Statements statements_among(Plan *plan, uint64_t members) {
   Statements statements = {0};
   VEC_EACH (statement, &plan->nest->statements)
@@ -30,12 +33,14 @@ static Components components_within(Plan *plan, uint64_t members, int outer) {
   return graph_components(plan->arena, &graph, members);
 }
 
-static bool is_complete(const Tiling *tiling) {
+static int inner_loops(const Tiling *tiling) {
+  int most = 0;
   VEC_EACH (placement, &tiling->placements)
-    if (placement_inner_loops(tiling, *placement))
-      return false;
-  return true;
+    most = MAX(most, placement_inner_loops(tiling, *placement));
+  return most;
 }
+
+static bool is_complete(const Tiling *tiling) { return !inner_loops(tiling); }
 
 // The deepest band directly within `step`.
 static const Tiling *deepest_band(const Step *step) {
@@ -96,27 +101,52 @@ static bool is_skewed(const Tiling *tiling) {
   return false;
 }
 
-static bool join(Plan *plan, Step *first, const Step *second, int outer) {
+// Moves the statements of `first` into `second`.
+static bool join(Plan *plan, const Step *first, Step *second, int outer) {
   const Tiling *left = first->tiling, *right = second->tiling;
-  if (!left || !right || !is_complete(left) || !is_complete(right) ||
-      !gain_from_joining(left, right))
+  if (!left || !right || !gain_from_joining(left, right))
     return false;
   uint64_t members = members_of(first) | members_of(second);
   Tiling *joint = find_band(plan, members, outer);
-  if (!joint || !is_complete(joint) || is_skewed(joint) > (is_skewed(left) || is_skewed(right)))
+  if (!joint || joint->depth < MAX(left->depth, right->depth) ||
+      inner_loops(joint) > MAX(inner_loops(left), inner_loops(right)) ||
+      is_skewed(joint) > (is_skewed(left) || is_skewed(right)))
     return false;
-  first->statements = statements_among(plan, members);
-  first->tiling = joint;
+  second->statements = statements_among(plan, members);
+  second->tiling = joint;
   return true;
+}
+
+static bool leads_to(const Plan *plan, uint64_t sources, uint64_t targets, int outer) {
+  VEC_EACH (dependence, &plan->dependences)
+    if ((*dependence)->level >= outer &&
+        sources & statement_bit((*dependence)->source->statement) &&
+        targets & statement_bit((*dependence)->target->statement))
+      return true;
+  return false;
+}
+
+// An earlier step may pass those between, if none of them depends on it.
+static void join_last(Plan *plan, Step *step, int outer) {
+  enum { MAX_PASSED = 4 };
+  Step **steps = step->steps.items, *last = VEC_LAST(&step->steps);
+  uint64_t between = 0;
+  for (int i = step->steps.count - 2, passed = 0; i >= 0 && passed <= MAX_PASSED; i--) {
+    if (!leads_to(plan, members_of(steps[i]), between, outer) &&
+        join(plan, steps[i], last, outer)) {
+      memmove(steps + i, steps + i + 1, (--step->steps.count - i) * sizeof *steps);
+    } else {
+      between |= members_of(steps[i]);
+      passed++;
+    }
+  }
 }
 
 static void fill_step(Plan *plan, Step *step, uint64_t members, int outer) {
   Components components = components_within(plan, members, outer);
   VEC_EACH (component, &components) {
     VEC_PUSH(plan->arena, &step->steps, step_for(plan, *component, outer));
-    while (step->steps.count > 1 &&
-           join(plan, step->steps.items[step->steps.count - 2], VEC_LAST(&step->steps), outer))
-      step->steps.count--;
+    join_last(plan, step, outer);
   }
 }
 

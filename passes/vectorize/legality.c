@@ -1,5 +1,6 @@
 // What keeps a body scalar.
 #include "passes/ir/utilities.h"
+#include "passes/tile/tile.h"
 #include "passes/vectorize/body.h"
 #include "passes/vectorize/vector_abi.h"
 #include "passes/vectorize/vectorize.h"
@@ -12,6 +13,12 @@ int64_t body_term(const Body *body, const char *attribute) {
   const char *text = ir_text_attribute(body->arena, body->function, attribute);
   return text ? strtol(text, NULL, 10) : 0;
 }
+
+bool body_is_staged(const Body *body) {
+  return ir_text_attribute(body->arena, body->function, STAGED_ATTRIBUTE);
+}
+
+bool body_is_plain_c(const Body *body) { return body_is_simd(body) || body_is_staged(body); }
 
 bool body_is_simd(const Body *body) {
   return ir_text_attribute(body->arena, body->function, SIMD_ATTRIBUTE);

@@ -163,7 +163,7 @@ static Variant glibc_variant(const Body *body, const Plan *plan, Value call, int
 }
 
 Variant libm_variant(const Body *body, const Plan *plan, Value call) {
-  if (plan->is_scalable || !has_uniform_signature(call) || !body_is_simd(body))
+  if (plan->is_scalable || !has_uniform_signature(call) || !body_is_plain_c(body))
     return (Variant){0};
   int bits = (int)LLVMSizeOfTypeInBits(body->layout, LLVMTypeOf(call));
   Variant listed = listed_variant(body, plan, call, bits);

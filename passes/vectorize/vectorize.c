@@ -60,10 +60,10 @@ static void adopt_constants(Value function) {
 static void normalize(PassContext *context, Body *body) {
   adopt_constants(body->function);
   body_simplify(context, body->function);
-  if (body_is_simd(body)) {
+  if (body_is_plain_c(body))
     libm_prepare(context, body->function);
+  if (body_is_simd(body))
     body_part_choices(context, body->function, vector_unit_of(context, body->function).masked_bits);
-  }
   body_expand_copies(body, context->builder);
   body_normalize_flow(context, body->function);
 }
@@ -126,7 +126,7 @@ static void report_slow_parts(const Body *body, const Plan *plan) {
              !ir_call_has_attribute(instruction, "cold") && !is_fold(instruction))
       report(REPORT_MISSED, VECTORIZE_PASS, "LaneByLane", instruction,
              "call runs lane by lane; a function defined in this file can run in vectors%s",
-             body_is_simd(body) ? ", and so can libm's under -fveclib or -ffast-math" : "");
+             body_is_plain_c(body) ? ", and so can libm's under -fveclib or -ffast-math" : "");
   }
 }
 
