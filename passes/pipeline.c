@@ -2,6 +2,7 @@
 // compiling its bitcode again repeats none.
 #include "passes/pipeline.h"
 
+#include "passes/classify/classify.h"
 #include "passes/dpc/markers.h"
 #include "passes/ir/report.h"
 #include "passes/lower/lower.h"
@@ -14,6 +15,7 @@
 
 static const Pass passes[] = {
     {"pagelane-dpc", POINT_START, dpc_resolve_markers},
+    {CLASSIFY_PASS, POINT_START, classify_run},
     {"pagelane-lower", POINT_START, lower_prepare},
     {STAGE_PASS, POINT_START, stage_check},
     {SIMD_PASS, POINT_START, simd_run},

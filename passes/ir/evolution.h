@@ -15,6 +15,9 @@ Evolution *evolution_create(PassHost *host, Value function);
 void evolution_dispose(Evolution *evolution);
 FlowLoop *evolution_loop_of(Evolution *evolution, Block block);
 bool evolution_strictly_dominates(Evolution *evolution, Block above, Block below);
+static inline bool evolution_dominates(Evolution *evolution, Block above, Block below) {
+  return above == below || evolution_strictly_dominates(evolution, above, below);
+}
 // A bound on how often the loop goes round again, or NULL.
 Formula evolution_repeats(Evolution *evolution, FlowLoop *loop);
 
@@ -24,12 +27,28 @@ Type formula_type(Formula formula);
 Formula formula_difference(Evolution *evolution, Formula left, Formula right);
 // The loop in which `formula` is start + step * iteration, or NULL.
 FlowLoop *formula_recurrence(Formula formula, Formula *start, Formula *step);
+Formula formula_times(Evolution *evolution, Formula formula, int64_t factor);
+// The pointer that an address is an offset from, or NULL.
+Value formula_base(Evolution *evolution, Formula address);
+// What `formula` would be if no narrow integer in it wrapped around.
+Formula formula_without_wrapping(Evolution *evolution, Formula formula);
+// Bounds on its signed value, both included.
+void formula_range(Evolution *evolution, Formula formula, int64_t *low, int64_t *high);
+// Whether the offset of `address` from its base is bounded by more than the width of an int.
+static inline bool address_range(Evolution *evolution, Formula address, int64_t *low,
+                                 int64_t *high) {
+  Formula base = formula_of(evolution, formula_base(evolution, address));
+  formula_range(evolution, formula_difference(evolution, address, base), low, high);
+  return *low > INT32_MIN / 2 && *high < INT32_MAX / 2;
+}
 // NULL if it is not a constant.
 Value formula_constant(Formula formula);
 bool formula_is_invariant(Evolution *evolution, Formula formula, FlowLoop *loop);
 bool formula_can_expand(Evolution *evolution, Formula formula, Value before);
 Value formula_expand(Evolution *evolution, Formula formula, Value before);
 
+// The source location of the loop's statement, or NULL.
+LLVMMetadataRef loop_start(FlowLoop *loop);
 bool loop_is_simplified(FlowLoop *loop);
 bool loop_is_innermost(FlowLoop *loop);
 // NULL if there is none, or more than one.
@@ -56,6 +75,11 @@ void llvm_underlying_objects(Value pointer, void (*found)(void *data, Value obje
 // Whether `object` is fresh memory from a call, such as malloc's.
 bool llvm_is_allocation(Value object);
 bool llvm_may_be_captured(Value object);
+// The size of the object that starts at `pointer`, or 0 if that is not certain.
+int64_t llvm_object_bytes(Value pointer, LLVMTargetDataRef layout);
+// Whether `instruction` may write, or else read, what `access` touches at any offset from `base`.
+bool evolution_may_touch(Evolution *evolution, Value instruction, bool writes, Value access,
+                         Value base);
 
 typedef struct CallEffects {
   bool reads_arguments, writes_arguments; // through its pointer arguments

@@ -25,4 +25,14 @@ Block loop_preheader(FlowLoop *loop);
 Block loop_latch(FlowLoop *loop);
 bool loop_contains(FlowLoop *loop, Block block);
 
+static inline bool loop_defines(FlowLoop *loop, Value value) {
+  return LLVMIsAInstruction(value) && loop_contains(loop, LLVMGetInstructionParent(value));
+}
+
+static inline FlowLoop *loop_outermost(FlowLoop *loop) {
+  while (loop && loop_parent(loop))
+    loop = loop_parent(loop);
+  return loop;
+}
+
 #endif

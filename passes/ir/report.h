@@ -19,6 +19,8 @@ void report(ReportKind kind, const char *pass, const char *name, Value at, const
 
 // Implemented in plugin/passes/.
 void llvm_report(ReportKind kind, const char *pass, const char *name, Value at, const char *text);
+// Whether any remark of `pass` would be shown or recorded.
+bool llvm_wants_remarks(LLVMContextRef context, const char *pass);
 // An error that belongs to no line.
 void llvm_report_module_error(LLVMModuleRef module, const char *text);
 

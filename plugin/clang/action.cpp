@@ -11,6 +11,8 @@
 #include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/IR/DIBuilder.h"
+#include "llvm/IR/DebugInfo.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Transforms/Utils/Debugify.h"
@@ -94,6 +96,50 @@ private:
   const bool &hasDirectives;
 };
 
+// Keeps lines for the remarks of the code generator, in a unit that is not written out.
+struct HideDebugInfo : llvm::PassInfoMixin<HideDebugInfo> {
+  static bool isRequired() { return true; }
+
+  llvm::PreservedAnalyses run(llvm::Module &module, llvm::ModuleAnalysisManager &) {
+    if (module.debug_compile_units().empty())
+      return llvm::PreservedAnalyses::all();
+    stripNonLineTableDebugInfo(module);
+    llvm::DebugInfoFinder finder;
+    finder.processModule(module);
+    llvm::DICompileUnit *unit = *module.debug_compile_units_begin();
+    module.getNamedMetadata("llvm.dbg.cu")->clearOperands();
+    llvm::DICompileUnit *hidden = llvm::DIBuilder(module).createCompileUnit(
+        unit->getSourceLanguage(), unit->getFile(), unit->getProducer(), unit->isOptimized(), "", 0,
+        "", llvm::DICompileUnit::NoDebug);
+    for (llvm::DISubprogram *function : finder.subprograms())
+      if (function->getUnit())
+        function->replaceUnit(hidden);
+    return llvm::PreservedAnalyses::none();
+  }
+};
+
+bool wantsNames(const clang::CodeGenOptions &codeGen) {
+  auto matches = [&](const char *pass) {
+    return codeGen.OptimizationRemark.patternMatches(pass) ||
+           codeGen.OptimizationRemarkMissed.patternMatches(pass) ||
+           codeGen.OptimizationRemarkAnalysis.patternMatches(pass);
+  };
+  return !codeGen.OptRecordFile.empty() || matches("pagelane-classify") ||
+         matches("pagelane-stage");
+}
+
+// Remarks, and the model's report and errors, name source lines and variables.
+void describeVariables(clang::CodeGenOptions &codeGen, bool isModelled) {
+  if (codeGen.hasReducedDebugInfo() || !(isModelled || wantsNames(codeGen)))
+    return;
+  if (!isModelled && codeGen.getDebugInfo() <= llvm::codegenoptions::LocTrackingOnly)
+    codeGen.PassBuilderCallbacks.push_back([](llvm::PassBuilder &builder) {
+      builder.registerOptimizerLastEPCallback(
+          [](llvm::ModulePassManager &passes, auto...) { passes.addPass(HideDebugInfo()); });
+    });
+  codeGen.setDebugInfo(llvm::codegenoptions::DebugInfoConstructor);
+}
+
 class Action : public clang::PluginASTAction {
   ActionType getActionType() override { return AddBeforeMainAction; }
 
@@ -119,9 +165,7 @@ class Action : public clang::PluginASTAction {
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
     consumers.push_back(
         pagelaneWatchDroppedDirectives([forPasses] { forPasses->lacks_order = true; }));
-    // The model's report and errors name source lines and variables.
-    if (machine.modelled && !codeGen.hasReducedDebugInfo())
-      codeGen.setDebugInfo(llvm::codegenoptions::DebugInfoConstructor);
+    describeVariables(codeGen, machine.modelled);
     keepPassesUnderSaveTemps(codeGen);
     dependOnMachineFile(compiler, options);
     addIncludePath(compiler);

@@ -4,6 +4,7 @@
 #include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/CaptureTracking.h>
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/MemoryBuiltins.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
@@ -22,6 +23,7 @@ struct Evolution {
   llvm::DominatorTree &dominators;
   llvm::LoopInfo &loops;
   llvm::ScalarEvolution &scalars;
+  llvm::AAResults &aliases;
 };
 
 static llvm::Loop *loopOf(FlowLoop *loop) { return reinterpret_cast<llvm::Loop *>(loop); }
@@ -38,7 +40,8 @@ Evolution *evolution_create(PassHost *host, Value function) {
   llvm::FunctionAnalysisManager &analyses = host->freshAnalyses(body);
   return new Evolution{analyses.getResult<llvm::DominatorTreeAnalysis>(body),
                        analyses.getResult<llvm::LoopAnalysis>(body),
-                       analyses.getResult<llvm::ScalarEvolutionAnalysis>(body)};
+                       analyses.getResult<llvm::ScalarEvolutionAnalysis>(body),
+                       analyses.getResult<llvm::AAManager>(body)};
 }
 
 void evolution_dispose(Evolution *evolution) { delete evolution; }
@@ -74,6 +77,54 @@ FlowLoop *formula_recurrence(Formula formula, Formula *start, Formula *step) {
   return reinterpret_cast<FlowLoop *>(const_cast<llvm::Loop *>(recurrence->getLoop()));
 }
 
+Formula formula_times(Evolution *evolution, Formula formula, int64_t factor) {
+  llvm::ScalarEvolution &scalars = evolution->scalars;
+  return wrapScev(scalars.getMulExpr(
+      scevOf(formula), scalars.getConstant(scevOf(formula)->getType(), factor, /*isSigned=*/true)));
+}
+
+Value formula_base(Evolution *evolution, Formula address) {
+  const auto *base =
+      llvm::dyn_cast<llvm::SCEVUnknown>(evolution->scalars.getPointerBase(scevOf(address)));
+  return base ? wrap(base->getValue()) : nullptr;
+}
+
+namespace {
+// Moves each extension down to the leaves.
+struct Widener : llvm::SCEVRewriteVisitor<Widener> {
+  using SCEVRewriteVisitor::SCEVRewriteVisitor;
+
+  const llvm::SCEV *widen(const llvm::SCEV *narrow, llvm::Type *type) {
+    llvm::SmallVector<const llvm::SCEV *> operands;
+    if (!llvm::isa<llvm::SCEVAddRecExpr, llvm::SCEVAddExpr, llvm::SCEVMulExpr>(narrow))
+      return SE.getSignExtendExpr(narrow, type);
+    for (const llvm::SCEV *operand : narrow->operands())
+      operands.push_back(widen(operand, type));
+    if (const auto *recurrence = llvm::dyn_cast<llvm::SCEVAddRecExpr>(narrow))
+      return SE.getAddRecExpr(operands, recurrence->getLoop(), llvm::SCEV::FlagAnyWrap);
+    return llvm::isa<llvm::SCEVAddExpr>(narrow) ? SE.getAddExpr(operands) : SE.getMulExpr(operands);
+  }
+
+  // A narrower value is a mask, which wraps on purpose.
+  const llvm::SCEV *visitCast(const llvm::SCEVCastExpr *cast) {
+    return cast->getOperand()->getType()->isIntegerTy(32)
+               ? widen(visit(cast->getOperand()), cast->getType())
+               : cast;
+  }
+  const llvm::SCEV *visitSignExtendExpr(const llvm::SCEVCastExpr *cast) { return visitCast(cast); }
+  const llvm::SCEV *visitZeroExtendExpr(const llvm::SCEVCastExpr *cast) { return visitCast(cast); }
+};
+} // namespace
+
+Formula formula_without_wrapping(Evolution *evolution, Formula formula) {
+  return wrapScev(Widener(evolution->scalars).visit(scevOf(formula)));
+}
+
+void formula_range(Evolution *evolution, Formula formula, int64_t *low, int64_t *high) {
+  *low = evolution->scalars.getSignedRangeMin(scevOf(formula)).getSExtValue();
+  *high = evolution->scalars.getSignedRangeMax(scevOf(formula)).getSExtValue();
+}
+
 Value formula_constant(Formula formula) {
   const auto *constant = llvm::dyn_cast<llvm::SCEVConstant>(scevOf(formula));
   return constant ? wrap(constant->getValue()) : nullptr;
@@ -93,6 +144,7 @@ Value formula_expand(Evolution *evolution, Formula formula, Value before) {
                   .expandCodeFor(scevOf(formula), nullptr, unwrap<llvm::Instruction>(before)));
 }
 
+LLVMMetadataRef loop_start(FlowLoop *loop) { return wrap(loopOf(loop)->getStartLoc().get()); }
 bool loop_is_simplified(FlowLoop *loop) { return loopOf(loop)->isLoopSimplifyForm(); }
 bool loop_is_innermost(FlowLoop *loop) { return loopOf(loop)->isInnermost(); }
 Block loop_exiting_block(FlowLoop *loop) { return wrap(loopOf(loop)->getExitingBlock()); }
@@ -152,6 +204,22 @@ bool llvm_is_allocation(Value object) { return llvm::isNoAliasCall(unwrap(object
 
 bool llvm_may_be_captured(Value object) {
   return llvm::PointerMayBeCaptured(unwrap(object), /*ReturnCaptures=*/false);
+}
+
+int64_t llvm_object_bytes(Value pointer, LLVMTargetDataRef layout) {
+  uint64_t bytes;
+  return getObjectSize(unwrap(pointer), bytes, *unwrap(layout), nullptr) ? int64_t(bytes) : 0;
+}
+
+// Scopes are left out: one that is declared in a loop holds for a single iteration.
+bool evolution_may_touch(Evolution *evolution, Value instruction, bool writes, Value access,
+                         Value base) {
+  llvm::AAMDNodes types;
+  types.TBAA = unwrap<llvm::Instruction>(access)->getAAMetadata().TBAA;
+  llvm::ModRefInfo effect =
+      evolution->aliases.getModRefInfo(unwrap<llvm::Instruction>(instruction),
+                                       llvm::MemoryLocation::getBeforeOrAfter(unwrap(base), types));
+  return writes ? isModSet(effect) : isRefSet(effect);
 }
 
 CallEffects llvm_call_effects(Value call) {

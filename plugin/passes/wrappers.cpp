@@ -45,6 +45,11 @@ void llvm_report(ReportKind kind, const char *pass, const char *name, Value at, 
   }
 }
 
+bool llvm_wants_remarks(LLVMContextRef context, const char *pass) {
+  return unwrap(context)->getLLVMRemarkStreamer() ||
+         unwrap(context)->getDiagHandlerPtr()->isAnyRemarkEnabled(pass);
+}
+
 void llvm_report_module_error(LLVMModuleRef module, const char *text) {
   unwrap(module)->getContext().emitError(text);
 }
