@@ -120,6 +120,7 @@ typedef struct Nest {
   VEC(Hoisted) hoisted; // each after what it and its condition use
   VEC(Result) results;
   isl_set *context; // the parameters for which all this is true, and each statement has an instance
+  isl_set *loose_context; // one polyhedron around that, which is cheaper to work with
 } Nest;
 
 typedef struct Obstacle {

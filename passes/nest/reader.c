@@ -181,6 +181,8 @@ Obstacle nest_read(Nest *nest, Sets *sets, const Builder *b, Evolution *evolutio
       read_dimensions(r) && read_hoisted(r)) {
     fold_variables(nest);
     number_statements(nest);
+    nest->loose_context =
+        keep_set(sets, isl_set_from_basic_set(isl_set_simple_hull(isl_set_copy(nest->context))));
     find_block_loops(nest, &r->root);
   }
   return r->obstacle;

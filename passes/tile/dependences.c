@@ -57,7 +57,8 @@ static void add_dependences(Plan *plan, const Access *source, const Access *targ
   const Loop *common = loop_in_common(from->loop, to->loop);
   Dependence dependence = {source, target, .is_carried = true};
   solve_subscripts(arena, &dependence);
-  isl_set *pairs = pairs_on_one_element(plan->sets, source, target);
+  isl_set *pairs = isl_set_intersect_params(pairs_on_one_element(plan->sets, source, target),
+                                            isl_set_copy(plan->nest->loose_context));
   for (; dependence.level < common->depth; dependence.level++) {
     Poly counter = poly_of_counter(arena, loop_at_depth(common, dependence.level + 1));
     Poly *solved = &dependence.targets[dependence.level];

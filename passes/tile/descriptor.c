@@ -104,8 +104,9 @@ void find_copyable_parts(Plan *plan, Tiling *tiling) {
   }
 }
 
-static bool reads_only_own_writes(const Tiling *tiling, const Access *read) {
-  isl_set *unwritten = isl_set_copy(read->domain);
+static bool reads_only_own_writes(const Plan *plan, const Tiling *tiling, const Access *read) {
+  isl_set *unwritten =
+      isl_set_intersect_params(isl_set_copy(read->domain), isl_set_copy(plan->nest->loose_context));
   VEC_EACH (link, &tiling->links) {
     const Access *source = link->dependence->source;
     if (link->dependence->target == read && source->is_certain && !link->is_clash)
@@ -116,7 +117,7 @@ static bool reads_only_own_writes(const Tiling *tiling, const Access *read) {
   return !set_has_points(unwritten);
 }
 
-static bool is_fresh(const Tiling *tiling, const PartPlan *part) {
+static bool is_fresh(const Plan *plan, const Tiling *tiling, const PartPlan *part) {
   VEC_EACH (other, &tiling->parts)
     if ((*other)->array == part->array && *other != part)
       return false;
@@ -130,7 +131,7 @@ static bool is_fresh(const Tiling *tiling, const PartPlan *part) {
         return false;
   }
   VEC_EACH (access, &part->accesses)
-    if (!(*access)->is_write && !reads_only_own_writes(tiling, *access))
+    if (!(*access)->is_write && !reads_only_own_writes(plan, tiling, *access))
       return false;
   return part->is_written;
 }
@@ -163,7 +164,7 @@ static Subscript describe_subscript(Plan *plan, Tiling *tiling, const PartPlan *
 
 static bool describe_view(Plan *plan, Tiling *tiling, const PartPlan *source, Part *part) {
   part->unit = (int16_t)(source->unit - source->skipped);
-  part->is_fresh = source->is_scratch || is_fresh(tiling, source);
+  part->is_fresh = source->is_scratch || is_fresh(plan, tiling, source);
   if (source->is_scratch)
     return true;
   if (!source->array->tables && !is_plain_box(tiling, source)) {

@@ -227,8 +227,7 @@ static isl_set *where_ordered(isl_set *context, isl_pw_aff *low, isl_pw_aff *hig
 static isl_set *kernel_context(const Scheduler *s) {
   const Tiling *tiling = s->tiling;
   Sets *sets = s->plan->sets;
-  isl_set *context =
-      isl_set_from_basic_set(isl_set_simple_hull(isl_set_copy(s->plan->nest->context)));
+  isl_set *context = isl_set_copy(s->plan->nest->loose_context);
   isl_set *none = keep_set(sets, set_of_all(sets, 0));
   for (int axis = 0; axis < tiling->depth && !tiling->is_direct; axis++) {
     isl_id *first = s->plan->names.first[axis], *last = s->plan->names.last[axis];
