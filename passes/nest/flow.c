@@ -203,5 +203,6 @@ static bool precedes(Site left, Site right) {
 
 bool site_is_between(Site from, Site middle, Site to) {
   return precedes(from, middle) &&
-         (precedes(middle, to) || !loop_encloses(loop_around(middle, to), &from.node->loop->loop));
+         ((to.is_guard ? middle.position < to.position : precedes(middle, to)) ||
+          !loop_encloses(loop_around(middle, to), &from.node->loop->loop));
 }

@@ -94,7 +94,8 @@ Node *reader_node_of(const Reader *r, Value instruction) {
 }
 
 Site reader_site_of(const Reader *r, Value instruction) {
-  return (Site){reader_node_of(r, instruction), *(int *)map_get(&r->positions, instruction)};
+  return (Site){reader_node_of(r, instruction),
+                .position = *(int *)map_get(&r->positions, instruction)};
 }
 
 bool is_header_phi(Reader *r, Value value) {

@@ -51,6 +51,7 @@ struct Node {
 typedef struct Site {
   const Node *node;
   int position;
+  bool is_guard; // it is reached whichever arm of a branch has run
 } Site;
 
 // What becomes a statement.

@@ -178,9 +178,9 @@ static const Term *term_of(Maker *m, Value value) {
   return term;
 }
 
-static bool changes_nothing(const Statement *statement) {
-  return statement->value->kind == TERM_READ && array_is_variable(statement->write->array) &&
-         statement->value->access->array == statement->write->array;
+static bool changes_nothing(Reader *r, const Assignment *assignment) {
+  return reader_has(r, assignment->value) &&
+         variable_for(r, assignment->value, assignment) == assignment->array;
 }
 
 static bool is_rectangular(const Node *node) {
@@ -194,6 +194,8 @@ static bool is_rectangular(const Node *node) {
 }
 
 static Statement *statement_of(Reader *r, const Assignment *assignment, int *budget) {
+  if (changes_nothing(r, assignment))
+    return NULL;
   const Node *node = assignment->site.node;
   Statement *statement = ARENA_NEW(r->arena, Statement);
   Value place = assignment->store ? assignment->store : assignment->value;
@@ -203,10 +205,13 @@ static Statement *statement_of(Reader *r, const Assignment *assignment, int *bud
   Maker m = {r, assignment, statement, .budget = budget};
   statement->write = assignment->store ? access_memory(&m, assignment->store)
                                        : access_variable(&m, assignment->array, true);
-  statement->value = term_of(&m, assignment->value);
-  if (changes_nothing(statement))
-    return NULL;
+  // The guard comes first, since the value may share its terms but needs less care.
+  Assignment test = *assignment;
+  test.site.is_guard = true;
+  m.assignment = &test;
   statement->guard = reach(&m, node, NULL);
+  m.assignment = assignment;
+  statement->value = term_of(&m, assignment->value);
   return statement;
 }
 

@@ -31,7 +31,8 @@ static void add_assignment(Reader *r, Assignment assignment) {
 
 // A site of its own, in the room that follows `position`.
 static Site site_after(const Reader *r, const Node *node, int position) {
-  return (Site){node, position + 1 + r->assignments.count % (NEST_MAX_INSTRUCTIONS - 1)};
+  return (Site){node,
+                .position = position + 1 + r->assignments.count % (NEST_MAX_INSTRUCTIONS - 1)};
 }
 
 static bool has_one_use(Value value) { return !LLVMGetNextUse(LLVMGetFirstUse(value)); }
@@ -208,7 +209,7 @@ static Array *variable_after_loop(Reader *r, Value value, const Assignment *assi
   if (!phi)
     return NULL;
   Array *variable = map_get(&r->carriers, phi);
-  Site end = {ended->node, ended->node->end};
+  Site end = {ended->node, .position = ended->node->end};
   return is_overwritten(r, variable, end, assignment->site)
              ? copy_of(r, &r->late_copies, value, end)
              : variable;
