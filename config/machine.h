@@ -1,30 +1,9 @@
-// Machine descriptions: the figures that every cost decision and the model read.
+// Machine descriptions.
 #ifndef PAGELANE_CONFIG_MACHINE_H
 #define PAGELANE_CONFIG_MACHINE_H
 
+#include "config/figures.h"
 #include "config/options.h"
-
-#include <stdint.h>
-
-// Sizes are in bytes and times in cycles. On a machine that is not modelled, 0 means: ask the
-// compile target.
-typedef struct Figures {
-  int64_t clock; // hertz
-  struct {
-    int64_t size, page;
-  } onchip;
-  struct {
-    int64_t size, line, ways;
-  } cache;
-  struct {
-    int64_t latency;
-    double bandwidth; // bytes a cycle
-  } memory;
-  struct {
-    int64_t length; // lanes; 1 on a scalar machine
-    int64_t registers, pipes, startup;
-  } vector;
-} Figures;
 
 // A plain value that owns nothing, so it may be copied.
 typedef struct Machine {

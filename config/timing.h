@@ -2,7 +2,7 @@
 #ifndef PAGELANE_CONFIG_TIMING_H
 #define PAGELANE_CONFIG_TIMING_H
 
-#include "config/machine.h"
+#include "config/figures.h"
 
 // How long `bytes` occupy the bus, in whole cycles.
 static inline int64_t timing_bus_cycles(const Figures *figures, int64_t bytes) {

@@ -1,16 +1,18 @@
 // Tells the model which loop nest is running. A nest is an outermost loop; code outside the nests
-// of its own function belongs to the nest that called it.
+// of its own function belongs to the nest that called it. The call of a staged nest stands for its
+// loops.
 #include "passes/lower/lowering.h"
 
 #include "passes/ir/flow.h"
+#include "passes/tile/tile.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
 typedef struct Nest {
-  FlowLoop *loop;
+  SourceLocation location;
   Values arrays; // their names, as constants
-  Map listed;
+  Map listed;    // those, and the staged functions that have been searched
 } Nest;
 
 static FlowLoop *outermost_loop(Flow *flow, Block block) {
@@ -49,15 +51,29 @@ static SourceLocation loop_location(Lowering *lowering, FlowLoop *loop) {
   return location;
 }
 
-static void list_arrays(Lowering *lowering, Nest *nest, Block block) {
-  EACH_INSTRUCTION (instruction, block) {
-    Names *names = map_get_text(&lowering->arrays, ir_place(lowering->arena, instruction));
-    for (int i = 0; names && i < names->count; i++) {
-      Value name = lowering_text(lowering, names->items[i]);
-      if (!map_get(&nest->listed, name))
-        VEC_PUSH(lowering->arena, &nest->arrays, name);
-      map_put(lowering->arena, &nest->listed, name, name);
-    }
+static bool is_staged(Lowering *lowering, Value value) {
+  return value && LLVMIsAFunction(value) &&
+         ir_text_attribute(lowering->arena, value, STAGED_ATTRIBUTE);
+}
+
+static bool is_new_to(Lowering *lowering, Nest *nest, Value value) {
+  bool is_new = !map_get(&nest->listed, value);
+  map_put(lowering->arena, &nest->listed, value, value);
+  return is_new;
+}
+
+static void list_arrays(Lowering *lowering, Nest *nest, Value instruction) {
+  Names *names = map_get_text(&lowering->arrays, ir_place(lowering->arena, instruction));
+  for (int i = 0; names && i < names->count; i++) {
+    Value name = lowering_text(lowering, names->items[i]);
+    if (is_new_to(lowering, nest, name))
+      VEC_PUSH(lowering->arena, &nest->arrays, name);
+  }
+  for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
+    Value operand = LLVMGetOperand(instruction, i);
+    if (is_staged(lowering, operand) && is_new_to(lowering, nest, operand))
+      EACH_FUNCTION_INSTRUCTION (inner, operand)
+        list_arrays(lowering, nest, inner);
   }
 }
 
@@ -67,11 +83,10 @@ static Value describe(Lowering *lowering, Nest *nest, Value function) {
   Value null = LLVMConstNull(b->pointer);
   VEC_PUSH(lowering->arena, &nest->arrays, null);
   Value arrays = LLVMConstArray2(b->pointer, nest->arrays.items, nest->arrays.count);
-  SourceLocation location = loop_location(lowering, nest->loop);
-  Value fields[] = {lowering_text(lowering, location.file),
+  Value fields[] = {lowering_text(lowering, nest->location.file),
                     lowering_text(lowering, ir_name(function)),
                     lowering_private_global(lowering, "pagelane.arrays", arrays),
-                    ir_int(b->i64, location.line), null};
+                    ir_int(b->i64, nest->location.line), null};
   Value global = lowering_private_global(
       lowering, "pagelane.nest",
       LLVMConstStructInContext(b->context, fields, COUNT_OF(fields), false));
@@ -82,7 +97,7 @@ static Value describe(Lowering *lowering, Nest *nest, Value function) {
 // Maps each outermost loop to its description.
 static Map describe_nests(Lowering *lowering, Flow *flow, Value function) {
   Map nests = {0}, descriptions = {0};
-  VEC(Nest *) in_order = {0};
+  VEC(FlowLoop *) in_order = {0};
   EACH_BLOCK (block, function) {
     FlowLoop *loop = outermost_loop(flow, block);
     if (!loop)
@@ -90,14 +105,16 @@ static Map describe_nests(Lowering *lowering, Flow *flow, Value function) {
     Nest *nest = map_get(&nests, loop);
     if (!nest) {
       nest = ARENA_NEW(lowering->arena, Nest);
-      nest->loop = loop;
+      nest->location = loop_location(lowering, loop);
       map_put(lowering->arena, &nests, loop, nest);
-      VEC_PUSH(lowering->arena, &in_order, nest);
+      VEC_PUSH(lowering->arena, &in_order, loop);
     }
-    list_arrays(lowering, nest, block);
+    EACH_INSTRUCTION (instruction, block)
+      list_arrays(lowering, nest, instruction);
   }
-  VEC_EACH (nest, &in_order)
-    map_put(lowering->arena, &descriptions, (*nest)->loop, describe(lowering, *nest, function));
+  VEC_EACH (loop, &in_order)
+    map_put(lowering->arena, &descriptions, *loop,
+            describe(lowering, map_get(&nests, *loop), function));
   return descriptions;
 }
 
@@ -122,13 +139,36 @@ static bool is_generated(Value function) {
          LLVMGetNamedMetadataNumOperands(LLVMGetGlobalParent(function), "llvm.dbg.cu");
 }
 
+static Values staged_calls_outside_loops(Lowering *lowering, Flow *flow, Value function) {
+  Values calls = {0};
+  EACH_FUNCTION_INSTRUCTION (call, function)
+    if (LLVMIsACallInst(call) && is_staged(lowering, ir_callee(call)) &&
+        !flow_loop_of(flow, LLVMGetInstructionParent(call)))
+      VEC_PUSH(lowering->arena, &calls, call);
+  return calls;
+}
+
+static void enter(Builder *b, Value nest) {
+  build_call(b, "__pagelane_model_enter", b->void_type, VALUES(nest));
+}
+
+static void enclose_staged_call(Lowering *lowering, Value function, Value call, Value callers) {
+  Nest nest = {.location = ir_location(lowering->arena, call)};
+  list_arrays(lowering, &nest, call);
+  build_before(lowering->b, call);
+  enter(lowering->b, describe(lowering, &nest, function));
+  build_before(lowering->b, LLVMGetNextInstruction(call));
+  enter(lowering->b, callers);
+}
+
 void instrument_nests(Lowering *lowering, Value function) {
-  if (is_generated(function))
+  if (is_generated(function) || is_staged(lowering, function))
     return;
   Builder *b = lowering->b;
   Flow *flow = flow_create(function);
   Map descriptions = describe_nests(lowering, flow, function);
-  if (descriptions.count) {
+  Values staged_calls = staged_calls_outside_loops(lowering, flow, function);
+  if (descriptions.count || staged_calls.count) {
     build_at_start(b, LLVMGetEntryBasicBlock(function));
     Value running = lowering_variable(lowering, "__pagelane_model_nest", b->pointer);
     Value callers = LLVMBuildLoad2(b->llvm, b->pointer, running, "");
@@ -136,9 +176,10 @@ void instrument_nests(Lowering *lowering, Value function) {
       if (changes_nest(lowering, flow, block)) {
         FlowLoop *loop = outermost_loop(flow, block);
         build_at_start(b, block);
-        build_call(b, "__pagelane_model_enter", b->void_type,
-                   VALUES(loop ? map_get(&descriptions, loop) : callers));
+        enter(b, loop ? map_get(&descriptions, loop) : callers);
       }
+    VEC_EACH (call, &staged_calls)
+      enclose_staged_call(lowering, function, *call, callers);
   }
   flow_dispose(flow);
 }

@@ -16,6 +16,9 @@ typedef struct PageCall {
 
 static const PageCall page_calls[] = {
     {"__pagelane_onchip_alloc", 1, "__pagelane_native_alloc", "__pagelane_model_alloc"},
+    {"__pagelane_onchip_try_alloc", 1, "__pagelane_native_alloc", "__pagelane_model_try_alloc"},
+    {"__pagelane_onchip_room", 0, "__pagelane_native_room", "__pagelane_model_room"},
+    {"__pagelane_onchip_holds", 1, "__pagelane_native_holds", "__pagelane_model_holds"},
     {"__pagelane_onchip_free", 1, "__pagelane_native_free", "__pagelane_model_free"},
     {"__pagelane_page_load", 5, "__pagelane_native_load", "__pagelane_model_load"},
     {"__pagelane_page_store", 5, "__pagelane_native_store", "__pagelane_model_store"},

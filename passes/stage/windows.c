@@ -1,6 +1,7 @@
 // Builds the windows of each function that has markers. Each marker becomes a call of
 // runtime/window/, which moves data through the page intrinsics that this module hands to it.
 #include "passes/ir/report.h"
+#include "passes/ir/transfers.h"
 #include "passes/stage/staging.h"
 
 // On a machine without on-chip memory a buffer is of use only while it stays in cache.
@@ -11,47 +12,9 @@ Value build_place(PassContext *context, Value instruction) {
                                "pagelane.place");
 }
 
-// A function that only calls the intrinsic, since pagelane-lower lowers calls and not addresses.
-static Value wrap_intrinsic(PassContext *context, const char *name, Type *parameters, int count) {
-  Builder *b = context->builder;
-  Value wrapper =
-      LLVMAddFunction(b->module, arena_format(context->arena, "pagelane.window.%s", name),
-                      LLVMFunctionType(b->void_type, parameters, count, false));
-  LLVMSetLinkage(wrapper, LLVMInternalLinkage);
-  ir_add_attribute(wrapper, "nounwind", 0);
-  build_at_end(b, LLVMAppendBasicBlockInContext(b->context, wrapper, ""));
-  LLVMSetCurrentDebugLocation2(b->llvm, NULL);
-  Value *arguments = ARENA_ARRAY(context->arena, Value, count);
-  LLVMGetParams(wrapper, arguments);
-  build_call(b, arena_format(context->arena, "__pagelane_%s", name), b->void_type, arguments,
-             count);
-  LLVMBuildRetVoid(b->llvm);
-  return wrapper;
-}
-
-// The module's Transfers.
-static Value transfers_of(PassContext *context) {
-  Builder *b = context->builder;
-  const char *name = "pagelane.window.transfers";
-  Value table = LLVMGetNamedGlobal(b->module, name);
-  if (table)
-    return table;
-  Type transfer[] = {b->pointer, b->pointer, b->size, b->size, b->size};
-  Value entries[] = {wrap_intrinsic(context, "page_load", transfer, COUNT_OF(transfer)),
-                     wrap_intrinsic(context, "page_store", transfer, COUNT_OF(transfer)),
-                     wrap_intrinsic(context, "page_wait", TYPES(b->pointer)),
-                     wrap_intrinsic(context, "onchip_free", TYPES(b->pointer))};
-  Value contents = LLVMConstArray2(b->pointer, entries, COUNT_OF(entries));
-  table = LLVMAddGlobal(b->module, LLVMTypeOf(contents), name);
-  LLVMSetInitializer(table, contents);
-  LLVMSetLinkage(table, LLVMInternalLinkage);
-  LLVMSetGlobalConstant(table, true);
-  return table;
-}
-
 static void build_frame(Staging *staging) {
   Builder *b = staging->context->builder;
-  Value transfers = transfers_of(staging->context);
+  Value transfers = transfers_of(staging->context->arena, b->module);
   Value first = ir_first_in_function(staging->function);
   while (LLVMIsAAllocaInst(first))
     first = LLVMGetNextInstruction(first);

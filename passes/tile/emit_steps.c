@@ -1,5 +1,6 @@
 // Emits the staged function: the check of the arrays, the loops that stay in order, and for each
 // band its kernels and the call of the runtime.
+#include "passes/ir/transfers.h"
 #include "passes/tile/emit.h"
 #include "passes/vectorize/outline.h"
 #include "runtime/tiles/extents.h"
@@ -60,14 +61,26 @@ static Value emit_kernels(Coder *c, const Tiling *tiling, Value *kernels) {
   return coder_end(kernel, caller);
 }
 
-static Value constant_band(Builder *b, const Band *band) {
-  Value bytes = LLVMConstStringInContext2(b->context, (const char *)band, sizeof *band, true);
-  Value global = LLVMAddGlobal(b->module, LLVMTypeOf(bytes), "pagelane.band");
+static Value constant_bytes(Builder *b, const char *name, const void *data, size_t size) {
+  Value bytes = LLVMConstStringInContext2(b->context, data, size, true);
+  Value global = LLVMAddGlobal(b->module, LLVMTypeOf(bytes), name);
   LLVMSetInitializer(global, bytes);
   LLVMSetLinkage(global, LLVMPrivateLinkage);
   LLVMSetGlobalConstant(global, true);
-  LLVMSetAlignment(global, _Alignof(Band));
+  LLVMSetAlignment(global, sizeof(int64_t));
   return global;
+}
+
+static void call_driver(Coder *c, Value call) {
+  Builder *b = c->b;
+  const Figures *figures = c->plan->target.figures;
+  if (c->plan->target.has_chip)
+    build_call(b, "__pagelane_band_run_on_chip", b->void_type,
+               VALUES(call, transfers_of(c->arena, b->module),
+                      constant_bytes(b, "pagelane.figures", figures, sizeof *figures)));
+  else
+    build_call(b, "__pagelane_band_run_in_cache", b->void_type,
+               VALUES(call, ir_int(b->size, figures->cache.size)));
 }
 
 static void emit_band(Coder *c, const Tiling *tiling) {
@@ -76,12 +89,13 @@ static void emit_band(Coder *c, const Tiling *tiling) {
   Value values = build_words(b, tiling->values.count), call = build_words(b, WORDS_OF(BandCall));
   for (int slot = 0; slot < tiling->values.count; slot++)
     build_store_word(b, values, slot, emit_quantity(c, tiling->values.items[slot]));
-  build_store_word(b, call, WORD_AT(BandCall, band), constant_band(b, &tiling->band));
+  build_store_word(b, call, WORD_AT(BandCall, band),
+                   constant_bytes(b, "pagelane.band", &tiling->band, sizeof tiling->band));
   build_store_word(b, call, WORD_AT(BandCall, values), values);
   for (KernelKind kind = 0; kind < KERNEL_KINDS; kind++)
     build_store_word(b, call, WORD_AT(BandCall, kernels) + (int)kind, kernels[kind]);
   build_store_word(b, call, WORD_AT(BandCall, captures), captures);
-  build_call(b, "__pagelane_band_run", b->void_type, VALUES(call));
+  call_driver(c, call);
 }
 
 static void emit_lone_statement(Coder *c, const Statement *statement) {

@@ -37,6 +37,9 @@ void __pagelane_model_fill(void *to, size_t size, const char *where);
 
 // The page intrinsics.
 void *__pagelane_model_alloc(size_t bytes, const char *where);
+void *__pagelane_model_try_alloc(size_t bytes, const char *where);
+size_t __pagelane_model_room(const char *where);
+size_t __pagelane_model_holds(const void *address, const char *where);
 void __pagelane_model_free(void *onchip, const char *where);
 void __pagelane_model_load(void *onchip, const void *memory, size_t size, size_t block,
                            size_t stride, const char *where);

@@ -75,17 +75,25 @@ static void *insert_buffer(size_t index, char *start, size_t bytes) {
   return start;
 }
 
+// The free bytes before a buffer, or after the last, lie between these offsets.
+static size_t gap_start(size_t index) {
+  return index ? pagelane_chip.buffers[index - 1].end - pagelane_chip.start : 0;
+}
+
+static size_t gap_end(size_t index) {
+  const Chip *chip = &pagelane_chip;
+  return index < chip->buffer_count ? (size_t)(chip->buffers[index].start - chip->start)
+                                    : chip_bytes();
+}
+
 static void *allocate(size_t bytes, bool fewest_pages) {
   const Chip *chip = &pagelane_chip;
   bytes = MAX(bytes, 1);
   if (bytes > chip_bytes())
     return NULL;
   for (size_t i = 0; i <= chip->buffer_count; i++) {
-    size_t gap = i ? chip->buffers[i - 1].end - chip->start : 0;
-    size_t gap_end =
-        i < chip->buffer_count ? (size_t)(chip->buffers[i].start - chip->start) : chip_bytes();
-    size_t offset = align_buffer(gap, bytes, fewest_pages);
-    if (offset + bytes <= gap_end)
+    size_t offset = align_buffer(gap_start(i), bytes, fewest_pages);
+    if (offset + bytes <= gap_end(i))
       return insert_buffer(i, chip->start + offset, bytes);
   }
   return NULL;
@@ -103,6 +111,26 @@ void *__pagelane_model_alloc(size_t bytes, const char *where) {
     pagelane_warn(where, DOES_NOT_FIT "; the data stays in main memory", bytes,
                   pagelane_model.machine.name, chip_bytes(), pagelane_model.onchip_used);
   return buffer;
+}
+
+void *__pagelane_model_try_alloc(size_t bytes, const char *where) {
+  (void)where;
+  return allocate(bytes, false);
+}
+
+size_t __pagelane_model_room(const char *where) {
+  (void)where;
+  size_t room = 0;
+  for (size_t i = 0; i <= pagelane_chip.buffer_count; i++) {
+    size_t start = roundup(gap_start(i), MOST_ALIGNMENT);
+    room = start < gap_end(i) ? MAX(room, gap_end(i) - start) : room;
+  }
+  return room;
+}
+
+size_t __pagelane_model_holds(const void *address, const char *where) {
+  (void)where;
+  return chip_holds(address);
 }
 
 void *__pagelane_model_scm_alloc(size_t bytes, const char *where) {

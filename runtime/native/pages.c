@@ -24,6 +24,13 @@ void __pagelane_native_free(void *onchip) {
     free(((void **)onchip)[-1]);
 }
 
+size_t __pagelane_native_room(void) { return SIZE_MAX; }
+
+size_t __pagelane_native_holds(const void *address) {
+  (void)address;
+  return 0;
+}
+
 static inline __attribute__((always_inline)) void
 copy_each(char *to, size_t to_gap, const char *from, size_t from_gap, size_t size, size_t block) {
   for (; size > block; size -= block) {

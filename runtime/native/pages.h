@@ -7,6 +7,8 @@
 
 void *__pagelane_native_alloc(size_t bytes);
 void __pagelane_native_free(void *onchip);
+size_t __pagelane_native_room(void);
+size_t __pagelane_native_holds(const void *address);
 
 // The last block may be short. A `block` of 0 means one block of `size` bytes.
 void __pagelane_native_load(void *onchip, const void *memory, size_t size, size_t block,

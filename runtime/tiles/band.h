@@ -65,7 +65,7 @@ typedef struct Part {
   bool is_written;
 
   // The rest matters only to a part that some kernel views.
-  int16_t unit; // the dimension in which a view's pitch must be element_bytes
+  int16_t unit; // the dimension in which a view's pitch must be element_bytes; on chip, the last
   // Unless the part has tables, the array's own memory is known to exist only from the address
   // values[lowest] to the element at values[highest]; the corners of a box may lie outside that.
   // Both slots are -1 if the whole box from `first` to `last` exists.

@@ -4,6 +4,7 @@
 #include "runtime/tiles/cut.h"
 #include "runtime/tiles/drivers.h"
 #include "runtime/tiles/memory.h"
+#include "runtime/tiles/overheads.h"
 #include "runtime/tiles/pack.h"
 #include "runtime/tiles/walk.h"
 
@@ -38,6 +39,7 @@ static Word second_level_bytes(void) {
 
 static void provide(Driver *d, int index, const Points *box) {
   const Part *part = &d->call->band->parts[index];
+  charge_operations(OVERHEAD_ALIAS);
   Elements needed, *contents = &d->contents[index];
   if (!part_elements(d->call, part, box, &needed) ||
       (d->filled >> index & 1 && elements_contain(contents, &needed, part->rank)))
@@ -108,6 +110,7 @@ static bool try_run(const BandCall *call, Word cache_bytes) {
   Driver d;
   d.call = call;
   pagelane_plan_for_cache(&d.plan, call->band, call->values, cache_bytes);
+  charge_operations(OVERHEAD_RUN + (Word)OVERHEAD_PART * call->band->part_count);
   char *memory = d.plan.bytes <= STACK_BYTES ? nearby : aligned_alloc(CACHE_LINE, d.plan.bytes);
   if (!memory)
     return false;
@@ -124,5 +127,3 @@ void __pagelane_band_run_in_cache(const BandCall *call, Word cache_bytes) {
   (void)fputs("pagelane: out of memory for the buffers of a staged nest\n", stderr);
   abort();
 }
-
-void __pagelane_band_run(const BandCall *call) { __pagelane_band_run_in_cache(call, 0); }

@@ -124,8 +124,7 @@ void pagelane_plan_for_cache(CachePlan *plan, const Band *band, const Word *valu
     plan->buffered |= (uint32_t)needs_buffer(&band->parts[part], values) << part;
   for (int index = 0; index < band->depth; index++) {
     const Axis *axis = &band->axes[index];
-    Word limit = axis->size ? axis->size : axis->most ? axis->most : INTPTR_MAX;
-    plan->grid.sizes[index] = word_min(axis_length(axis, values), limit);
+    plan->grid.sizes[index] = axis_largest_size(axis, values);
     plan->grid.anchors[index] = values[axis->first];
   }
   while (shrink(&p, cache_bytes)) {

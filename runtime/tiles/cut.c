@@ -1,6 +1,8 @@
 #include "runtime/tiles/cut.h"
 
+#include "runtime/model/charge.h"
 #include "runtime/tiles/geometry.h"
+#include "runtime/tiles/overheads.h"
 
 typedef enum Verdict { VERDICT_REGULAR, VERDICT_CUT, VERDICT_GENERAL } Verdict;
 
@@ -11,6 +13,7 @@ typedef struct Cut {
 } Cut;
 
 static Interval range_in(const BandCall *call, const Constraint *constraint, const Points *box) {
+  charge_operations(OVERHEAD_BOUND);
   return constraint_range(call, constraint, call->band->depth, box->first, box->last);
 }
 
@@ -99,24 +102,25 @@ static Cut judge(const BandCall *call, const Points *box) {
   return cut;
 }
 
-int pagelane_cut_tile(const BandCall *call, const Points *tile, BoxRunner *run, void *driver) {
+void pagelane_cut_tile(const BandCall *call, const Points *tile, BoxRunner *run, void *driver) {
   if (!call->band->has_regular) {
     run(driver, KERNEL_GENERAL, tile);
-    return 0;
+    return;
   }
   Points box = *tile;
-  for (int looks = 1;; looks++) {
+  for (;;) {
+    charge_operations(OVERHEAD_BOX);
     drop_absent_domains(call, &box);
     if (!box.domains)
-      return looks;
+      return;
     Cut cut = judge(call, &box);
     if (cut.verdict != VERDICT_CUT) {
       run(driver, cut.verdict == VERDICT_REGULAR ? KERNEL_REGULAR : KERNEL_GENERAL, &box);
-      return looks;
+      return;
     }
     Points lower = box;
     lower.last[cut.axis] = cut.upper_first - 1;
     box.first[cut.axis] = cut.upper_first;
-    looks += pagelane_cut_tile(call, &lower, run, driver);
+    pagelane_cut_tile(call, &lower, run, driver);
   }
 }

@@ -6,7 +6,7 @@
 
 typedef void BoxRunner(void *driver, KernelKind kind, const Points *box);
 
-// Calls `run` for each box, in an order that keeps the dependences. Gives how many it looked at.
-int pagelane_cut_tile(const BandCall *call, const Points *tile, BoxRunner *run, void *driver);
+// Calls `run` for each box, in an order that keeps the dependences.
+void pagelane_cut_tile(const BandCall *call, const Points *tile, BoxRunner *run, void *driver);
 
 #endif

@@ -2,6 +2,9 @@
 // these are apart already. Otherwise the spans are sorted, by merging the runs that are in order.
 #include "runtime/tiles/extents.h"
 
+#include "runtime/model/charge.h"
+#include "runtime/tiles/overheads.h"
+
 #include <stddef.h>
 
 #if __STDC_HOSTED__
@@ -62,6 +65,7 @@ static bool add_span(Layer *layer, const char *pointer) {
   if (layer->spans)
     layer->spans[layer->count] = span;
   layer->count++;
+  charge_operations(OVERHEAD_SPAN);
   return true;
 }
 
@@ -69,9 +73,12 @@ static bool follow(Layer *layer, const char *pointer, Word level) {
   if (level == layer->level)
     return add_span(layer, pointer);
   const Extent *extent = layer->extent;
-  for (Word i = extent->dimensions[level].first; i <= extent->dimensions[level].last; i++)
-    if (!follow(layer, *(char *const *)(pointer + i * extent->dimensions[level].pitch), level + 1))
+  for (Word i = extent->dimensions[level].first; i <= extent->dimensions[level].last; i++) {
+    char *const *entry = (char *const *)(pointer + i * extent->dimensions[level].pitch);
+    charge_read(entry, sizeof *entry);
+    if (!follow(layer, *entry, level + 1))
       return false;
+  }
   return true;
 }
 
@@ -128,6 +135,7 @@ static void merge_runs(Span *to, const Span *from, Word count) {
 static bool are_apart(Span *spans, Word count) {
   for (Span *spare = spans + count; run_end(spans, 0, count) < count;) {
     Span *merged = spare;
+    charge_operations(OVERHEAD_SPAN * count);
     merge_runs(merged, spans, count);
     spare = spans;
     spans = merged;

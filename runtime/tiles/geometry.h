@@ -129,6 +129,18 @@ static inline bool elements_contain(const Elements *outer, const Elements *inner
   return true;
 }
 
+static inline bool elements_equal(const Elements *a, const Elements *b, int rank) {
+  return elements_contain(a, b, rank) && elements_contain(b, a, rank);
+}
+
+// A bit for each other part that has a dependence with this one.
+static inline uint32_t band_rivals(const Band *band, int part) {
+  uint32_t rivals = band->clashes[part];
+  for (int other = 0; other < band->part_count; other++)
+    rivals |= (band->clashes[other] >> part & 1) << other;
+  return rivals & ~(1U << part);
+}
+
 // Steps `at` through the dimensions of `elements` that have a bit; false after the last.
 static inline bool elements_step(const Elements *elements, uint32_t dimensions, Word *at) {
   while (dimensions) {

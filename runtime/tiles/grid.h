@@ -15,6 +15,11 @@ static inline Word axis_length(const Axis *axis, const Word *values) {
   return values[axis->last] - values[axis->first] + 1;
 }
 
+static inline Word axis_largest_size(const Axis *axis, const Word *values) {
+  Word limit = axis->size ? axis->size : axis->most;
+  return limit ? word_min(axis_length(axis, values), limit) : axis_length(axis, values);
+}
+
 // How many loops, from the outermost, decide which elements the part's buffer holds. A scratch part
 // has nowhere else to keep its elements, so it holds all that a later tile comes back to.
 static inline int grid_part_level(const Grid *grid, const Part *part, uint32_t moving_axes) {

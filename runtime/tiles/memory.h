@@ -2,6 +2,7 @@
 #ifndef PAGELANE_RUNTIME_TILES_MEMORY_H
 #define PAGELANE_RUNTIME_TILES_MEMORY_H
 
+#include "runtime/model/charge.h"
 #include "runtime/tiles/geometry.h"
 
 static inline Word part_pitch(const Word *values, const Part *part, int dimension) {
@@ -12,8 +13,10 @@ static inline char *part_address(const Word *values, const Part *part, const Wor
   uintptr_t address = values[part->base];
   for (int i = 0; i < part->rank; i++) {
     address += (uintptr_t)at[i] * part_pitch(values, part, i);
-    if (i < part->tables)
+    if (i < part->tables) {
+      charge_read((const void *)address, sizeof address);
       address = *(const uintptr_t *)address;
+    }
   }
   return (char *)address;
 }

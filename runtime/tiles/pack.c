@@ -1,6 +1,7 @@
 #include "runtime/tiles/pack.h"
 
 #include "runtime/tiles/memory.h"
+#include "runtime/tiles/overheads.h"
 
 static inline __attribute__((always_inline)) void
 copy_each(char *to, Word to_pitch, const char *from, Word from_pitch, Word count, Word bytes) {
@@ -10,6 +11,9 @@ copy_each(char *to, Word to_pitch, const char *from, Word from_pitch, Word count
 
 static void copy_row(char *to, Word to_pitch, const char *from, Word from_pitch, Word count,
                      Word bytes) {
+  charge_operations(OVERHEAD_ROW + OVERHEAD_TRANSFER);
+  for (Word i = 0; charges_count() && i < count; i++)
+    charge_copy(to + i * to_pitch, from + i * from_pitch, bytes);
   if (to_pitch == bytes && from_pitch == bytes)
     __builtin_memcpy(to, from, count * bytes);
   else if (bytes == 8)

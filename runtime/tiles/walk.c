@@ -1,6 +1,10 @@
 #include "runtime/tiles/walk.h"
 
+#include "runtime/model/charge.h"
+#include "runtime/tiles/overheads.h"
+
 static bool narrow_to_domain(const BandCall *call, const Domain *domain, Points *box) {
+  charge_operations((Word)OVERHEAD_BOUND * domain->bounds.count);
   EACH_CONSTRAINT (bound, call->band, domain->bounds)
     if (!constraint_narrow(call, bound, call->band->depth, box->first, box->last))
       return false;
@@ -84,6 +88,7 @@ bool pagelane_walk_start(TileWalk *walk, const BandCall *call, const Grid *grid)
 }
 
 bool pagelane_walk_advance(TileWalk *walk) {
+  charge_operations(OVERHEAD_TILE);
   walk->kept = walk->grid->levels;
   return find_tile(walk, walk->grid->levels - 1);
 }

@@ -9,17 +9,10 @@
 #ifndef PAGELANE_RUNTIME_WINDOW_WINDOW_H
 #define PAGELANE_RUNTIME_WINDOW_WINDOW_H
 
+#include "runtime/native/transfers.h"
 #include "runtime/window/box.h"
 
 #include <stddef.h>
-
-// The page intrinsics, as the program's own module has them lowered.
-typedef struct Transfers {
-  void (*load)(void *onchip, const void *memory, size_t size, size_t block, size_t stride);
-  void (*store)(void *memory, const void *onchip, size_t size, size_t block, size_t stride);
-  void (*wait)(const void *onchip);
-  void (*free)(void *onchip);
-} Transfers;
 
 // The operands of `begin`; see passes/stage/markers.h.
 typedef struct Shape {

@@ -1,0 +1,220 @@
+// Runs a band on a machine with on-chip memory. The walk keeps one tile ahead of the kernel, so
+// that the next tile's loads and the last one's stores go on while this one runs.
+#include "runtime/tiles/alias.h"
+#include "runtime/tiles/drivers.h"
+#include "runtime/tiles/memory.h"
+#include "runtime/tiles/overheads.h"
+#include "runtime/tiles/walk.h"
+
+typedef struct Driver {
+  Stage stage;
+  ChipPlan plan;
+  TileWalk walk;
+  uint32_t changing; // the parts that want other elements for the walk's tile
+} Driver;
+
+// Whether no earlier tile had the same elements of a fresh part.
+static bool is_first_visit(const Driver *d, const Part *part, int level) {
+  uint32_t moving = part_axes(part, d->stage.call->band->depth);
+  for (int i = 0; i < level; i++) {
+    int axis = d->plan.grid.order[i];
+    if (!(moving >> axis & 1) && d->walk.boxes[level].first[axis] > d->walk.boxes[0].first[axis])
+      return false;
+  }
+  return true;
+}
+
+static bool holds_wanted(const Ring *ring) {
+  return ring->holds && elements_equal(&ring->current->elements, &ring->wanted, ring->part->rank);
+}
+
+static bool wants_change(Driver *d, int index) {
+  Ring *ring = &d->stage.rings[index];
+  const Part *part = ring->part;
+  int level = d->plan.lodgings[index].level;
+  if (level < d->walk.kept && (ring->holds || !ring->rivals))
+    return false;
+  charge_operations(OVERHEAD_CHANGE);
+  if (!part_elements(ring->call, part, &d->walk.boxes[level], &ring->wanted) || holds_wanted(ring))
+    return false;
+  ring->needs_load = !part->is_scratch && !(part->is_fresh && is_first_visit(d, part, level));
+  return true;
+}
+
+static void look_ahead(Driver *d, uint32_t parts) {
+  EACH_BIT (part, parts)
+    d->changing |= (uint32_t)wants_change(d, (int)part) << part;
+}
+
+// What the part will have on chip for the coming tile, or NULL.
+static const Elements *coming_elements(const Driver *d, int part) {
+  const Ring *ring = &d->stage.rings[part];
+  return d->changing >> part & 1 ? &ring->wanted : ring->holds ? &ring->current->elements : NULL;
+}
+
+// The written rival's coming elements, if they include some of `elements`.
+static const Elements *coming_rival(const Driver *d, int part, const Elements *elements) {
+  EACH_BIT (rival, d->stage.rings[part].rivals) {
+    const Part *written = d->stage.rings[rival].part;
+    const Elements *coming = written->is_written ? coming_elements(d, (int)rival) : NULL;
+    if (coming && elements_meet(coming, elements, written->rank))
+      return coming;
+  }
+  return NULL;
+}
+
+// Two buffers cannot both be the true copy of an element. Gives the parts that must do without.
+static uint32_t settle_written_rivals(Driver *d) {
+  uint32_t withdrawn = 0;
+  EACH_BIT (part, d->stage.contested) {
+    const Elements *coming = coming_elements(d, (int)part);
+    if (d->stage.rings[part].part->is_written && coming && coming_rival(d, (int)part, coming)) {
+      withdrawn |= pagelane_stage_withdraw(&d->stage, (int)part);
+      d->changing &= ~withdrawn;
+    }
+  }
+  return withdrawn;
+}
+
+// A part that can view a rival's buffer loads nothing.
+static void spare_aliases(Driver *d, bool is_final) {
+  EACH_BIT (part, d->changing & d->stage.contested) {
+    Ring *ring = &d->stage.rings[part];
+    const Elements *rival =
+        ring->part->is_written ? NULL : coming_rival(d, (int)part, &ring->wanted);
+    if (!rival || !elements_contain(rival, &ring->wanted, ring->part->rank))
+      continue;
+    d->changing ^= 1U << part;
+    if (is_final)
+      pagelane_ring_drop(ring);
+  }
+}
+
+// Rivals affect each other, so what they want is asked again just before the tile.
+static void retire_contested(Driver *d) {
+  Stage *stage = &d->stage;
+  look_ahead(d, stage->contested & ~d->changing);
+  uint32_t withdrawn = settle_written_rivals(d);
+  EACH_BIT (part, d->changing & stage->contested)
+    if (stage->rings[part].part->is_written)
+      pagelane_ring_retire(&stage->rings[part]);
+  look_ahead(d, stage->contested & ~d->changing & ~withdrawn);
+  spare_aliases(d, true);
+  EACH_BIT (part, d->changing & stage->contested)
+    if (!stage->rings[part].part->is_written)
+      pagelane_ring_retire(&stage->rings[part]);
+}
+
+// Gives the parts that changed.
+static uint32_t change_parts(Driver *d) {
+  Stage *stage = &d->stage;
+  if (stage->contested)
+    retire_contested(d);
+  uint32_t changed = d->changing;
+  EACH_BIT (part, changed & ~stage->contested)
+    pagelane_ring_retire(&stage->rings[part]);
+  EACH_BIT (part, changed) {
+    pagelane_ring_turn(&stage->rings[part]);
+    stage->views[part] = stage->rings[part].current->view;
+  }
+  d->changing = 0;
+  return changed;
+}
+
+static void prefetch(Driver *d) {
+  look_ahead(d, d->stage.buffered);
+  spare_aliases(d, false);
+  EACH_BIT (part, d->changing)
+    pagelane_ring_prefetch(&d->stage.rings[part]);
+}
+
+static void run_tiles(Driver *d) {
+  Stage *stage = &d->stage;
+  bool more = pagelane_walk_start(&d->walk, stage->call, &d->plan.grid);
+  d->changing = 0;
+  if (more)
+    look_ahead(d, stage->buffered);
+  while (more) {
+    const Points tile = *walk_tile(&d->walk);
+    uint32_t changed = change_parts(d);
+    if ((more = pagelane_walk_advance(&d->walk)))
+      prefetch(d);
+    EACH_BIT (part, changed)
+      pagelane_ring_wait(&stage->rings[part], stage->rings[part].current);
+    pagelane_stage_run(stage, &tile);
+  }
+  EACH_BIT (part, stage->buffered)
+    pagelane_ring_drop(&stage->rings[part]);
+}
+
+static bool lodge(Driver *d, int index, const Transfers *transfers) {
+  Stage *stage = &d->stage;
+  const Band *band = stage->call->band;
+  const Lodging *lodging = &d->plan.lodgings[index];
+  Ring *ring = &stage->rings[index];
+  if (lodging->home == HOME_ARRAY) {
+    view_show_array(&stage->views[index], stage->call->values, &band->parts[index]);
+    return true;
+  }
+  stage->views[index] = (View){0};
+  ring->call = stage->call;
+  ring->part = &band->parts[index];
+  ring->transfers = lodging->home == HOME_CHIP ? transfers : &pagelane_spill_transfers;
+  ring->all = stage->rings;
+  ring->rivals = band_rivals(band, index);
+  stage->buffered |= 1U << index;
+  stage->contested |= (uint32_t)(ring->rivals != 0) << index;
+  return pagelane_ring_open(ring, lodging);
+}
+
+static bool try_run(const BandCall *call, const Transfers *transfers, const Figures *figures,
+                    ChipState chip) {
+  const Band *band = call->band;
+  Ring rings[band->part_count + 1];
+  View views[band->part_count + 1];
+  Driver d;
+  d.stage = (Stage){.call = call, .rings = rings, .views = views};
+  pagelane_plan_for_chip(&d.plan, band, call->values, figures, chip);
+  charge_operations(OVERHEAD_RUN + (Word)OVERHEAD_PART * band->part_count + d.plan.operations);
+  bool is_lodged = true;
+  for (int part = 0; part < band->part_count; part++)
+    is_lodged &= lodge(&d, part, transfers);
+  if (is_lodged)
+    run_tiles(&d);
+  EACH_BIT (part, d.stage.buffered)
+    pagelane_ring_close(&rings[part]);
+  return is_lodged;
+}
+
+// Whether the program has put some of the part on chip by hand.
+static bool is_resident(const BandCall *call, const Part *part, const Transfers *transfers) {
+  const Word *values = call->values;
+  if (part->is_scratch || part->lowest >= 0)
+    return !part->is_scratch && transfers->holds((const void *)values[part->lowest]);
+  Elements all = {0};
+  for (int i = 0; i < part->rank; i++) {
+    all.first[i] = values[part->subscripts[i].first];
+    all.last[i] = values[part->subscripts[i].last];
+    if (all.first[i] > all.last[i])
+      return false;
+  }
+  Elements at = all;
+  do {
+    charge_operations(OVERHEAD_ROW);
+    if (transfers->holds(part_address(values, part, at.first)))
+      return true;
+  } while (elements_step(&all, (1U << part->tables) - 1, at.first));
+  return false;
+}
+
+// Another thread may take the room first.
+void __pagelane_band_run_on_chip(const BandCall *call, const Transfers *transfers,
+                                 const Figures *figures) {
+  size_t room = transfers->room(), size = figures->onchip.size;
+  ChipState chip = {(Word)(room < size ? room : size), 0};
+  for (int part = 0; room < size && part < call->band->part_count; part++)
+    chip.resident |= (uint32_t)is_resident(call, &call->band->parts[part], transfers) << part;
+  if (!try_run(call, transfers, figures, chip) &&
+      !try_run(call, transfers, figures, (ChipState){0}))
+    __builtin_trap();
+}
