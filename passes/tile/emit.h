@@ -14,10 +14,15 @@ typedef struct Instance {
   int copy;
 } Instance;
 
+typedef struct Element {
+  Value subscripts[NEST_MAX_DEPTH];
+  int copy;
+} Element;
+
 // An element that stays in a register throughout a loop, for each copy of the body.
 typedef struct Held {
   const Access *access;
-  Instance instances[MAX_COPIES];
+  Element elements[MAX_COPIES];
   Value slots[MAX_COPIES];
   Value changed[MAX_COPIES]; // flags; NULL if it is written whenever it is read
   Value is_used;             // the loop touches it
@@ -86,7 +91,8 @@ void coder_name(Coder *c, isl_id *name, Value value);
 
 // emit_statements.c
 Instance instance_of_call(Coder *c, isl_ast_expr *call, int copy);
-Value emit_address(Coder *c, const Access *access, const Instance *instance);
+Element emit_element(Coder *c, const Access *access, const Instance *instance);
+Value emit_address(Coder *c, const Access *access, const Element *element);
 Value emit_load(Coder *c, const Access *access, Value address);
 void emit_store(Coder *c, const Access *access, Value address, Value value);
 Value cell_of(Coder *c, const Array *variable);

@@ -131,14 +131,26 @@ static bool survey(const Holder *h, const Access *access, Held *held, bool *is_a
   return true;
 }
 
-static bool uses_cell(const Holder *h, const Occurrence *occurrence, const Access *access) {
+// A call's arguments are right only where it is reached: under `if (i == 4)`, isl writes 4 for i.
+static void include_occurrence(Coder *c, Held *held, const Occurrence *occurrence) {
+  const Access *own = NULL;
   VEC_EACH (other, &occurrence->placement->statement->accesses)
-    if (is_same_cell(h->c->tiling, *other, access))
-      return true;
-  return false;
+    own = is_same_cell(c->tiling, *other, held->access) ? *other : own;
+  if (!own)
+    return;
+  Value reached = emit_reached(c, occurrence);
+  for (int copy = 0; copy < c->copies; copy++) {
+    Instance instance = instance_of_call(c, occurrence->call, copy);
+    Element element = emit_element(c, own, &instance);
+    for (int i = 0; held->is_used && i < own->array->rank; i++)
+      element.subscripts[i] =
+          build_select(c->b, reached, element.subscripts[i], held->elements[copy].subscripts[i]);
+    held->elements[copy] = element;
+  }
+  held->is_used = held->is_used ? build_or(c->b, held->is_used, reached) : reached;
 }
 
-static void load_copies(Coder *c, Held *held, const Occurrence *occurrence, bool has_flags) {
+static void load_copies(Coder *c, Held *held, bool has_flags) {
   Builder *b = c->b;
   const Access *access = held->access;
   int jam = c->piece->shape.jam;
@@ -151,27 +163,24 @@ static void load_copies(Coder *c, Held *held, const Occurrence *occurrence, bool
       LLVMBuildStore(b->llvm, ir_int(b->i1, 0), held->changed[copy]);
     if (is_own)
       LLVMBuildStore(b->llvm, LLVMGetUndef(access->type), held->slots[copy]);
-    held->instances[copy] = instance_of_call(c, occurrence->call, copy);
   }
   Block after = begin_if(b, held->is_used);
   for (int copy = 0; copy < held->copies; copy++)
-    LLVMBuildStore(b->llvm, emit_load(c, access, emit_address(c, access, &held->instances[copy])),
+    LLVMBuildStore(b->llvm, emit_load(c, access, emit_address(c, access, &held->elements[copy])),
                    held->slots[copy]);
   end_if(b, after);
 }
 
-static void hold(const Holder *h, const Occurrence *occurrence, const Access *access) {
+static void hold(const Holder *h, const Access *access) {
   Coder *c = h->c;
   Held held = {.access = access};
   bool is_always_written;
   if (use_of(c->tiling, access)->part->is_local || held_for(c, access) ||
       !survey(h, access, &held, &is_always_written) || has_alias(h, access))
     return;
-  held.is_used = ir_int(c->b->i1, 0);
-  VEC_EACH (other, &h->occurrences)
-    if (uses_cell(h, other, access))
-      held.is_used = build_or(c->b, held.is_used, emit_reached(c, other));
-  load_copies(c, &held, occurrence, held.is_written && !is_always_written);
+  VEC_EACH (occurrence, &h->occurrences)
+    include_occurrence(c, &held, occurrence);
+  load_copies(c, &held, held.is_written && !is_always_written);
   VEC_PUSH(c->arena, &c->held, ARENA_NEW(c->arena, Held));
   *VEC_LAST(&c->held) = held;
 }
@@ -190,7 +199,7 @@ int hold_registers(Coder *c, isl_ast_node *node, int depth) {
     coder_name(c, c->plan->names.iterators[below], ir_int(c->b->i64, 0));
   VEC_EACH (occurrence, &h.occurrences)
     VEC_EACH (access, &occurrence->placement->statement->accesses)
-      hold(&h, occurrence, *access);
+      hold(&h, *access);
   return mark;
 }
 
@@ -202,7 +211,7 @@ void release_registers(Coder *c, int mark) {
     for (int copy = 0; held->is_written && copy < held->copies; copy++) {
       Value flag = held->changed[copy];
       Block unchanged = begin_if(b, flag ? LLVMBuildLoad2(b->llvm, b->i1, flag, "") : NULL);
-      emit_store(c, held->access, emit_address(c, held->access, &held->instances[copy]),
+      emit_store(c, held->access, emit_address(c, held->access, &held->elements[copy]),
                  LLVMBuildLoad2(b->llvm, held->access->type, held->slots[copy], ""));
       end_if(b, unchanged);
     }

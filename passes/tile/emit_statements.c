@@ -54,28 +54,34 @@ static Value step_along(Builder *b, Value address, Value subscript, Value pitch)
 }
 
 static Value address_in_view(Coder *c, const PartPlan *part, const Access *access,
-                             const Instance *instance) {
+                             const Element *element) {
   const KernelView *view = &c->views[part->index];
   Value address = view->origin;
   for (int i = part->skipped; i < access->array->rank; i++)
     if (i != part->unit)
-      address = step_along(c->b, address, emit_poly(c, access->subscripts[i], instance),
-                           view->pitches[i - part->skipped]);
-  return step_along(c->b, address, emit_poly(c, access->subscripts[part->unit], instance),
+      address = step_along(c->b, address, element->subscripts[i], view->pitches[i - part->skipped]);
+  return step_along(c->b, address, element->subscripts[part->unit],
                     ir_int(c->b->i64, access->array->element_bytes));
 }
 
-Value emit_address(Coder *c, const Access *access, const Instance *instance) {
+Element emit_element(Coder *c, const Access *access, const Instance *instance) {
+  Element element = {.copy = instance->copy};
+  for (int i = 0; i < access->array->rank; i++)
+    element.subscripts[i] = emit_poly(c, access->subscripts[i], instance);
+  return element;
+}
+
+Value emit_address(Coder *c, const Access *access, const Element *element) {
   const Array *array = access->array;
   const PartPlan *part = c->tiling ? use_of(c->tiling, access)->part : NULL;
   if (part && part->index >= 0 && c->tiling->band.viewed[c->kind] >> part->index & 1)
-    return address_in_view(c, part, access, instance);
+    return address_in_view(c, part, access, element);
   if (array_is_variable(array))
-    return part && part->is_local ? local_of(c, array, instance->copy) : cell_of(c, array);
+    return part && part->is_local ? local_of(c, array, element->copy) : cell_of(c, array);
   Value address = emit_invariant(c, array->base);
   for (int i = 0; i < array->rank; i++) {
-    address = step_along(c->b, address, emit_poly(c, access->subscripts[i], instance),
-                         emit_poly(c, array->pitches[i], NULL));
+    address =
+        step_along(c->b, address, element->subscripts[i], emit_poly(c, array->pitches[i], NULL));
     if (i >= array->tables)
       continue;
     // The run-time check has made sure that the nest writes to no table.
@@ -98,7 +104,10 @@ void emit_store(Coder *c, const Access *access, Value address, Value value) {
 
 static Value place_of(Coder *c, const Access *access, const Instance *instance) {
   const Held *held = held_for(c, access);
-  return held ? held->slots[instance->copy] : emit_address(c, access, instance);
+  if (held)
+    return held->slots[instance->copy];
+  Element element = emit_element(c, access, instance);
+  return emit_address(c, access, &element);
 }
 
 static Value evaluate(Evaluation *e, const Term *term);
