@@ -16,6 +16,7 @@
 #include <unistd.h>
 
 enum { PAGE = 4096, REGION = 16 << 20, CASES = 12, MAX_ITERATIONS = 1 << 20, MAX_ROWS = 4096 };
+enum { SPACING = 1 << 29 }; // a stray subscript must not reach another array
 enum { UNTOUCHED, READ, WRITTEN };
 typedef enum RowOrder { ROWS_RISE, ROWS_FALL, ROWS_PAIR } RowOrder;
 
@@ -252,7 +253,7 @@ int main(int count, char **words) {
   tally = reserve(sizeof *tally, MAP_SHARED);
   Arguments *arguments = reserve(sizeof *arguments, MAP_SHARED);
   for (Region *region = regions; region < regions + MAX_ARRAYS; region++)
-    *region = (Region){reserve(REGION, MAP_PRIVATE), reserve(REGION, MAP_PRIVATE),
+    *region = (Region){reserve(SPACING, MAP_PRIVATE), reserve(REGION, MAP_PRIVATE),
                        reserve(REGION, MAP_PRIVATE)};
   setbuf(stdout, NULL);
   int failures = 0, number = 0;
