@@ -10,7 +10,8 @@ typedef struct Driver {
   Stage stage;
   ChipPlan plan;
   TileWalk walk;
-  uint32_t changing; // the parts that want other elements for the walk's tile
+  uint32_t changing;  // the parts that want other elements for the walk's tile
+  uint32_t withdrawn; // those that the running tile changes in their array, too late for a prefetch
 } Driver;
 
 // Whether no earlier tile had the same elements of a fresh part.
@@ -94,11 +95,11 @@ static void spare_aliases(Driver *d, bool is_final) {
 static void retire_contested(Driver *d) {
   Stage *stage = &d->stage;
   look_ahead(d, stage->contested & ~d->changing);
-  uint32_t withdrawn = settle_written_rivals(d);
+  d->withdrawn = settle_written_rivals(d);
   EACH_BIT (part, d->changing & stage->contested)
     if (stage->rings[part].part->is_written)
       pagelane_ring_retire(&stage->rings[part]);
-  look_ahead(d, stage->contested & ~d->changing & ~withdrawn);
+  look_ahead(d, stage->contested & ~d->changing & ~d->withdrawn);
   spare_aliases(d, true);
   EACH_BIT (part, d->changing & stage->contested)
     if (!stage->rings[part].part->is_written)
@@ -124,14 +125,14 @@ static uint32_t change_parts(Driver *d) {
 static void prefetch(Driver *d) {
   look_ahead(d, d->stage.buffered);
   spare_aliases(d, false);
-  EACH_BIT (part, d->changing)
+  EACH_BIT (part, d->changing & ~d->withdrawn)
     pagelane_ring_prefetch(&d->stage.rings[part]);
 }
 
 static void run_tiles(Driver *d) {
   Stage *stage = &d->stage;
   bool more = pagelane_walk_start(&d->walk, stage->call, &d->plan.grid);
-  d->changing = 0;
+  d->changing = d->withdrawn = 0;
   if (more)
     look_ahead(d, stage->buffered);
   while (more) {
