@@ -220,7 +220,8 @@ Sample sample_of_access(const Access *access, Poly poly);
 // For a bound that may be loose in iterations of the `outer` loops that lack the access.
 Sample sample_of_offset(const Access *access, Poly offset, int outer);
 Quantity *quantity_of_poly(Plan *plan, Poly poly);
-// The least or greatest value of any sample, in one iteration of the `outer` loops.
+// The least or greatest value of any sample, in one iteration of the `outer` loops. Where there
+// is none, the two make an empty range.
 const Quantity *quantity_extreme(Plan *plan, int outer, const Samples *samples, bool is_upper);
 // The address of the first or last of `elements`, a set from set_image; without a set, the base.
 const Quantity *quantity_end_address(Plan *plan, int outer, const Array *array, isl_set *elements,

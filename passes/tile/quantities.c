@@ -102,8 +102,11 @@ const Quantity *quantity_extreme(Plan *plan, int outer, const Samples *samples, 
     values = values ? isl_set_union(values, more) : more;
   }
   values = isl_set_coalesce(set_within_loops(plan, values, outer));
-  return quantity_of_function(plan,
-                              is_upper ? isl_set_dim_max(values, 0) : isl_set_dim_min(values, 0));
+  isl_pw_aff *extreme = is_upper ? isl_set_dim_max(values, 0) : isl_set_dim_min(values, 0);
+  isl_set *nowhere = isl_set_complement(isl_pw_aff_domain(isl_pw_aff_copy(extreme)));
+  isl_pw_aff *empty =
+      isl_pw_aff_val_on_domain(nowhere, isl_val_int_from_si(plan->sets->isl, -is_upper));
+  return quantity_of_function(plan, isl_pw_aff_union_add(extreme, empty));
 }
 
 Sample sample_of_offset(const Access *access, Poly offset, int outer) {

@@ -35,4 +35,21 @@ static void on_scalar(Arguments *in) {
   }
 }
 
-LIST(NEST(on_element, 50, RANK(2), RANK(2)), NEST(on_scalar, 50, RANK(2), RANK(2), RANK(1)));
+// In the first iteration of the loop that stays in order, nothing of b is read.
+static void sometimes_unread(Arguments *in) {
+  MATRIX(a);
+  MATRIX(b);
+  long n = in->n, p = in->p;
+#pragma scm tile(9, 1, 2)
+  FOR (long i = 0; i < n; i++)
+    FOR (long j = 0; j < p; j++) {
+      FOR (long k = 2; k < p; k++)
+        W(a[i][k]) = 1;
+      FOR (long k = 1; k < n; k++)
+        FOR (long l = 1; l < n; l++)
+          W(a[k][i]) -= j < k ? R(a[k][i]) / 4 : R(b[j][i]);
+    }
+}
+
+LIST(NEST(sometimes_unread, 12, RANK(2), RANK(2)), NEST(on_element, 50, RANK(2), RANK(2)),
+     NEST(on_scalar, 50, RANK(2), RANK(2), RANK(1)));
