@@ -162,13 +162,22 @@ static Subscript describe_subscript(Plan *plan, Tiling *tiling, const PartPlan *
   return subscript;
 }
 
+// The array's other parts may look into a written part's copy, at elements that it does not use.
+static isl_set *elements_to_load(Plan *plan, const Tiling *tiling, const PartPlan *part) {
+  isl_set *elements = isl_set_copy(elements_of(plan, tiling, part, false));
+  VEC_EACH (other, &tiling->parts)
+    if (part->is_written && (*other)->array == part->array && !(*other)->is_written)
+      elements = isl_set_union(elements, isl_set_copy(elements_of(plan, tiling, *other, false)));
+  return keep_set(plan->sets, isl_set_coalesce(elements));
+}
+
 static bool describe_view(Plan *plan, Tiling *tiling, const PartPlan *source, Part *part) {
   part->unit = (int16_t)(source->unit - source->skipped);
   part->is_fresh = source->is_scratch || is_fresh(plan, tiling, source);
   if (source->is_scratch)
     return true;
   if (!source->array->tables && !is_plain_box(tiling, source)) {
-    isl_set *elements = elements_of(plan, tiling, source, false);
+    isl_set *elements = elements_to_load(plan, tiling, source);
     part->lowest = tiling_slot(
         plan, tiling, quantity_end_address(plan, tiling->outer, source->array, elements, false));
     part->highest = tiling_slot(

@@ -133,11 +133,12 @@ static inline bool elements_equal(const Elements *a, const Elements *b, int rank
   return elements_contain(a, b, rank) && elements_contain(b, a, rank);
 }
 
-// A bit for each other part that has a dependence with this one.
+// A bit for each other part that has a dependence with this one. Written parts with a common reader
+// count too, so that the reader never has to choose between two copies of an element.
 static inline uint32_t band_rivals(const Band *band, int part) {
   uint32_t rivals = band->clashes[part];
   for (int other = 0; other < band->part_count; other++)
-    rivals |= (band->clashes[other] >> part & 1) << other;
+    rivals |= (uint32_t)((band->clashes[other] & (band->clashes[part] | 1U << part)) != 0) << other;
   return rivals & ~(1U << part);
 }
 

@@ -255,7 +255,7 @@ int main(int count, char **words) {
   for (Region *region = regions; region < regions + MAX_ARRAYS; region++)
     *region = (Region){reserve(SPACING, MAP_PRIVATE), reserve(REGION, MAP_PRIVATE),
                        reserve(REGION, MAP_PRIVATE)};
-  setbuf(stdout, NULL);
+  setvbuf(stdout, NULL, _IONBF, 0);
   int failures = 0, number = 0;
   for (int status; nests[number].run; number++) {
     if (count > 1 && number != strtol(words[1], NULL, 10))
