@@ -3,6 +3,7 @@
 
 #include "support/vec.h"
 
+#include <stddef.h>
 #include <string.h>
 
 typedef struct Option Option;
@@ -13,6 +14,7 @@ struct Option {
   const char *value; // as the help shows it, choices in the order of their enum; NULL for a flag
   Setter *set;       // NULL for a name that is reserved
   const char *help;
+  size_t flag; // its place in Options
 };
 
 // The position of `value` among the option's choices, from 1. Returns 0 if it is not one of them.
@@ -67,24 +69,29 @@ static bool set_vectorize(Options *options, const Option *option, const char *va
   return options->vectorize != VECTORIZE_DEFAULT;
 }
 
-static bool set_lockstep(Options *options, const Option *option, const char *value,
-                         ConfigError *error) {
-  (void)option, (void)value, (void)error;
-  options->lockstep = true;
+static bool set_flag(Options *options, const Option *option, const char *value,
+                     ConfigError *error) {
+  (void)value, (void)error;
+  *(bool *)((char *)options + option->flag) = true;
   return true;
 }
 
 static const Option table[] = {
     {"machine", "NAME|FILE", set_machine,
-     "What to compile for; `pagelane machines` lists the names (default: host)"},
-    {"set", "SECTION.KEY=VALUE", set_figure, "Overrides one figure of the machine; repeatable"},
+     .help = "What to compile for; `pagelane machines` lists the names (default: host)"},
+    {"set", "SECTION.KEY=VALUE", set_figure,
+     .help = "Overrides one figure of the machine; repeatable"},
     {"stage", "auto|directives|off", set_stage,
-     "Who decides page transfers (default: auto at -O2 and up, else directives)"},
-    {"vectorize", "on|off", set_vectorize, "Pagelane's vectorizer (default: on at -O1 and up)"},
-    {"lockstep", NULL, set_lockstep, "Runs DPC one operation at a time, with index checks"},
+     .help = "Who decides page transfers (default: auto at -O2 and up, else directives)"},
+    {"vectorize", "on|off", set_vectorize,
+     .help = "Pagelane's vectorizer (default: on at -O1 and up)"},
+    {"lockstep", NULL, set_flag, "Runs DPC one operation at a time, with index checks",
+     offsetof(Options, lockstep)},
+    {"print-plan", NULL, set_flag, "Prints each staged nest as loops with directives",
+     offsetof(Options, print_plan)},
     {.name = "parallel"},
     {.name = "mpi"},
-    {.name = "print-plan"},
+
     {.name = "emit-uvp"},
 };
 

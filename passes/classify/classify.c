@@ -236,7 +236,7 @@ bool classify_run(PassContext *context) {
     EACH_FUNCTION (function, context->module)
       if (!LLVMIsDeclaration(function) && has_loop(function))
         classify_function(context, function);
-  if (!llvm_wants_remarks(llvm, STAGE_PASS))
+  if (!llvm_wants_remarks(llvm, STAGE_PASS) && !context->options->print_plan)
     return false;
   EACH_FUNCTION (function, context->module)
     names_attach(context->arena, function);

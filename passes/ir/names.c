@@ -230,6 +230,10 @@ const char *namer_array(const Namer *namer, Value access) {
   return settle(namer, place_of(namer, address, 0)).array;
 }
 
+const char *namer_scalar(const Namer *namer, Value load) {
+  return settle(namer, place_of(namer, accessed_pointer(load), 0)).path;
+}
+
 const char *namer_variable(const Namer *namer, Value value) {
   const char *name = variable_of(namer, value).name;
   return name ? name : "";

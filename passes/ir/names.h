@@ -18,6 +18,8 @@ Namer namer_create(Arena *arena, Value function);
 // The array that a load or store uses, such as "a" or "m->data". It is "" for a plain variable, for
 // generated code, and where nothing tells.
 const char *namer_array(const Namer *namer, Value access);
+// The scalar that a load reads, such as "m->rows", or "".
+const char *namer_scalar(const Namer *namer, Value load);
 // The variable that holds `value`, such as a loop's phi, or "".
 const char *namer_variable(const Namer *namer, Value value);
 // Notes its array on each access, which keeps `p` apart from `a` once `p = a` has been optimized.

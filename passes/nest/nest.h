@@ -39,9 +39,10 @@ struct Loop {
 
 typedef struct Array {
   int number;
-  Value base;       // unchanged by the nest; NULL for a variable
-  const Loop *home; // a variable has an element for each iteration of this loop
-  Type type;        // of a variable
+  Value base;        // unchanged by the nest; NULL for a variable
+  const Loop *home;  // a variable has an element for each iteration of this loop
+  Type type;         // of a variable
+  Value first_value; // that it stands for
   int element_bytes, rank;
   int tables; // as in runtime/tiles/band.h
   Poly pitches[NEST_MAX_RANK];

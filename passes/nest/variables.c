@@ -19,6 +19,7 @@ static Array *add_variable(Reader *r, Value value, const Loop *home) {
   Type type = LLVMTypeOf(value);
   return reader_add_array(r, (Array){.home = home,
                                      .type = type,
+                                     .first_value = value,
                                      .element_bytes = (int)LLVMABISizeOfType(r->b->layout, type),
                                      .rank = home->depth});
 }

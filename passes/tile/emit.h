@@ -111,6 +111,7 @@ isl_id *id_in(isl_ast_expr *expression);
 typedef VEC(isl_ast_node *) TreeNodes;
 TreeNodes children_of(Coder *c, isl_ast_node *node);
 const Placement *placement_called(Coder *c, isl_ast_expr *call);
+const Piece *piece_marked(isl_ast_node *mark);
 int depth_of_loop(Coder *c, isl_ast_node *loop);
 // Whether the bounds or the test of `node` itself use an iterator from `first` to `last`.
 bool control_uses(Coder *c, isl_ast_node *node, int first, int last);

@@ -120,9 +120,7 @@ static void emit_call(Coder *c, isl_ast_node *node) {
 }
 
 static void emit_marked(Coder *c, isl_ast_node *node) {
-  isl_id *mark = isl_ast_node_mark_get_id(node);
-  c->piece = isl_id_get_user(mark);
-  isl_id_free(mark);
+  c->piece = piece_marked(node);
   emit_tree(c, children_of(c, node).items[0]);
   c->piece = NULL;
 }

@@ -65,6 +65,9 @@ Value emit_poly(Coder *c, Poly poly, const Instance *instance) {
 }
 
 static Value extreme(Builder *b, bool is_max, Value left, Value right) {
+  int64_t l, r;
+  if (ir_constant(left, &l) && ir_constant(right, &r))
+    return (l > r) == is_max ? left : right;
   return build_intrinsic(b, is_max ? "llvm.smax" : "llvm.smin", TYPES(b->i64), VALUES(left, right));
 }
 

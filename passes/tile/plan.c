@@ -2,11 +2,13 @@
 // that the staged code computes at run time.
 #include "passes/tile/plan.h"
 
+#include "runtime/tiles/cache_plan.h"
+
 #include <sys/param.h>
 
 enum {
   BAND_CALL_CYCLES = 4000, // that a run of a band must save, to be sure to pay for the checks
-  USUAL_CACHE_BYTES = 1 << 20,
+
   LEAST_UNCOUNTED_BYTES = 8 << 10, // of a nest whose points are hard to count
   LEAST_STEPS = 4,                 // for tiles in time
 };
@@ -49,7 +51,7 @@ static double runs_of(const Tiling *tiling) {
          instances_of(tiling->main->statement, tiling->outer);
 }
 
-static const Piece *faster_kernel(const Tiling *tiling) {
+const Piece *faster_kernel(const Tiling *tiling) {
   return tiling->pieces[tiling->band.has_regular ? KERNEL_REGULAR : KERNEL_GENERAL];
 }
 
@@ -147,7 +149,7 @@ static const char *judge(Plan *plan) {
     return "none of its arrays can be copied, since it may not touch all their elements";
   if (plan->target.has_chip ||
       (plan->gain < least_gain && plan->gain > 0.8 && repeats_sweep(main))) {
-    plan->least_bytes = cache ? cache : USUAL_CACHE_BYTES;
+    plan->least_bytes = cache ? cache : 2 * USUAL_CACHE_BYTES;
     points = (double)plan->least_bytes / (double)bytes_of_instance(main);
   } else if (plan->gain >= least_gain) {
     points = BAND_CALL_CYCLES * instances_of(main->main->statement, 0) / (written - staged);

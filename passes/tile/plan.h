@@ -162,6 +162,8 @@ typedef struct Plan {
 // plan.c: NULL, or why the nest is better left as it is.
 const char *plan_nest(Plan *plan, Nest *nest, Target target);
 
+const Piece *faster_kernel(const Tiling *tiling);
+
 // dependences.c
 void find_dependences(Plan *plan);
 // A lower bound on `target - source` over the dependence's pairs; INT64_MIN if there is none.

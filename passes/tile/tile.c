@@ -4,7 +4,7 @@
 #include "passes/ir/report.h"
 #include "passes/stage/markers.h"
 #include "passes/stage/stage.h"
-#include "passes/tile/emit.h"
+#include "passes/tile/print.h"
 #include "passes/vectorize/unit.h"
 #include "passes/vectorize/vectorize.h"
 
@@ -40,12 +40,6 @@ static bool has_attribute_against(Value function) {
 
 static bool is_directed(FlowLoop *loop) { return loop_has_property(loop, STAGE_TILE_PROPERTY "0"); }
 
-static void report_staged(const Plan *plan) {
-  const Tiling *tiling = plan->main;
-  report(REPORT_PASSED, STAGE_PASS, "Staged", plan->nest->outermost->place,
-         "staged nest: %d loop%s in tiles", tiling->depth, tiling->depth > 1 ? "s" : "");
-}
-
 typedef enum Outcome { OUTCOME_STAGED, OUTCOME_LEFT, OUTCOME_TRY_INNER } Outcome;
 
 static Outcome refuse(Tiler *t, FlowLoop *loop, Obstacle obstacle, Outcome outcome) {
@@ -69,10 +63,22 @@ static Outcome try_nest(Tiler *t, FlowLoop *loop, Sets *sets) {
   if (obstacle.reason)
     return refuse(t, loop, obstacle, OUTCOME_LEFT);
   sets_lift_budget(sets);
-  report_staged(&plan);
+  report_plan(&plan, t->context->builder);
+  if (t->context->options->print_plan)
+    print_plan(&plan, t->context->builder);
   loop_set_property(loop, STAGE_OFF_PROPERTY, 1);
   emit_plan(t->context, &plan);
   return OUTCOME_STAGED;
+}
+
+// Such a request may allow what we would not dare, as to reorder a sum.
+static bool asks_for_vectors(const Tiler *t, FlowLoop *loop) {
+  int count;
+  const Block *blocks = loop_blocks(loop, &count);
+  for (int i = 0; i < count; i++)
+    if (loop_has_property(evolution_loop_of(t->evolution, blocks[i]), "llvm.loop.vectorize.enable"))
+      return true;
+  return false;
 }
 
 static Outcome consider(Tiler *t, FlowLoop *loop) {
@@ -81,6 +87,8 @@ static Outcome consider(Tiler *t, FlowLoop *loop) {
   // A cache needs no help with a single loop.
   if (!t->target.has_chip && loop_is_innermost(loop) && !is_directed(loop))
     return OUTCOME_LEFT;
+  if (t->target.vector_bits && asks_for_vectors(t, loop))
+    return OUTCOME_TRY_INNER;
   Obstacle obstacle = nest_glance(loop);
   if (obstacle.reason)
     return refuse(t, loop, obstacle, OUTCOME_TRY_INNER);

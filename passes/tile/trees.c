@@ -43,6 +43,12 @@ const Placement *placement_called(Coder *c, isl_ast_expr *call) {
   return isl_id_get_user(id_in(operand_of(c, call, 0)));
 }
 
+const Piece *piece_marked(isl_ast_node *mark) {
+  isl_id *id = isl_ast_node_mark_get_id(mark);
+  isl_id_free(id);
+  return isl_id_get_user(id);
+}
+
 static int depth_of_iterator(const Coder *c, isl_id *id) {
   for (int depth = 0; depth < MAX_ITERATORS; depth++)
     if (c->plan->names.iterators[depth] == id)

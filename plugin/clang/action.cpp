@@ -129,8 +129,8 @@ bool wantsNames(const clang::CodeGenOptions &codeGen) {
 }
 
 // Remarks, and the model's report and errors, name source lines and variables.
-void describeVariables(clang::CodeGenOptions &codeGen, bool isModelled) {
-  if (codeGen.hasReducedDebugInfo() || !(isModelled || wantsNames(codeGen)))
+void describeVariables(clang::CodeGenOptions &codeGen, bool isModelled, bool printsPlan) {
+  if (codeGen.hasReducedDebugInfo() || !(isModelled || printsPlan || wantsNames(codeGen)))
     return;
   if (!isModelled && codeGen.getDebugInfo() <= llvm::codegenoptions::LocTrackingOnly)
     codeGen.PassBuilderCallbacks.push_back([](llvm::PassBuilder &builder) {
@@ -165,7 +165,7 @@ class Action : public clang::PluginASTAction {
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
     consumers.push_back(
         pagelaneWatchDroppedDirectives([forPasses] { forPasses->lacks_order = true; }));
-    describeVariables(codeGen, machine.modelled);
+    describeVariables(codeGen, machine.modelled, options.print_plan);
     keepPassesUnderSaveTemps(codeGen);
     dependOnMachineFile(compiler, options);
     addIncludePath(compiler);

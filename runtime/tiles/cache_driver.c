@@ -13,7 +13,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { STACK_BYTES = 8 << 10, USUAL_CACHE_BYTES = 512 << 10 };
+enum { STACK_BYTES = 8 << 10 };
 
 typedef struct Driver {
   const BandCall *call;

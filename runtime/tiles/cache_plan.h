@@ -4,7 +4,7 @@
 
 #include "runtime/tiles/grid.h"
 
-enum { CACHE_LINE = 64 };
+enum { CACHE_LINE = 64, USUAL_CACHE_BYTES = 512 << 10 }; // the latter: of the second level
 
 typedef struct CachePlan {
   Grid grid;

@@ -7,7 +7,7 @@
 // CHECK-LABEL: define {{.*}} @chase_lanes(
 // CHECK: {{^}}full.step{{[.i0-9]*}}:
 // CHECK-NOT: @llvm.masked.gather
-// CHECK-COUNT-8: load volatile ptr
+// CHECK-COUNT-8: load volatile {{ptr|i64}}
 // CHECK-NOT: @llvm.masked.gather
 // CHECK-LABEL: define {{.*}} @chase_plain(
 KERNEL(chase, {

@@ -1,0 +1,48 @@
+// Says in one remark for each band what was done with it.
+#include "passes/ir/report.h"
+#include "passes/ir/utilities.h"
+#include "passes/stage/stage.h"
+#include "passes/tile/print.h"
+
+#include <string.h>
+
+static const char *viewed_arrays(Writer *w, const Tiling *tiling) {
+  const char *list = NULL;
+  Map listed = {0};
+  VEC_EACH (part, &tiling->parts) {
+    if ((*part)->unit < 0 || map_get(&listed, (*part)->array))
+      continue;
+    map_put(w->arena, &listed, (*part)->array, w);
+    list = text_joined(w, list, ", ", array_text(w, (*part)->array));
+  }
+  return list;
+}
+
+static const char *band_text(Writer *w, const Tiling *tiling) {
+  const Shape *shape = &piece_with(faster_kernel(tiling), tiling->main)->shape;
+  const char *axes = NULL, *arrays = viewed_arrays(w, tiling);
+  for (int axis = 0; axis < tiling->depth; axis++)
+    axes = text_joined(w, axes, ", ", axis_text(w, tiling, axis));
+  const char *text = text_joined(w, tiling->is_direct ? "one pass over" : "tiles over", " ", axes);
+  if (arrays)
+    text = arena_format(w->arena, "%s; %s %s", text, arrays,
+                        w->coder.plan->target.has_chip ? "on chip" : "in buffers");
+  if (shape->vector >= 0)
+    text = arena_format(w->arena, "%s; %s in lanes", text, axis_text(w, tiling, shape->vector));
+  if (shape->jam >= 0)
+    text = arena_format(w->arena, "%s; %d values of %s side by side", text, shape->copies,
+                        axis_text(w, tiling, shape->jam));
+  return text;
+}
+
+void report_plan(Plan *plan, Builder *b) {
+  if (!llvm_wants_remarks(b->context, STAGE_PASS))
+    return;
+  Writer w = writer_create(plan, b);
+  report(REPORT_PASSED, STAGE_PASS, "Staged", plan->nest->outermost->place, "staged nest: %s",
+         band_text(&w, plan->main));
+  VEC_EACH (tiling, &plan->tilings)
+    if (*tiling != plan->main && !(*tiling)->is_direct)
+      report(REPORT_PASSED, STAGE_PASS, "StagedApart", (*tiling)->main->statement->place,
+             "staged apart from the rest of its nest: %s", band_text(&w, *tiling));
+}
