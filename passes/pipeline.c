@@ -8,6 +8,7 @@
 #include "passes/lower/lower.h"
 #include "passes/simd/simd.h"
 #include "passes/stage/stage.h"
+#include "passes/stream/stream.h"
 #include "passes/tile/tile.h"
 #include "passes/vectorize/vectorize.h"
 
@@ -23,6 +24,7 @@ static const Pass passes[] = {
     {"pagelane-vectorize", POINT_START, vectorize_prepare},
     {STAGE_PASS, POINT_SIMPLIFIED, stage_windows},
     {"pagelane-vectorize", POINT_SIMPLIFIED, vectorize_run},
+    {STAGE_PASS, POINT_SIMPLIFIED, stream_run},
     {SIMD_PASS, POINT_LAST, simd_finish},
     {"pagelane-vectorize", POINT_LAST, vectorize_finish},
     {"pagelane-lower", POINT_LAST, lower_run},

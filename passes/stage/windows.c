@@ -93,6 +93,16 @@ static void yield_to(Staging *staging, const Intruder *intruder) {
                  VALUES(staging->frame, window->state, ir_int(b->size, intruder->intrusion)));
 }
 
+// The user has placed the transfers of these loops.
+static void exempt_loops(Staging *staging, const Region *region) {
+  Map open = region_span(staging->context->arena, region, KIND(BEGIN), KIND(END));
+  EACH_BLOCK (block, staging->function) {
+    FlowLoop *loop = evolution_loop_of(staging->evolution, block);
+    if (loop && loop_header(loop) == block && map_get(&open, LLVMGetFirstInstruction(block)))
+      loop_set_property(loop, STAGE_OFF_PROPERTY, 1);
+  }
+}
+
 static void admit(Staging *staging, Region *region, Values *ignored) {
   Arena *arena = staging->context->arena;
   const char *refusal = NULL;
@@ -111,6 +121,7 @@ static void admit(Staging *staging, Region *region, Values *ignored) {
   StagedWindow window = {.region = region,
                          .loaded = region_span(arena, region, KIND_TRANSFER_IN, KIND(END))};
   reach_find_objects(staging, &window);
+  exempt_loops(staging, region);
   VEC_PUSH(arena, &staging->windows, window);
 }
 

@@ -20,7 +20,7 @@ typedef struct Tiler {
   Map opened;  // those of loops whose inner nests do
 } Tiler;
 
-static bool has_attribute_against(Value function) {
+bool has_attribute_against(Value function) {
   static const char *const names[] = {"optnone",
                                       "optsize",
                                       "naked",

@@ -8,6 +8,9 @@
 // Of the functions that make up a staged nest, and of their VP loops.
 #define STAGED_ATTRIBUTE "pagelane-staged"
 
+// Whether `function` asks for small or checked code, and so is not staged automatically.
+bool has_attribute_against(Value function);
+
 // On the frontend's IR.
 bool tile_run(PassContext *context);
 
