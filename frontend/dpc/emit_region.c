@@ -234,8 +234,8 @@ static void emit_copies(Printer *printer, const Work *work) {
         (*replica)->name, (*replica)->number);
   VEC_EACH (entry, &work->planes) {
     int number = (*entry)->number;
-    put(printer, "char *__dpc_data%d = __dpc_before%d.data, *__dpc_spare%d = __dpc_before%d.spare;",
-        number, number, number, number);
+    put(printer, "char *%s = __dpc_before%d.data, *%s = __dpc_before%d.spare;",
+        plane_name(printer, "data", *entry), number, plane_name(printer, "spare", *entry), number);
   }
 }
 
@@ -254,9 +254,9 @@ static void emit_thread(Printer *printer, const Work *work) {
     put(printer, "__dpc_after%d = %s;", (*replica)->number, (*replica)->name);
   VEC_EACH (member, &work->planes)
     if (members_include(&plan->renamed, *member))
-      put(printer, "%s.members[%d] = (__dpc_member){__dpc_data%d, __dpc_spare%d};",
-          domain_text(printer, (*member)->domain), (*member)->index, (*member)->number,
-          (*member)->number);
+      put(printer, "%s.members[%d] = (__dpc_member){%s, %s};",
+          domain_text(printer, (*member)->domain), (*member)->index,
+          plane_name(printer, "data", *member), plane_name(printer, "spare", *member));
   put(printer, "}");
 }
 

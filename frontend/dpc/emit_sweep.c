@@ -153,7 +153,8 @@ static void emit_swaps(Printer *printer, const Step *step) {
     const Member *member = *entry;
     const char *name = domain_text(printer, member->domain);
     if (is_private)
-      put(printer, "__dpc_swap(&__dpc_data%d, &__dpc_spare%d);", member->number, member->number);
+      put(printer, "__dpc_swap(&%s, &%s);", plane_name(printer, "data", member),
+          plane_name(printer, "spare", member));
     else
       put(printer, "__dpc_swap(&%s.members[%d].data, &%s.members[%d].spare);", name, member->index,
           name, member->index);
@@ -166,11 +167,11 @@ static void emit_planes(Printer *printer, const Step *step, const Members *plane
   VEC_EACH (entry, planes) {
     const Member *member = *entry;
     const char *name = domain_text(printer, member->domain);
-    put(printer, "char *const __dpc_data%d = %s.members[%d].data;", member->number, name,
+    put(printer, "char *const %s = %s.members[%d].data;", plane_name(printer, "data", member), name,
         member->index);
     if (members_include(&step->effects.renamed, member))
-      put(printer, "char *const __dpc_spare%d = %s.members[%d].spare;", member->number, name,
-          member->index);
+      put(printer, "char *const %s = %s.members[%d].spare;", plane_name(printer, "spare", member),
+          name, member->index);
   }
 }
 

@@ -14,7 +14,7 @@ void emit_log_entry(Printer *printer, const Tiling *tiling, const Step *sweep) {
   VEC_EACH (variable, &tiling->changed)
     put(printer, ", %s", name_of(*variable));
   VEC_EACH (member, &tiling->swapped)
-    put(printer, ", %s, __dpc_spare%d", data_text(printer, *member), (*member)->number);
+    put(printer, ", %s, %s", data_text(printer, *member), plane_name(printer, "spare", *member));
   put(printer, "};");
 }
 
@@ -47,9 +47,8 @@ void emit_log_replay(Printer *printer, const Tiling *tiling) {
     put(printer, "__auto_type %s = __dpc_then.v%d;", name_of(*variable), (*variable)->number);
   VEC_EACH (entry, &tiling->swapped) {
     int number = (*entry)->number;
-    put(printer,
-        "char *const __dpc_data%d = __dpc_then.data%d, *const __dpc_spare%d = __dpc_then.spare%d;",
-        number, number, number, number);
+    put(printer, "char *const %s = __dpc_then.data%d, *const %s = __dpc_then.spare%d;",
+        plane_name(printer, "data", *entry), number, plane_name(printer, "spare", *entry), number);
   }
   VEC_EACH (sweep, &tiling->sweeps) {
     put(printer, "if (__dpc_then.sweep == %d)", (int)(sweep - tiling->sweeps.items));

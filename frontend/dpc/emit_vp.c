@@ -35,8 +35,7 @@ static const char *own_element(Printer *printer, Member *member, bool in_spare) 
   const char *data = data_text(printer, member);
   return arena_format(
       printer->arena, "((%s *)%s)[__dpc_id + %s]", spelling_of(printer, member->type),
-      in_spare ? arena_format(printer->arena, "__dpc_spare%d", member->number) : data,
-      distance_text(printer, NULL, member));
+      in_spare ? plane_name(printer, "spare", member) : data, distance_text(printer, NULL, member));
 }
 
 static bool callee_needs_row(const Term *term) {

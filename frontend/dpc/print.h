@@ -58,6 +58,8 @@ bool variable_stays_in_plane(const Variable *variable);
 const char *domain_text(Printer *printer, const Domain *domain);
 const char *shape_text(Printer *printer, const Domain *domain);
 const char *new_shape_text(Printer *printer, const Domain *domain);
+// The variable for the "data" or "spare" plane. Remarks take the member's name from its end.
+const char *plane_name(Printer *printer, const char *kind, const Member *member);
 const char *data_text(Printer *printer, Member *member);
 const char *distance_text(Printer *printer, const Term *neighbour, const Member *member);
 int view_slot(Printer *printer, const Term *neighbour);

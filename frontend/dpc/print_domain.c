@@ -53,7 +53,11 @@ const char *data_text(Printer *printer, Member *member) {
     return arena_format(printer->arena, "%s.members[%d].data", domain_text(printer, member->domain),
                         member->index);
   members_add(printer->arena, printer->planes, member);
-  return arena_format(printer->arena, "__dpc_data%d", member->number);
+  return plane_name(printer, "data", member);
+}
+
+const char *plane_name(Printer *printer, const char *kind, const Member *member) {
+  return arena_format(printer->arena, "__dpc_%s%d_of_%s", kind, member->number, member->name);
 }
 
 static const char *coordinate_text(Printer *printer, int slot) {

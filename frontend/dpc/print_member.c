@@ -233,7 +233,7 @@ void print_call_with_loans(Printer *printer, const Term *call,
 
 void print_unshift(Printer *printer, Member *member) {
   const char *pitch = pitch_text(printer, member);
-  Side to = {arena_format(printer->arena, "__dpc_spare%d", member->number), "__dpc_id", pitch};
+  Side to = {plane_name(printer, "spare", member), "__dpc_id", pitch};
   Side from = {data_text(printer, member),
                arena_format(printer->arena, "__dpc_id + %s", distance_text(printer, NULL, member)),
                pitch};

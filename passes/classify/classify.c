@@ -9,6 +9,7 @@
 #include "passes/stage/stage.h"
 
 #include <llvm-c/DebugInfo.h>
+#include <string.h>
 #include <sys/param.h>
 
 enum { MAX_HELPER_SIZE = 100, HELPER_ROUNDS = 3, MAX_COMPARED_USES = 64 };
@@ -61,7 +62,8 @@ static const char *array_name(const Survey *survey, const Namer *namer, Value ac
   const char *name = namer_array(namer, access);
   Value function = ir_function_of(access);
   Formula address = formula_of(survey->evolution, accessed_pointer(access));
-  for (unsigned i = 0; !*name && !namer->variables.count && i < LLVMCountParams(function); i++)
+  bool lacks_names = !namer->variables.count && strncmp(ir_name(function), "__", 2) != 0;
+  for (unsigned i = 0; !*name && lacks_names && i < LLVMCountParams(function); i++)
     if (LLVMGetParam(function, i) == formula_base(survey->evolution, address))
       name = arena_format(survey->arena, "argument %u", i + 1);
   return name;

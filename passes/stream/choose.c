@@ -202,6 +202,20 @@ int64_t plan_overhead_bytes(const Plan *plan) {
   return (int64_t)(operations / MAX(saving_per_byte(plan), 1.0 / INT16_MAX)) + 1;
 }
 
+const Track *stream_before(const Plan *plan, const Track *track) {
+  for (const Track *earlier = track; earlier-- > plan->tracks.items;)
+    if (earlier->on_chip && !earlier->is_object && earlier->base == track->base)
+      return earlier;
+  return NULL;
+}
+
+static bool shares_lines(const Plan *plan, const Track *track) {
+  const Track *earlier = stream_before(plan, track);
+  int64_t distance;
+  return earlier && tracks_distance(plan, earlier, track, &distance) &&
+         llabs(distance) < figures_of(plan)->cache.size;
+}
+
 static int least_operations(const Plan *plan) {
   int count, operations = 0;
   const Block *blocks = loop_blocks(plan->root.loop, &count);
@@ -220,7 +234,7 @@ static void find_thresholds(Plan *plan) {
   bool has_inner = false;
   VEC_EACH (track, &plan->tracks)
     if (track->on_chip) {
-      streamed += footprint(plan, track);
+      streamed += shares_lines(plan, track) ? 0 : footprint(plan, track);
       pinned += track->is_object ? track->high : 0;
       has_inner |= track->inner != NULL;
     }

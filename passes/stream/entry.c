@@ -149,20 +149,22 @@ static void find_rows(Entry *e) {
   e->count[CURSOR_ROWS] = build_sub(b, end, first);
 }
 
-// The tracks of one array may share lines, so only the first counts.
 static void require_gain(const Entry *e) {
   Plan *plan = e->plan;
   Builder *b = e->b;
   Value bytes = ir_int(b->size, 0),
         line = ir_int(b->size, plan->context->machine->figures.cache.line);
-  Map counted = {0};
   VEC_EACH (track, &plan->tracks) {
-    if (!track->on_chip || track->is_object || map_get(&counted, track->base))
+    if (!track->on_chip || track->is_object)
       continue;
-    map_put(plan->context->arena, &counted, track->base, track);
     Value each = build_lesser(b, build_magnitude(b, track->step_value),
                               build_greater(b, track->width, line));
-    bytes = build_add(b, bytes, build_mul(b, each, e->count[cursor_of(track)]));
+    Value own = build_mul(b, each, e->count[cursor_of(track)]);
+    const Track *earlier = stream_before(plan, track);
+    if (earlier)
+      own = build_lesser(
+          b, own, build_magnitude(b, build_sub(b, track->start_value, earlier->start_value)));
+    bytes = build_add(b, bytes, own);
   }
   Value overhead = build_mul(b, e->count[CURSOR_LOOP], ir_int(b->size, plan_overhead_bytes(plan)));
   if (plan->least_bytes)

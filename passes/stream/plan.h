@@ -99,6 +99,8 @@ bool tracks_distance(const Plan *plan, const Track *track, const Track *other, i
 
 // choose.c; says whether anything goes on chip
 bool plan_choose(Plan *plan);
+// The last stream of the same array before `track`, or NULL. Lines that they share count once.
+const Track *stream_before(const Plan *plan, const Track *track);
 // The operations that streaming adds to an iteration, as bytes that must be streamed to pay for it.
 int64_t plan_overhead_bytes(const Plan *plan);
 

@@ -48,12 +48,11 @@ static void report_tracks(Streamer *s, const Plan *plan, bool is_streamed) {
     const char *name = "";
     VEC_EACH (site, &track->sites)
       name = *name ? name : namer_array(&namer, site->access);
-    name = *name ? name : "an array";
     if (track->on_chip)
       say(s, REPORT_PASSED, plan->root.loop,
-          arena_format(arena, "%s: %s", name,
+          arena_format(arena, "%s: %s", *name ? name : "an array",
                        track->is_object ? "pinned on chip" : "streamed through on-chip buffers"));
-    else if (track->obstacle && (is_streamed || loop_is_innermost(plan->root.loop)))
+    else if (*name && track->obstacle && (is_streamed || loop_is_innermost(plan->root.loop)))
       say(s, REPORT_MISSED, plan->root.loop,
           arena_format(arena, "%s: left to the cache: %s", name, track->obstacle));
   }
@@ -91,6 +90,12 @@ static bool can_fork(const Plan *plan, FlowLoop *loop) {
                             LLVMGetBasicBlockTerminator(loop_preheader(loop)));
 }
 
+// LLVM unrolls a loop that ends by an inequality only while it sees the tests that lead there.
+static bool needs_own_entry(FlowLoop *loop) {
+  Value test = LLVMIsAICmpInst(LLVMGetCondition(LLVMGetBasicBlockTerminator(loop_latch(loop))));
+  return !loop_has_property(loop, forked) && test && LLVMGetICmpPredicate(test) > LLVMIntNE;
+}
+
 // Asks once, before the loops around it, whether a loop is long. Their copy takes the long case,
 // and is offered again.
 static bool fork_on_length(const Plan *plan) {
@@ -98,10 +103,11 @@ static bool fork_on_length(const Plan *plan) {
   FlowLoop *top = plan->root.loop;
   while (loop_parent(top) && can_fork(plan, loop_parent(top)))
     top = loop_parent(top);
-  if (top == plan->root.loop || !plan->least_count || formula_constant(plan->root.repeats))
+  if ((top == plan->root.loop && !needs_own_entry(top)) || !plan->least_count ||
+      formula_constant(plan->root.repeats))
     return false;
-  for (FlowLoop *loop = plan->root.loop; loop != top;)
-    loop_set_property(loop = loop_parent(loop), forked, 1);
+  for (FlowLoop *loop = plan->root.loop; loop != loop_parent(top); loop = loop_parent(loop))
+    loop_set_property(loop, forked, 1);
   Value entry = LLVMGetBasicBlockTerminator(loop_preheader(top));
   Value repeats = formula_expand(plan->evolution, plan->root.repeats, entry);
   VEC(FlowLoop *) alike = {0};
@@ -172,8 +178,23 @@ static bool change_one(Streamer *s) {
   return false;
 }
 
+// Preparing nests for tiling leaves such blocks, and under opt nothing runs in between.
+static bool has_empty_latch(Value function) {
+  Flow *flow = flow_create(function);
+  bool found = false;
+  EACH_BLOCK (block, function) {
+    FlowLoop *loop = flow_loop_of(flow, block);
+    found |= loop && loop_latch(loop) == block && ir_successor_count(block) == 1 &&
+             LLVMIsABranchInst(LLVMGetFirstInstruction(block));
+  }
+  flow_dispose(flow);
+  return found;
+}
+
 static void stream_function(PassContext *context, Value function) {
   Streamer s = {.context = context, .function = function};
+  if (has_empty_latch(function))
+    llvm_run_passes(context->host, function, "simplifycfg");
   int changes = 0;
   for (bool goes_on = true; goes_on && changes < MAX_CHANGES_IN_FUNCTION; changes += goes_on) {
     s.evolution = evolution_create(context->host, function);

@@ -1,9 +1,11 @@
 // Moves the body of a VP loop, with its private variables, to a function of its own.
 #include "passes/vectorize/outline.h"
 
+#include "passes/ir/evolution.h"
 #include "passes/ir/flow.h"
 #include "passes/ir/report.h"
 #include "passes/ir/utilities.h"
+#include "passes/stage/stage.h"
 #include "passes/vectorize/body.h"
 #include "passes/vectorize/vectorize.h"
 
@@ -27,7 +29,7 @@ void report_scalar(Value at, const char *reason) {
   report(REPORT_MISSED, VECTORIZE_PASS, "NotVectorized", at, "loop not vectorized: %s", reason);
 }
 
-static LLVMMetadataRef loop_property(Builder *b, const char *name, Value value) {
+static LLVMMetadataRef property_node(Builder *b, const char *name, Value value) {
   LLVMMetadataRef parts[] = {LLVMMDStringInContext2(b->context, name, strlen(name)),
                              value ? LLVMValueAsMetadata(value) : NULL};
   return LLVMMDNodeInContext2(b->context, parts, value ? 2 : 1);
@@ -35,8 +37,8 @@ static LLVMMetadataRef loop_property(Builder *b, const char *name, Value value) 
 
 void seal_loop(Builder *b, Block latch, bool allow_unrolling) {
   LLVMMetadataRef parts[] = {LLVMTemporaryMDNode(b->context, NULL, 0),
-                             loop_property(b, "llvm.loop.isvectorized", ir_int(b->i32, 1)),
-                             loop_property(b, "llvm.loop.unroll.disable", NULL)};
+                             property_node(b, "llvm.loop.isvectorized", ir_int(b->i32, 1)),
+                             property_node(b, "llvm.loop.unroll.disable", NULL)};
   LLVMMetadataRef identity = LLVMMDNodeInContext2(b->context, parts, allow_unrolling ? 2 : 3);
   LLVMMetadataReplaceAllUsesWith(parts[0], identity);
   LLVMSetMetadata(LLVMGetBasicBlockTerminator(latch), ir_metadata_kind(b->context, "llvm.loop"),
@@ -212,9 +214,12 @@ static void outline_loop(PassContext *context, Flow *flow, Value marker, const M
     give_up(marker, obstacle);
     return;
   }
+  bool is_exempt = loop_has_property(flow_loop_of(flow, loop.header), STAGE_OFF_PROPERTY);
   open_loop(context->builder, &loop, counting, marker);
   Value function = llvm_extract_function(loop.body.items, loop.body.count, "vp");
   pass_on_terms(context->arena, marker, function);
+  if (is_exempt)
+    ir_set_text_attribute(function, STAGE_OFF_PROPERTY, "");
   LLVMInstructionEraseFromParent(marker);
   ir_remove_attribute(function, "alwaysinline");
   ir_add_attribute(function, "noinline", 0);

@@ -2,9 +2,10 @@
 // body, analyse it, plan, emit the vector loops in its place and inline it again.
 #include "passes/vectorize/vectorize.h"
 
-#include "passes/ir/flow.h"
+#include "passes/ir/evolution.h"
 #include "passes/ir/report.h"
 #include "passes/ir/utilities.h"
+#include "passes/stage/stage.h"
 #include "passes/vectorize/emitter.h"
 #include "passes/vectorize/folds.h"
 #include "passes/vectorize/libm.h"
@@ -189,7 +190,21 @@ static void vectorize_body(PassContext *context, Value function, Value index_fun
     emit_vectorized(context, &body, plan_scalable(context, &body, &plan));
 }
 
+// A loop that is exempt from staging hands that to its body, and its body to the new loops.
+static void restore_exemption(Arena *arena, Value function) {
+  if (!ir_text_attribute(arena, function, STAGE_OFF_PROPERTY))
+    return;
+  Flow *flow = flow_create(function);
+  EACH_BLOCK (block, function) {
+    FlowLoop *loop = flow_loop_of(flow, block);
+    if (loop && loop_header(loop) == block)
+      loop_set_property(loop, STAGE_OFF_PROPERTY, 1);
+  }
+  flow_dispose(flow);
+}
+
 static void inline_body(PassContext *context, Value function) {
+  restore_exemption(context->arena, function);
   Value call = only_call_of(function);
   if (!call)
     return;

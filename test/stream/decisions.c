@@ -25,7 +25,7 @@ void gather(int n, double *y, const double *x, const int *index) {
 float small[5000], large[50000];
 
 void tables(int n, float *restrict y, const int *index) {
-  // CHECK: remark: index: streamed
+  // CHECK-DAG: remark: index: streamed
   // CHECK-DAG: remark: small: pinned on chip
   // CHECK-DAG: remark: large: left to the cache: it is irregular and does not fit on chip
   // CHECK-DAG: remark: y: left to the cache: it is written only under a condition

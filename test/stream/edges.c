@@ -63,11 +63,11 @@ int main(int argc, char **argv) {
   int n = N * argc, *x = fenced(3), *y = fenced(3), *index = fenced(3), *start = fenced(3);
   protect(x, 3, PROT_READ);
   gather(n, y, x, index);
-  backwards(n, y, x, index);
   show(y);
   gather(n, y, y, index);
   show(y);
   gather(n, y, x, y);
+  backwards(n, y, x, index);
   show(y);
 
   int *wide = fenced(2 * 200);
