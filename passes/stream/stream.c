@@ -194,7 +194,7 @@ static bool has_empty_latch(Value function) {
 static void stream_function(PassContext *context, Value function) {
   Streamer s = {.context = context, .function = function};
   if (has_empty_latch(function))
-    llvm_run_passes(context->host, function, "simplifycfg");
+    llvm_run_passes(context->host, function, "loop(loop-rotate)");
   int changes = 0;
   for (bool goes_on = true; goes_on && changes < MAX_CHANGES_IN_FUNCTION; changes += goes_on) {
     s.evolution = evolution_create(context->host, function);
