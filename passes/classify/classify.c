@@ -12,7 +12,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-enum { MAX_HELPER_SIZE = 100, HELPER_ROUNDS = 3, MAX_COMPARED_USES = 64 };
+enum { MAX_HELPER_SIZE = 100, HELPER_ROUNDS = 3, MAX_COMPARED_USES = 64, MAX_RECORD_BYTES = 4096 };
 
 // An access, and the block in which it was written.
 typedef struct Mention {
@@ -55,6 +55,21 @@ static void inline_helpers(Arena *arena, Value function) {
   flow_dispose(flow);
   VEC_EACH (call, &calls)
     llvm_inline_call(*call);
+}
+
+// The assignment of a record is a call of memcpy, and becomes a load and a store.
+static void expand_copies(Builder *b, Value function) {
+  enum { TO, FROM, LENGTH };
+  int64_t bytes;
+  EACH_FUNCTION_INSTRUCTION (copy, function)
+    if (LLVMIsAMemCpyInst(copy) && ir_constant(LLVMGetOperand(copy, LENGTH), &bytes) && bytes > 0 &&
+        bytes <= MAX_RECORD_BYTES) {
+      build_before(b, copy);
+      Value record =
+          LLVMBuildLoad2(b->llvm, LLVMVectorType(b->i8, bytes), LLVMGetOperand(copy, FROM), "");
+      LLVMBuildStore(b->llvm, record, LLVMGetOperand(copy, TO));
+      LLVMInstructionEraseFromParent(copy);
+    }
 }
 
 // Without any names, parameters go by their position.
@@ -174,6 +189,24 @@ static Uses moving_uses(const Survey *survey, const Array *array) {
   return uses[!uses[0].count];
 }
 
+// Among regular uses, those that move in the deepest loop decide.
+static Pattern pattern_of(const Survey *survey, const Uses *uses) {
+  Pattern pattern = PATTERN_STILL;
+  int deepest = 0;
+  VEC_EACH (use, uses) {
+    Pattern own = use_pattern(survey, use);
+    if (own == PATTERN_IRREGULAR)
+      return own;
+    int depth = 0;
+    for (FlowLoop *loop = use_moving_loop(survey, use); loop; loop = loop_parent(loop))
+      depth++;
+    if (depth >= deepest)
+      pattern = depth > deepest ? own : MAX(pattern, own);
+    deepest = MAX(deepest, depth);
+  }
+  return pattern;
+}
+
 static bool has_reuse(const Survey *survey, const Uses *uses, Pattern pattern) {
   if (pattern == PATTERN_IRREGULAR) {
     VEC_EACH (use, uses)
@@ -192,9 +225,7 @@ static void report_array(const Survey *survey, const Array *array, Value at) {
   static const char *const words[] = {
       [PATTERN_STREAM] = "stream", [PATTERN_STRIDE] = "stride", [PATTERN_IRREGULAR] = "irregular"};
   Uses uses = moving_uses(survey, array);
-  Pattern pattern = PATTERN_STILL;
-  VEC_EACH (use, &uses)
-    pattern = MAX(pattern, use_pattern(survey, use));
+  Pattern pattern = pattern_of(survey, &uses);
   if (pattern != PATTERN_STILL)
     report(REPORT_ANALYSIS, CLASSIFY_PASS, "Array", at, "%s: %s, %s", array->name, words[pattern],
            has_reuse(survey, &uses, pattern) ? "reuse" : "no reuse");
@@ -214,6 +245,7 @@ static void classify_function(PassContext *context, Value function) {
   Arena arena = {0};
   Value last = LLVMGetLastFunction(context->module), copy = llvm_clone_function(function);
   ir_remove_attribute(copy, "optnone");
+  expand_copies(context->builder, copy);
   names_attach(&arena, copy);
   for (int round = 0; round < HELPER_ROUNDS; round++)
     inline_helpers(&arena, copy);

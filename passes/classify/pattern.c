@@ -61,10 +61,15 @@ static int64_t element_bytes(const Survey *survey, const Use *use) {
              : (int64_t)LLVMABISizeOfType(survey->layout, type);
 }
 
-Pattern use_pattern(const Survey *survey, const Use *use) {
+FlowLoop *use_moving_loop(const Survey *survey, const Use *use) {
   FlowLoop *loop = use->loop;
   while (loop && !moves(survey, use, loop))
     loop = loop_parent(loop);
+  return loop;
+}
+
+Pattern use_pattern(const Survey *survey, const Use *use) {
+  FlowLoop *loop = use_moving_loop(survey, use);
   if (!loop)
     return PATTERN_STILL;
   Formula step = step_in(survey, use, loop);
@@ -84,7 +89,7 @@ static bool covers(const Survey *survey, const Use *use, FlowLoop *loop, Formula
   if (!step || !distance)
     return false;
   // A loop that tests first goes round once for each iteration.
-  if (is_number(evolution_repeats(survey->evolution, loop), &most))
+  if (is_number(evolution_exact_repeats(survey->evolution, loop), &most))
     most -= loop_exiting_block(loop) != loop_latch(loop);
   if (is_number(step, &bytes) && is_number(distance, &length))
     return bytes && length && length % bytes == 0 && llabs(length / bytes) <= most;

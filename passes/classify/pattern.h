@@ -5,7 +5,7 @@
 #include "passes/ir/evolution.h"
 #include "support/map.h"
 
-// An array has the last of these that any of its accesses has.
+// In order of precedence.
 typedef enum Pattern { PATTERN_STILL, PATTERN_STREAM, PATTERN_STRIDE, PATTERN_IRREGULAR } Pattern;
 
 typedef struct Use {
@@ -21,6 +21,8 @@ typedef struct Survey {
   Map changing; // loads of what their nest also stores
 } Survey;
 
+// The innermost loop that moves the address, or NULL.
+FlowLoop *use_moving_loop(const Survey *survey, const Use *use);
 Pattern use_pattern(const Survey *survey, const Use *use);
 // Of regular uses, which may be the same: whether they touch one element in different iterations.
 bool uses_meet_again(const Survey *survey, const Use *one, const Use *other);

@@ -20,6 +20,8 @@ static inline bool evolution_dominates(Evolution *evolution, Block above, Block 
 }
 // A bound on how often the loop goes round again, or NULL.
 Formula evolution_repeats(Evolution *evolution, FlowLoop *loop);
+// How often it does go round again, or NULL.
+Formula evolution_exact_repeats(Evolution *evolution, FlowLoop *loop);
 
 Formula formula_of(Evolution *evolution, Value value);
 Type formula_type(Formula formula);

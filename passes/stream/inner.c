@@ -13,7 +13,7 @@ bool counted_read(Evolution *evolution, Builder *b, FlowLoop *loop, Counted *cou
   if (!loop_is_simplified(loop) || loop_exiting_block(loop) != loop_latch(loop) ||
       !LLVMIsABranchInst(LLVMGetBasicBlockTerminator(loop_latch(loop))))
     return false;
-  *counted = (Counted){.loop = loop, .repeats = evolution_repeats(evolution, loop)};
+  *counted = (Counted){.loop = loop, .repeats = evolution_exact_repeats(evolution, loop)};
   EACH_PHI (phi, loop_header(loop)) {
     Formula start, step;
     if (!counted->counter && LLVMTypeOf(phi) == b->size &&

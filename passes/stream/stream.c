@@ -116,7 +116,8 @@ static bool fork_on_length(const Plan *plan) {
   for (int i = 0; i < count; i++) {
     FlowLoop *loop = evolution_loop_of(plan->evolution, blocks[i]);
     if (loop == plan->root.loop ||
-        (loop_is_innermost(loop) && evolution_repeats(plan->evolution, loop) == plan->root.repeats))
+        (loop_is_innermost(loop) &&
+         evolution_exact_repeats(plan->evolution, loop) == plan->root.repeats))
       VEC_PUSH(plan->context->arena, &alike, loop);
   }
   Block long_case = copy_loop(plan->context, plan->evolution, top, &(Map){0});

@@ -58,6 +58,10 @@ Formula evolution_repeats(Evolution *evolution, FlowLoop *loop) {
   return wrapScev(evolution->scalars.getSymbolicMaxBackedgeTakenCount(loopOf(loop)));
 }
 
+Formula evolution_exact_repeats(Evolution *evolution, FlowLoop *loop) {
+  return wrapScev(evolution->scalars.getBackedgeTakenCount(loopOf(loop)));
+}
+
 Formula formula_of(Evolution *evolution, Value value) {
   return wrapScev(evolution->scalars.getSCEV(unwrap(value)));
 }

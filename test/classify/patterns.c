@@ -111,3 +111,20 @@ void records(struct Particle *p, const double *field, int pitch) {
   for (int i = 0; i < world.count; i++)
     p[i].x += world.all[i].speed * field[at(i, 3, pitch)];
 }
+
+void copies(int n, struct Particle *to, const struct Particle *from) {
+  // CHECK: remark: from: stride, no reuse
+  // CHECK: remark: to: stream, no reuse
+  for (int i = 0; i < n; i++)
+    to[i] = from[3 * i];
+}
+
+void solve(int n, double lower[n][n], double *x) {
+  // CHECK: remark: lower: stream, no reuse
+  // CHECK: remark: x: stream, reuse
+  for (int i = 0; i < n; i++) {
+    for (int j = 0; j < i; j++)
+      x[i] -= lower[i][j] * x[j];
+    x[i] /= lower[i][i];
+  }
+}

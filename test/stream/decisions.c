@@ -61,7 +61,7 @@ double sparse(long n, const unsigned *start, const int *column, const double *x)
 void visit(double);
 
 // IR-LABEL: @unknown_call(
-// IR-NOT: streams_open
+// IR-NOT: call {{.*}}streams_open
 void unknown_call(int n, const double *x) {
   // CHECK: :[[@LINE+1]]:3: remark: loop not streamed: it calls a function whose effects are unknown
   for (int i = 0; i < n; i++)

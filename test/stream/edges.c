@@ -56,6 +56,12 @@ KERNEL rows(int n, int *restrict y, const int *start, const int *index, const in
       y[i] += x[index[k]];
 }
 
+// The store may change the bound, so only an upper limit on the row's length is known.
+KERNEL unsure(unsigned *y, const unsigned *start, const unsigned *index, const int *x) {
+  for (unsigned k = start[0]; k < start[1]; k++)
+    y[index[k] & 255] += x[k];
+}
+
 static void show(const int *array) { fwrite(array, sizeof *array, N, stdout); }
 
 int main(int argc, char **argv) {
@@ -84,6 +90,9 @@ int main(int argc, char **argv) {
     rows(n / 4, y, start, index, x);
     show(y);
   }
+
+  unsure((unsigned *)y, (unsigned *)start + argc, (unsigned *)index, x);
+  show(y);
 
   // The loops are longer than x and y, but use only their first third.
   int *longer = fenced(6);
