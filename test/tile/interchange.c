@@ -1,16 +1,16 @@
 // A nest that walks down columns runs along rows instead, in a VP loop.
-// RUN: %staged_ir | FileCheck %s
+// RUN: pagelane-cc -O2 -mavx2 -S -emit-llvm %s -o - | FileCheck %s
+// RUN: pagelane-cc -O2 -mavx2 --print-plan -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=PLAN
 // RUN: %run_staged
 
 #include "Inputs/by-hand.h"
 
+// PLAN: for (long i =
+// PLAN-NEXT: #pragma omp simd
+// PLAN-NEXT: for (long j =
 // CHECK-LABEL: define {{.*}} @columns.kernel(
-// CHECK: call void @__pagelane_vp_loop()
-// CHECK: store double
-// RUN: pagelane-cc -O2 -mavx2 -S -emit-llvm %s -o - | FileCheck %s --check-prefix=FINAL
-// FINAL-LABEL: define {{.*}} @columns.kernel(
-// FINAL-NOT: gather
-// FINAL: store <4 x double>
+// CHECK-NOT: gather
+// CHECK: store <4 x double>
 static void columns(Arguments *in) {
   MATRIX(a);
   MATRIX(b);

@@ -1,10 +1,14 @@
 // A sum in a scalar does not keep its loop out of the band.
 // RUN: pagelane-cc -O2 --machine=scima -Rpass=pagelane-stage -c %s -o %t.o 2>&1 | FileCheck %s
+// RUN: pagelane-cc -O2 -mavx2 --print-plan -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=PLAN
 // RUN: %run_staged
 
 #include "Inputs/by-hand.h"
 
 // The sum lives in the element that it ends up in.
+// PLAN-NOT: sum
+// PLAN: a[i][j] = 0;
+// PLAN: a[i][j] = 2 * a[i][j];
 static void folded(Arguments *in) {
   MATRIX(a);
   MATRIX(b);
@@ -20,6 +24,7 @@ static void folded(Arguments *in) {
 }
 
 // The element's old value is still needed, so the sums become an array of their own.
+// PLAN: #pragma scm begin (sum,
 static void expanded(Arguments *in) {
   MATRIX(a);
   MATRIX(b);

@@ -1,9 +1,13 @@
 // Stencils are tiled in time, which takes skewed axes.
 // RUN: pagelane-cc -O2 --machine=scima -Rpass=pagelane-stage -c %s -o %t.o 2>&1 | FileCheck %s
+// RUN: pagelane-cc -O2 -mavx2 --print-plan -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=PLAN
 // RUN: %run_staged
 
 #include "Inputs/by-hand.h"
 
+// PLAN: for (long step_first = {{.*}} += 3)
+// PLAN: for (long skewed_i_first = {{.*}} += 7)
+// PLAN: b[-2 * step + skewed_i] =
 static void two_sweeps(Arguments *in) {
   VECTOR(a);
   VECTOR(b);

@@ -46,8 +46,10 @@ class Writer:
         self.names = self.depth = self.indent = 0
         self.type = self.pick(["double"] * 5 + ["float"] * 2 + list(BYTES))
         self.index_type = self.pick(INDEX_TYPES)
-        # How often it strays from the plainest choice, and reads what it writes elsewhere.
+        # How often it strays from the plainest choice, bounds a loop by a counter, and reads
+        # what it writes elsewhere.
         self.oddness = self.pick([0.03, 0.1, 0.1, 0.25])
+        self.slant = 2 * self.oddness
         self.tangle = self.pick([0, 0, 0.1, 0.4])
         self.sizes = self.pick([["n"], ["n", "m"], ["n", "m", "p"], ["in->n", "in->m", "in->p"],
                                 ["N", "M"]])
@@ -105,6 +107,7 @@ class Writer:
     def element(self, array: Array, subscripts: Sequence[Index]) -> str:
         array.scale = max(array.scale, *(subscript.scale for subscript in subscripts))
         name, texts = array.name, [subscript.text for subscript in subscripts]
+        texts[0] = f"ROW({texts[0]})" if array.style == "rows" else texts[0]
         if array.style in ("vla", "fixed", "rows"):
             return name + "".join(f"[{text}]" for text in texts)
         pitches = {"tight": [self.sizes[0]] * 2,
@@ -191,7 +194,7 @@ class Writer:
         first, end = Index(str(low), low, 0), Index(f"{size} - {low}" if low else size)
         if self.odd():
             end = Index(str(self.pick([0, 1, 3, 4, 5, 7])))
-        if not self.counters or not self.chance(2 * self.oddness):
+        if not self.counters or not self.chance(self.slant):
             return first, end
         outer = self.near(self.pick(self.counters), 1)
         return self.pick([
@@ -389,6 +392,24 @@ class Writer:
                     if self.chance(0.3):
                         self.assign(*scale)
 
+    def one_matrix(self) -> None:
+        """Parts of one array that meet in triangles, with tiles that cut across them."""
+        self.oddness, self.slant, self.sizes = 0.03, 0.7, self.sizes[:1]
+        matrix = self.array(2, True)
+
+        def update() -> None:
+            target, *sources = (
+                self.element(matrix, [self.near(self.pick(self.counters), self.chance(0.2))
+                                      for _ in range(2)]) for _ in range(self.pick([2, 3])))
+            self.assign(f"W({target})", self.blend([f"R({source})" for source in sources]))
+
+        with self.loop():
+            for _ in range(self.pick([1, 1, 2])):
+                with self.loop():
+                    for is_deeper in self.pick([[False], [True], [False, True], [True, False]]):
+                        with self.loops(is_deeper):
+                            update()
+
     def walk(self) -> None:
         """Pointers and indices that advance by themselves, within a row or through the nest."""
         output, source = self.array(1, True), self.array(1)
@@ -451,7 +472,7 @@ class Writer:
 
     def function(self, name: str) -> tuple[str, str]:
         """Gives the definition, and its entry in the table of nests."""
-        self.pick([self.any_tree, self.tangled_body] * 4 + [self.walk]
+        self.pick([self.any_tree, self.tangled_body, self.one_matrix] * 4 + [self.walk]
                   + [self.contraction, self.stencil, self.factorization] * 2)()
         size = SIZES[min(self.depth, 6)]
         tile = ", ".join(str(self.pick([1, 2, 3, 5, 7, 9])) for _ in range(self.pick([1, 2, 3])))

@@ -39,9 +39,11 @@ extern const Nest probes[], nests[];
 
 void *probe_access(const void *address, bool is_write);
 bool probe_iteration(void);
+long probe_row(long row);
 
 #ifdef PROBE
 #define NESTS probes
+#define ROW probe_row
 #define WHILE(test) while (probe_iteration() && (test))
 #define R(element) (*(typeof(element) *)probe_access(&(element), false))
 #define W(element) (*(typeof(element) *)probe_access(&(element), true))
@@ -50,6 +52,7 @@ bool probe_iteration(void);
     if (probe_iteration())
 #else
 #define NESTS nests
+#define ROW
 #define R(element) element
 #define W(element) element
 #define FOR for

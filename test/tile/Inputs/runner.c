@@ -72,6 +72,12 @@ bool probe_iteration(void) {
   return true;
 }
 
+long probe_row(long row) {
+  if (row < 0 || row >= MAX_ROWS)
+    longjmp(out_of_range, 1);
+  return row;
+}
+
 void *probe_access(const void *address, bool is_write) {
   for (int array = 0; array < MAX_ARRAYS; array++) {
     Region *region = &regions[array];
