@@ -22,7 +22,7 @@ __attribute__((noinline)) static void kept_away(void) {
 
 __attribute__((noinline)) static void in_tiles(void) {
 #pragma scm tile(10, 5)
-  // CHECK: :[[#@LINE+1]]:{{.*}} staged nest: 2 loops in tiles
+  // CHECK: :[[#@LINE+1]]:{{.*}} staged nest: tiles over i, j;
   for (int i = 0; i < N; i++)
     for (int j = 0; j < N; j++)
       to[i][j] = from[j][i];

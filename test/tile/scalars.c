@@ -13,7 +13,7 @@ static void folded(Arguments *in) {
   MATRIX(a);
   MATRIX(b);
   int n = in->n, m = in->m;
-  // CHECK: :[[#@LINE+1]]:{{.*}} staged nest: 3 loops in tiles
+  // CHECK: :[[#@LINE+1]]:{{.*}} staged nest: tiles over i, j, k;
   FOR (int i = 0; i < n; i++)
     FOR (int j = 0; j < n; j++) {
       double sum = 0;
@@ -29,7 +29,7 @@ static void expanded(Arguments *in) {
   MATRIX(a);
   MATRIX(b);
   int n = in->n, m = in->m;
-  // CHECK: :[[#@LINE+1]]:{{.*}} staged nest: 3 loops in tiles
+  // CHECK: :[[#@LINE+1]]:{{.*}} staged nest: tiles over i, j, k;
   FOR (int i = 0; i < n; i++)
     FOR (int j = 0; j < n; j++) {
       double sum = 0;

@@ -13,7 +13,7 @@ static void two_sweeps(Arguments *in) {
   VECTOR(b);
   int n = in->n;
 #pragma scm tile(3, 7)
-  // CHECK: :[[#@LINE+1]]:{{.*}} staged nest: 2 loops in tiles
+  // CHECK: :[[#@LINE+1]]:{{.*}} staged nest: tiles over step, skewed_i;
   FOR (int step = 0; step < 11; step++) {
     FOR (int i = 1; i < n - 1; i++)
       W(b[i]) = 0.4 * R(a[i - 1]) + 0.5 * R(a[i + 1]);
@@ -26,7 +26,7 @@ static void in_place(Arguments *in) {
   MATRIX(a);
   int n = in->n, m = in->m;
 #pragma scm tile(3, 5, 7)
-  // CHECK: :[[#@LINE+1]]:{{.*}} staged nest: 3 loops in tiles
+  // CHECK: :[[#@LINE+1]]:{{.*}} staged nest: tiles over step, skewed_i, skewed_j;
   FOR (int step = 0; step < 11; step++)
     FOR (int i = 1; i < n - 1; i++)
       FOR (int j = 1; j < m - 1; j++)
