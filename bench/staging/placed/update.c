@@ -4,7 +4,7 @@
 #include <sys/param.h>
 
 // A block of sums stays in registers.
-enum { TILE = 40, PANEL = 24, BLOCK = 4 };
+enum { TILE = 24, PANEL = 42, BLOCK = 4 };
 
 #define UNROLLED(counter, count)                                                                   \
   _Pragma("unroll") for (int counter = 0; counter < (count); counter++)
@@ -12,8 +12,8 @@ enum { TILE = 40, PANEL = 24, BLOCK = 4 };
   do {                                                                                             \
     double sums[height][width];                                                                    \
     UNROLLED(y, height) UNROLLED(x, width) sums[y][x] = c[i + y][j + x];                           \
-    for (long k = start; k < start + deep; k++)                                                    \
-      UNROLLED(y, height) UNROLLED(x, width) sums[y][x] += a[i + y][k] * b[k][j + x];              \
+    _Pragma("unroll 4") for (long k = start; k < start + deep; k++) UNROLLED(y, height)            \
+        UNROLLED(x, width) sums[y][x] += a[i + y][k] * b[k][j + x];                                \
     UNROLLED(y, height) UNROLLED(x, width) c[i + y][j + x] = sums[y][x];                           \
   } while (0)
 #define ADD_ROWS(height)                                                                           \
