@@ -40,9 +40,10 @@ typedef struct Streams {
 
 // Gives 0, and holds nothing, if the chip has too little room or one of the arrays is on it.
 intptr_t __pagelane_streams_open(Streams *all);
-// Shows `position` and some after it. Rows that go backwards or stray, and that end at `end`, are
-// shown in main memory; their streams are only read, and keep their step on chip.
-void __pagelane_streams_seek(Streams *all, intptr_t cursor, uintptr_t position, uintptr_t end);
+// Has the cursor `index` show `position` and some after it. Rows that go backwards or stray, and
+// that end at `end`, are shown in main memory; their streams are only read, and keep their step on
+// chip.
+void __pagelane_streams_seek(Streams *all, intptr_t index, uintptr_t position, uintptr_t end);
 // Writes back what the loop did before `position`, and frees the buffers.
 void __pagelane_streams_close(Streams *all, uintptr_t position);
 

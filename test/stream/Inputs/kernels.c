@@ -1,6 +1,5 @@
-// Nests that cannot be tiled. Usage: kernels NAME SIZE runs one of them three times, and prints a
-// hash of all arrays. The arrays are filled and read by the C library, which the model does not
-// count.
+// Nests that cannot be tiled. Usage: kernels NAME SIZE runs one of them three times, and writes
+// out the arrays.
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -95,7 +94,7 @@ KERNEL fold(int n, double *result, const double *x, const int *index) {
   *result = most;
 }
 
-static void *random_array(int count, int size) {
+static void *zeroed(int count, int size) {
   char *array = calloc(count + 1, size);
   if (!array)
     abort();
@@ -103,14 +102,14 @@ static void *random_array(int count, int size) {
 }
 
 static double *doubles(int count) {
-  double *array = random_array(count, sizeof(double));
+  double *array = zeroed(count, sizeof(double));
   for (int i = 0; i <= count; i++)
     array[i] = drand48();
   return array;
 }
 
 static int *below(int count, int limit) {
-  int *array = random_array(count, sizeof(int));
+  int *array = zeroed(count, sizeof(int));
   for (int i = 0; i < count; i++)
     array[i] = (int)(lrand48() % limit);
   return array;
@@ -125,7 +124,7 @@ int main(int argc, char **argv) {
   int *index = below(16 * n, NEAR), *bins = below(NEAR, 9);
   double *x = doubles(n + NEAR), *y = doubles(n + NEAR), *value = doubles(16 * n);
   memcpy(table, doubles(TABLE), sizeof table);
-  Particle *p = random_array(n, sizeof(Particle));
+  Particle *p = zeroed(n, sizeof(Particle));
   for (int i = 0; i < n; i++)
     p[i] = (Particle){(float)drand48(), 1, (float)drand48(), index[i]};
   float drag[64];

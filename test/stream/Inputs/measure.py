@@ -1,6 +1,7 @@
 """measure.py DIRECTORY SIZE: runs each kernel of kernels.c, as built in DIRECTORY, and prints how
 streaming compares with --stage=off on scima and on scima-cache. Fails if an output differs from
-plain clang's, or if a kernel takes over 2% more cycles. Only the kernels' own nests count."""
+plain clang's, or if a kernel takes over 2% more cycles. A run of no kernel is subtracted."""
+import functools
 import json
 import os
 import re
@@ -17,12 +18,15 @@ def run(program, kernel):
                           env={**os.environ, "PAGELANE_REPORT": str(report)}).stdout
 
 
-def count(program, kernel):
+@functools.cache
+def totals(program, kernel):
     assert run(program, kernel) == run("plain", kernel), f"{program} {kernel} differs"
-    nests = json.loads((directory / "report.json").read_text())["nests"]
-    cycles, work = (sum(nest[field] for nest in nests if nest["function"] == kernel)
-                    for field in ("cycles", "cpu_cycles"))
-    return cycles, cycles - work
+    report = json.loads((directory / "report.json").read_text())
+    return report["cycles"], report["cycles"] - report["cpu_cycles"]
+
+
+def count(program, kernel):
+    return [total - idle for total, idle in zip(totals(program, kernel), totals(program, "none"))]
 
 
 for kernel in re.findall(r"^KERNEL (\w+)", (Path(__file__).parent / "kernels.c").read_text(), re.M):
