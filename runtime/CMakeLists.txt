@@ -10,3 +10,9 @@ foreach(header IN LISTS public_headers)
 endforeach()
 
 set_source_files_properties(dpc/team.c TARGET_DIRECTORY runtime PROPERTIES COMPILE_OPTIONS -fopenmp)
+
+# Their loops run a few times each, so unrolling and vectors would only add instructions.
+file(GLOB bookkeeping CONFIGURE_DEPENDS tiles/*.c)
+list(FILTER bookkeeping EXCLUDE REGEX "/pack\\.c$")
+set_source_files_properties(${bookkeeping} TARGET_DIRECTORY runtime
+                            PROPERTIES COMPILE_OPTIONS "-fno-tree-vectorize;-fno-unroll-loops")

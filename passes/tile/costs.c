@@ -280,6 +280,7 @@ static double access_share(const Plan *plan, const Access *access, const Motion 
                            double trips) {
   double share =
       motion->jam && dimension_moved(access, motion, motion->jam) == -1 ? 1.0 / motion->copies : 1;
+  share /= motion->broad && dimension_moved(access, motion, motion->broad) == -1 ? BREADTH : 1;
   if (!is_held_in_register(access, motion))
     return share;
   return array_is_variable(access->array) && wanted_unit(plan, access, motion) < 0 ? 0
@@ -306,8 +307,11 @@ double statement_cycles(const Plan *plan, const Statement *statement, const Moti
                   load.fetch + share * more.fetch};
   }
   double all = load.arithmetic + load.issue + load.fetch;
+  // A block that moves along its rows finds them only once.
+  if (motion->broad && stride_along(statement->write, motion, motion->broad, -1) == STRIDE_FAR)
+    all += 0.1;
   if (!plan->target.vector_bits)
-    return all + 2.0 / motion->copies;
+    return all + 2.0 / motion->copies / (motion->broad ? BREADTH : 1);
   double busiest = MAX(load.arithmetic, MAX(load.issue, load.fetch));
   return busiest + unhidden * (all - busiest) + 0.1 / lanes / motion->copies;
 }

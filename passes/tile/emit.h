@@ -34,6 +34,13 @@ typedef struct KernelView {
   Value origin, pitches[BAND_MAX_RANK];
 } KernelView;
 
+// A loop whose iterator differs between the copies of the body.
+typedef struct Jam {
+  isl_id *iterator;
+  Value values[MAX_COPIES]; // for each copy
+  const struct Jam *outer;
+} Jam;
+
 typedef struct Coder {
   Plan *plan;
   Builder *b;
@@ -52,8 +59,7 @@ typedef struct Coder {
   KernelKind kind;
   KernelView views[BAND_MAX_PARTS];
   const Piece *piece;
-  isl_id *jammed; // the iterator that differs between the copies
-  Value jam_values[MAX_COPIES];
+  const Jam *jam; // the innermost
   int copies, copy;
   Map locals; // for each local variable, a slot for each copy
   VEC(Held *) held;

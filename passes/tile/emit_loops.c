@@ -4,6 +4,8 @@
 #include "passes/vectorize/outline.h"
 #include "passes/vectorize/vectorize.h"
 
+enum { STREAM_UNROLLING = 4 };
+
 // The depth of a shape's jammed loop, which its VP loop and then its inner loop follow.
 static int jam_depth(const Coder *c) {
   return c->tiling->depth - __builtin_popcount(shape_axes(&c->piece->shape));
@@ -34,12 +36,18 @@ static void emit_body(Coder *c, isl_ast_node *body, int depth) {
   emit_tree(c, body);
 }
 
+// Without vectors or a broad block, counting would be much of a short loop's work.
+static bool is_scalar_stream(Coder *c, isl_ast_node *body, int depth) {
+  return c->piece && !c->plan->target.vector_bits && !c->piece->shape.is_broad &&
+         depth < c->tiling->depth && isl_ast_node_get_type(body) == isl_ast_node_user;
+}
+
 static void emit_counted(Coder *c, isl_ast_node *body, int depth, Value first, Value end,
                          Value step) {
   Builder *b = c->b;
   const Shape *shape = c->piece ? &c->piece->shape : NULL;
-  bool is_vector =
-      shape && shape->vector >= 0 && depth == vector_depth(c) && step == ir_int(b->i64, 1);
+  bool is_vector = shape && shape->vector >= 0 && !shape->is_broad && depth == vector_depth(c) &&
+                   step == ir_int(b->i64, 1);
   CountedLoop loop = begin_loop(b, first, end);
   if (is_vector) {
     coder_locate(c, c->tiling->axes[shape->vector].place);
@@ -51,32 +59,46 @@ static void emit_counted(Coder *c, isl_ast_node *body, int depth, Value first, V
   coder_name(c, c->plan->names.iterators[depth], loop.counter);
   emit_body(c, body, depth);
   Block latch = end_loop(b, loop, step);
-  if (!is_vector && !(shape && shape->is_reduction))
+  if (is_scalar_stream(c, body, depth))
+    seal_loop_unrolled(b, latch, STREAM_UNROLLING);
+  else if (!is_vector && !(shape && shape->is_reduction))
     seal_loop(b, latch, depth >= c->tiling->depth || (shape && !c->plan->target.vector_bits));
 }
 
 // Where no dependence crosses the loop, copies past its end repeat the last iteration. Otherwise
 // what is left runs one at a time.
-static void emit_jammed(Coder *c, isl_ast_node *body, int depth, Value first, Value end) {
+static void emit_jammed(Coder *c, isl_ast_node *body, int depth, Value first, Value end,
+                        int copies) {
   Builder *b = c->b;
   const Shape *shape = &c->piece->shape;
-  Value step = ir_int(b->i64, shape->copies), last = build_sub(b, end, ir_int(b->i64, 1));
-  Value stop = shape->is_jam_free ? end : build_sub(b, end, ir_int(b->i64, shape->copies - 1));
+  Value step = ir_int(b->i64, copies), last = build_sub(b, end, ir_int(b->i64, 1));
+  Value stop = shape->is_jam_free ? end : build_sub(b, end, ir_int(b->i64, copies - 1));
   CountedLoop loop = begin_loop(b, first, stop);
-  for (int copy = 0; copy < shape->copies; copy++) {
+  Jam jam = {c->plan->names.iterators[depth], .outer = c->jam};
+  for (int copy = 0; copy < copies; copy++) {
     Value value = LLVMBuildNSWAdd(b->llvm, loop.counter, ir_int(b->i64, copy), "");
-    c->jam_values[copy] = shape->is_jam_free && copy
-                              ? build_intrinsic(b, "llvm.smin", TYPES(b->i64), VALUES(value, last))
-                              : value;
+    if (shape->is_jam_free && copy)
+      value = build_intrinsic(b, "llvm.smin", TYPES(b->i64), VALUES(value, last));
+    // These copies repeat for each of an outer jam, or for each of an inner one.
+    for (int i = 0; i < MAX_COPIES; i++)
+      jam.values[i] = i / c->copies % copies == copy ? value : jam.values[i];
   }
-  c->jammed = c->plan->names.iterators[depth];
-  c->copies = shape->copies;
+  c->jam = &jam;
+  c->copies *= copies;
   emit_body(c, body, depth);
-  c->jammed = NULL;
-  c->copies = 1;
+  c->jam = jam.outer;
+  c->copies /= copies;
   seal_loop(b, end_loop(b, loop, step), false);
   if (!shape->is_jam_free)
     emit_counted(c, body, depth, loop.counter, end, ir_int(b->i64, 1));
+}
+
+static int copies_at(const Coder *c, int depth) {
+  if (!c->piece || c->piece->shape.jam < 0)
+    return 1;
+  if (depth == jam_depth(c))
+    return c->piece->shape.copies;
+  return c->piece->shape.is_broad && depth == vector_depth(c) ? BREADTH : 1;
 }
 
 static void emit_for(Coder *c, isl_ast_node *node) {
@@ -90,9 +112,9 @@ static void emit_for(Coder *c, isl_ast_node *node) {
     return;
   }
   Value step = emit_number(c, keep_expression(c->plan->sets, isl_ast_node_for_get_inc(node)));
-  if (c->piece && c->piece->shape.jam >= 0 && depth == jam_depth(c) &&
-      step == ir_int(c->b->i64, 1) && !any_control_uses(c, body, depth)) {
-    emit_jammed(c, body, depth, first, end);
+  if (copies_at(c, depth) > 1 && step == ir_int(c->b->i64, 1) &&
+      !any_control_uses(c, body, depth)) {
+    emit_jammed(c, body, depth, first, end, copies_at(c, depth));
     return;
   }
   int mark = c->piece && depth >= vector_depth(c) ? hold_registers(c, node, depth) : c->held.count;

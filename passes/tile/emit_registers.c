@@ -150,11 +150,17 @@ static void include_occurrence(Coder *c, Held *held, const Occurrence *occurrenc
   held->is_used = held->is_used ? build_or(c->b, held->is_used, reached) : reached;
 }
 
+static bool is_jammed(const Shape *shape, int axis) {
+  return axis == shape->jam || (shape->is_broad && axis == shape->vector);
+}
+
 static void load_copies(Coder *c, Held *held, bool has_flags) {
   Builder *b = c->b;
   const Access *access = held->access;
-  int jam = c->piece->shape.jam;
-  held->copies = jam >= 0 && moves_with(c, access, &c->tiling->axes[jam]) ? c->copies : 1;
+  held->copies = 1;
+  for (int axis = 0; axis < c->tiling->depth; axis++)
+    if (is_jammed(&c->piece->shape, axis) && moves_with(c, access, &c->tiling->axes[axis]))
+      held->copies = c->copies;
   for (int copy = 0; copy < c->copies; copy++) {
     bool is_own = copy < held->copies;
     held->slots[copy] = is_own ? build_local(b, access->type) : held->slots[0];
@@ -192,7 +198,7 @@ int hold_registers(Coder *c, isl_ast_node *node, int depth) {
   const Loop **iterated = map_get(&c->piece->iterated, h.occurrences.items[0].placement->statement);
   for (int axis = 0; axis < c->tiling->depth; axis++)
     for (int above = 0; above < depth; above++)
-      h.outside |= (iterated[above] == &c->tiling->axes[axis] && axis != c->piece->shape.jam)
+      h.outside |= (iterated[above] == &c->tiling->axes[axis] && !is_jammed(&c->piece->shape, axis))
                    << axis;
   // Any value will do for a loop that does not move the element.
   for (int below = depth; below < MAX_ITERATORS; below++)

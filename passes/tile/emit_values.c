@@ -38,8 +38,9 @@ static Value emit_monomial(Coder *c, const Monomial *monomial, Value factor) {
 void coder_name(Coder *c, isl_id *name, Value value) { map_put(c->arena, &c->names, name, value); }
 
 static Value emit_name(Coder *c, isl_id *name) {
-  if (name == c->jammed)
-    return c->jam_values[c->copy];
+  for (const Jam *jam = c->jam; jam; jam = jam->outer)
+    if (name == jam->iterator)
+      return jam->values[c->copy];
   if (parameter_of(name))
     return emit_monomial(c, &parameter_of(name)->monomial, ir_int(c->b->i64, 1));
   Value value = map_get(&c->names, name);

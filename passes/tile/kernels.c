@@ -57,11 +57,13 @@ static void advise_inner_axis(Plan *plan, Tiling *tiling, const Piece *piece,
   Axis *axis = &tiling->band.axes[piece->shape.inner];
   Motion motion = piece_motion(tiling, piece, member);
   bool has_vectors = plan->target.vector_bits;
-  double lanes = motion.vector ? statement_lanes(plan, member->statement) * VECTORS_IN_STEP : 1;
-  double cycles = (has_vectors ? 20 : 6) / lanes / piece->shape.copies;
+  double lanes = motion.vector  ? statement_lanes(plan, member->statement) * VECTORS_IN_STEP
+                 : motion.broad ? BREADTH
+                                : 1;
+  double cycles = (has_vectors ? 20 : 10) / lanes / piece->shape.copies;
   VEC_EACH (access, &member->statement->accesses) {
     if (is_held_in_register(*access, &motion) && use_of(tiling, *access)->part->index >= 0)
-      cycles += has_vectors ? 0.5 : 2;
+      cycles += has_vectors ? 0.5 : 1;
     if (streams_across_rows(*access, &motion))
       axis->most = STREAMED_ROWS;
   }
@@ -81,7 +83,9 @@ static void advise_axes(Plan *plan, Tiling *tiling, const Piece *kernel) {
       advise_inner_axis(plan, tiling, piece, member);
     if (shape->jam >= 0)
       axes[shape->jam].grain = (int16_t)MAX(axes[shape->jam].grain, shape->copies);
-    if (shape->vector >= 0) {
+    if (shape->is_broad) {
+      axes[shape->vector].grain = (int16_t)MAX(axes[shape->vector].grain, BREADTH);
+    } else if (shape->vector >= 0) {
       int step = statement_lanes(plan, member->statement) * VECTORS_IN_STEP;
       axes[shape->vector].grain = (int16_t)MAX(axes[shape->vector].grain, step);
       if (!piece_motion(tiling, piece, member).innermost)
@@ -94,7 +98,9 @@ void choose_kernels(Plan *plan, Tiling *tiling) {
   Piece *general = arrange_kernel(plan, tiling, KERNEL_GENERAL);
   Piece *regular =
       could_be_more_regular(tiling) ? arrange_kernel(plan, tiling, KERNEL_REGULAR) : NULL;
-  tiling->band.has_regular = regular && regular->cycles < 0.7 * general->cycles;
+  // Operations are counted more surely than a vector unit's cycles.
+  double worthwhile = plan->target.vector_bits ? 0.7 : 0.8;
+  tiling->band.has_regular = regular && regular->cycles < worthwhile * general->cycles;
   if (tiling->band.has_regular) {
     adopt(plan, tiling, regular);
     general = arrange_kernel(plan, tiling, KERNEL_GENERAL);
@@ -102,6 +108,7 @@ void choose_kernels(Plan *plan, Tiling *tiling) {
   adopt(plan, tiling, general);
   const Piece *faster = tiling->band.has_regular ? regular : general;
   tiling->band.point_cycles = (float)(faster->cycles / points_of(tiling));
+  tiling->band.general_cycles = (float)(general->cycles / points_of(tiling));
   for (int axis = 0; axis < tiling->depth; axis++)
     tiling->band.axes[axis].grain = 1;
   advise_axes(plan, tiling, faster);

@@ -6,7 +6,7 @@
 #include "runtime/tiles/band.h"
 #include "support/map.h"
 
-enum { MAX_ITERATORS = BAND_MAX_DEPTH + NEST_MAX_DEPTH, MAX_COPIES = 8 };
+enum { MAX_ITERATORS = BAND_MAX_DEPTH + NEST_MAX_DEPTH, MAX_COPIES = 16, BREADTH = 4 };
 
 // Pairs of instances that touch one element, the source first, and not both to read it.
 typedef struct Dependence {
@@ -77,6 +77,8 @@ typedef struct Shape {
   int copies;        // of the body, side by side along `jam`
   bool is_jam_free;  // no dependence crosses `jam`
   bool is_reduction; // LLVM may vectorize `inner`
+  // On a machine without vectors, `vector` is jammed too, with BREADTH copies of all the others.
+  bool is_broad;
 } Shape;
 
 // Statements that share their loops in a kernel: one loop around further pieces, or else a shape.
@@ -241,6 +243,7 @@ typedef struct Motion {
   int copies;
   const Tiling *tiling; // NULL for the original nest
   KernelKind kernel;
+  const Loop *broad; // jammed BREADTH times, or NULL
 } Motion;
 double usual_trips(const Loop *loop);
 double instances_of(const Statement *statement, int outer);

@@ -12,7 +12,7 @@
 #include <math.h>
 #include <sys/param.h>
 
-enum { VECTORS_IN_FLIGHT = 3, MAX_JAMMED_ACCESSES = 64 };
+enum { VECTORS_IN_FLIGHT = 3, MAX_JAMMED_ACCESSES = 64, SCALAR_CHAINS = 8 };
 
 typedef struct Arranger {
   Plan *plan;
@@ -66,12 +66,14 @@ static const Loop *axis_loop(const Tiling *tiling, int axis) {
 
 Motion piece_motion(const Tiling *tiling, const Piece *piece, const Placement *member) {
   const Shape *shape = &piece->shape;
-  Motion motion = {axis_loop(tiling, shape->vector),
+  const Loop *vector = axis_loop(tiling, shape->vector);
+  Motion motion = {shape->is_broad ? NULL : vector,
                    axis_loop(tiling, shape->jam),
                    NULL,
                    shape->copies,
                    tiling,
-                   piece->kernel};
+                   piece->kernel,
+                   shape->is_broad ? vector : NULL};
   for (const Loop *loop = member->statement->loop; loop->depth > tiling->outer && !motion.innermost;
        loop = loop->parent)
     if (!placement_leads_with(member, loop) && !loop_is_tiny(loop))
@@ -129,14 +131,18 @@ static bool admit(const Arranger *a, Piece *piece) {
   if (shape->vector >= 0 &&
       (!all_move_along(piece, shape->vector) || is_crossed(a, piece, outside, shape->vector)))
     return false;
+  if (shape->is_broad &&
+      (shape->jam < 0 || moves_bounds(a, piece, shape->vector, axis_bit(shape->inner)) ||
+       usual_trips(&a->tiling->axes[shape->vector]) < 2 * BREADTH))
+    return false;
   if (shape->jam < 0)
     return true;
   if (!all_move_along(piece, shape->jam) ||
       moves_bounds(a, piece, shape->jam, axis_bit(shape->vector) | axis_bit(shape->inner)))
     return false;
   shape->is_jam_free = !is_crossed(a, piece, outside, shape->jam);
-  return shape->is_jam_free ||
-         (piece->members.count == 1 && !has_loops_within_point(a->tiling, piece->members.items[0]));
+  return shape->is_jam_free || (!shape->is_broad && piece->members.count == 1 &&
+                                !has_loops_within_point(a->tiling, piece->members.items[0]));
 }
 
 static int copies_for(const Arranger *a, const Piece *piece) {
@@ -149,7 +155,10 @@ static int copies_for(const Arranger *a, const Piece *piece) {
       accesses += (*member)->statement->accesses.count;
     }
   }
-  int room = piece->shape.vector >= 0 ? 6 : a->plan->target.vector_bits ? MAX_COPIES : 4;
+  accesses *= piece->shape.is_broad ? BREADTH : 1;
+  int room = piece->shape.vector >= 0 && !piece->shape.is_broad ? 6
+             : a->plan->target.vector_bits                      ? SCALAR_CHAINS
+                                                                : 4;
   int copies = MIN(room / MAX(sums, 1), MAX_JAMMED_ACCESSES / MAX(accesses, 1));
   int64_t trips = a->tiling->axes[piece->shape.jam].most_trips;
   // A short loop is divided evenly.
@@ -224,7 +233,7 @@ static void consider(const Arranger *a, Piece *best, Shape shape) {
   bool has_loop = false;
   VEC_EACH (member, &piece.members)
     has_loop |= piece_motion(a->tiling, &piece, *member).innermost != NULL;
-  if (shape.jam >= 0 && shape.vector < 0 && !has_loop)
+  if (shape.jam >= 0 && (shape.vector < 0 || shape.is_broad) && !has_loop)
     return;
   bool can_reorder = has_loop && shape.vector < 0 && a->plan->target.vector_bits &&
                      (shape.jam < 0 || piece.shape.is_jam_free);
@@ -243,16 +252,18 @@ static bool is_free_choice(int axis, Axes taken) { return !(axis_bit(axis) & tak
 static Piece *shaped_piece(const Arranger *a, Placements members, Axes outside) {
   Piece *best = ARENA_NEW(a->plan->arena, Piece);
   *best = (Piece){members, outside, -1, .cycles = INFINITY, .kernel = a->kind};
-  int depth = a->tiling->depth, vectors = a->plan->target.vector_bits ? depth : 0;
+  int depth = a->tiling->depth;
+  bool is_scalar = !a->plan->target.vector_bits;
   for (int inner = -1; inner < depth; inner++)
-    for (int vector = -1; vector < vectors; vector++)
+    for (int vector = -1; vector < depth; vector++)
       for (int jam = -1; jam < depth; jam++) {
         bool has_loop = inner >= 0 || vector >= 0 || !(all_axes(a->tiling) & ~outside) ||
                         placement_inner_loops(a->tiling, members.items[0]);
         if (has_loop && is_free_choice(inner, outside) &&
             is_free_choice(vector, outside | axis_bit(inner)) &&
             is_free_choice(jam, outside | axis_bit(inner) | axis_bit(vector)))
-          consider(a, best, (Shape){jam, vector, inner, .copies = 1});
+          consider(a, best,
+                   (Shape){jam, vector, inner, .copies = 1, .is_broad = is_scalar && vector >= 0});
       }
   return best;
 }

@@ -35,14 +35,22 @@ static LLVMMetadataRef property_node(Builder *b, const char *name, Value value) 
   return LLVMMDNodeInContext2(b->context, parts, value ? 2 : 1);
 }
 
-void seal_loop(Builder *b, Block latch, bool allow_unrolling) {
+static void seal_with(Builder *b, Block latch, LLVMMetadataRef unrolling) {
   LLVMMetadataRef parts[] = {LLVMTemporaryMDNode(b->context, NULL, 0),
                              property_node(b, "llvm.loop.isvectorized", ir_int(b->i32, 1)),
-                             property_node(b, "llvm.loop.unroll.disable", NULL)};
-  LLVMMetadataRef identity = LLVMMDNodeInContext2(b->context, parts, allow_unrolling ? 2 : 3);
+                             unrolling};
+  LLVMMetadataRef identity = LLVMMDNodeInContext2(b->context, parts, unrolling ? 3 : 2);
   LLVMMetadataReplaceAllUsesWith(parts[0], identity);
   LLVMSetMetadata(LLVMGetBasicBlockTerminator(latch), ir_metadata_kind(b->context, "llvm.loop"),
                   LLVMMetadataAsValue(b->context, identity));
+}
+
+void seal_loop(Builder *b, Block latch, bool allow_unrolling) {
+  seal_with(b, latch, allow_unrolling ? NULL : property_node(b, "llvm.loop.unroll.disable", NULL));
+}
+
+void seal_loop_unrolled(Builder *b, Block latch, int count) {
+  seal_with(b, latch, property_node(b, "llvm.loop.unroll.count", ir_int(b->i32, count)));
 }
 
 void keep_loop_scalar(PassContext *context, Value marker) {

@@ -49,5 +49,6 @@ void declare_opaque(Value function);
 void report_scalar(Value at, const char *reason);
 // Keeps LLVM's loop vectorizer, and its unroller too if asked, from the loop that `latch` closes.
 void seal_loop(Builder *b, Block latch, bool allow_unrolling);
+void seal_loop_unrolled(Builder *b, Block latch, int count);
 
 #endif

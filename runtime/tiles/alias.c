@@ -60,10 +60,9 @@ static bool run_in_two(Stage *stage, const Points *box, const Part *part, const 
 
 // The written rival's buffer that has some of `needed`, or NULL.
 static const TileBuffer *rival_buffer(const Stage *stage, int part, const Elements *needed) {
-  EACH_BIT (index, stage->rings[part].rivals) {
+  EACH_BIT (index, stage->rings[part].rivals & stage->rings[part].writers) {
     const Ring *rival = &stage->rings[index];
-    if (rival->holds && rival->part->is_written &&
-        elements_meet(&rival->current->elements, needed, rival->part->rank))
+    if (rival->holds && elements_meet(&rival->current->elements, needed, rival->part->rank))
       return rival->current;
   }
   return NULL;
@@ -79,7 +78,7 @@ void pagelane_stage_run(Stage *stage, const Points *tile) {
     const Ring *ring = &stage->rings[index];
     const Part *part = ring->part;
     Elements needed;
-    charge_operations(OVERHEAD_ALIAS);
+    charge_operations(OVERHEAD_ROW);
     const TileBuffer *buffer = !part->is_written && part_elements(stage->call, part, tile, &needed)
                                    ? rival_buffer(stage, (int)index, &needed)
                                    : NULL;
@@ -95,5 +94,5 @@ void pagelane_stage_run(Stage *stage, const Points *tile) {
     else
       view_show_array(&stage->views[index], stage->call->values, part);
   }
-  pagelane_cut_tile(stage->call, tile, run_box, stage);
+  pagelane_cut_tile(stage->call, tile, stage->settled, run_box, stage);
 }

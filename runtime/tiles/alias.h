@@ -10,6 +10,7 @@ typedef struct Stage {
   uint32_t buffered;  // parts
   uint32_t contested; // those that have rivals
   View *views;
+  const Settled *settled; // in every tile
 } Stage;
 
 // Sends the part and its rivals back to their array, until they next turn. Gives them all.

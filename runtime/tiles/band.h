@@ -1,12 +1,13 @@
 // What pagelane-stage tells the runtime about a band: loops that may run in any order.
 //
-// A statement instance lies at a point of the band's space, and no dependence leads backwards in any
-// dimension. So a box of points may be cut in two along any dimension, the lower half running first.
-// The compiler supplies kernels that run one box; the runtime cuts the space into tiles, and moves
-// the parts of the arrays that each tile needs.
+// A statement instance lies at a point of the band's space, and no dependence leads backwards in
+// any dimension. So a box of points may be cut in two along any dimension, the lower half running
+// first. The compiler supplies kernels that run one box; the runtime cuts the space into tiles, and
+// moves the parts of the arrays that each tile needs.
 //
-// A Band is constant and holds no pointers, so its bytes are the same on every target. What is known
-// only at run time stands in an array of words, which Slots index. All ranges include both ends.
+// A Band is constant and holds no pointers, so its bytes are the same on every target. What is
+// known only at run time stands in an array of words, which Slots index. All ranges include both
+// ends.
 #ifndef PAGELANE_RUNTIME_TILES_BAND_H
 #define PAGELANE_RUNTIME_TILES_BAND_H
 
@@ -99,7 +100,8 @@ typedef enum KernelKind { KERNEL_GENERAL, KERNEL_REGULAR, KERNEL_KINDS } KernelK
 typedef struct Band {
   int16_t depth, part_count, domain_count;
   bool has_regular;
-  float point_cycles; // the work at one point, by the faster kernel
+  float point_cycles;   // the work at one point, by the faster kernel
+  float general_cycles; // the same by the general kernel
   // For each kernel, a bit for each part that it reaches through a view. It reaches all others in
   // main memory. A view may show a copy, or the array itself if that has no tables and a pitch of
   // element_bytes in the dimension `unit`. Two things hold for the parts of a written array:

@@ -39,7 +39,7 @@ static Word second_level_bytes(void) {
 
 static void provide(Driver *d, int index, const Points *box) {
   const Part *part = &d->call->band->parts[index];
-  charge_operations(OVERHEAD_ALIAS);
+  charge_operations(OVERHEAD_ROW);
   Elements needed, *contents = &d->contents[index];
   if (!part_elements(d->call, part, box, &needed) ||
       (d->filled >> index & 1 && elements_contain(contents, &needed, part->rank)))
@@ -101,7 +101,7 @@ static void run_tiles(Driver *d, char *memory) {
     EACH_BIT (part, d->filled)
       if (band->parts[part].is_scratch && d->plan.buffers[part].level >= d->walk.kept)
         d->filled ^= 1U << part;
-    pagelane_cut_tile(d->call, walk_tile(&d->walk), run_box, d);
+    pagelane_cut_tile(d->call, walk_tile(&d->walk), &d->walk.settled, run_box, d);
   }
 }
 

@@ -15,13 +15,10 @@ typedef struct Driver {
 } Driver;
 
 // Whether no earlier tile had the same elements of a fresh part.
-static bool is_first_visit(const Driver *d, const Part *part, int level) {
-  uint32_t moving = part_axes(part, d->stage.call->band->depth);
-  for (int i = 0; i < level; i++) {
-    int axis = d->plan.grid.order[i];
-    if (!(moving >> axis & 1) && d->walk.boxes[level].first[axis] > d->walk.boxes[0].first[axis])
+static bool is_first_visit(const Driver *d, const Lodging *lodging) {
+  EACH_BIT (axis, lodging->revisiting)
+    if (d->walk.boxes[lodging->level].first[axis] > d->walk.boxes[0].first[axis])
       return false;
-  }
   return true;
 }
 
@@ -38,7 +35,8 @@ static bool wants_change(Driver *d, int index) {
   charge_operations(OVERHEAD_CHANGE);
   if (!part_elements(ring->call, part, &d->walk.boxes[level], &ring->wanted) || holds_wanted(ring))
     return false;
-  ring->needs_load = !part->is_scratch && !(part->is_fresh && is_first_visit(d, part, level));
+  ring->needs_load =
+      !part->is_scratch && !(part->is_fresh && is_first_visit(d, &d->plan.lodgings[index]));
   return true;
 }
 
@@ -55,26 +53,24 @@ static const Elements *coming_elements(const Driver *d, int part) {
 
 // The written rival's coming elements, if they include some of `elements`.
 static const Elements *coming_rival(const Driver *d, int part, const Elements *elements) {
-  EACH_BIT (rival, d->stage.rings[part].rivals) {
-    const Part *written = d->stage.rings[rival].part;
-    const Elements *coming = written->is_written ? coming_elements(d, (int)rival) : NULL;
-    if (coming && elements_meet(coming, elements, written->rank))
+  const Ring *ring = &d->stage.rings[part];
+  EACH_BIT (rival, ring->rivals & ring->writers) {
+    const Elements *coming = coming_elements(d, (int)rival);
+    if (coming && elements_meet(coming, elements, ring->part->rank))
       return coming;
   }
   return NULL;
 }
 
-// Two buffers cannot both be the true copy of an element. Gives the parts that must do without.
-static uint32_t settle_written_rivals(Driver *d) {
-  uint32_t withdrawn = 0;
+// Two buffers cannot both be the true copy of an element.
+static void settle_written_rivals(Driver *d) {
+  d->withdrawn = 0;
   EACH_BIT (part, d->stage.contested) {
     const Elements *coming = coming_elements(d, (int)part);
-    if (d->stage.rings[part].part->is_written && coming && coming_rival(d, (int)part, coming)) {
-      withdrawn |= pagelane_stage_withdraw(&d->stage, (int)part);
-      d->changing &= ~withdrawn;
-    }
+    if (d->stage.rings[part].part->is_written && coming && coming_rival(d, (int)part, coming))
+      d->withdrawn |= pagelane_stage_withdraw(&d->stage, (int)part);
+    d->changing &= ~d->withdrawn;
   }
-  return withdrawn;
 }
 
 // A part that can view a rival's buffer loads nothing.
@@ -91,28 +87,19 @@ static void spare_aliases(Driver *d, bool is_final) {
   }
 }
 
-// Rivals affect each other, so what they want is asked again just before the tile.
-static void retire_contested(Driver *d) {
-  Stage *stage = &d->stage;
-  look_ahead(d, stage->contested & ~d->changing);
-  d->withdrawn = settle_written_rivals(d);
-  EACH_BIT (part, d->changing & stage->contested)
-    if (stage->rings[part].part->is_written)
-      pagelane_ring_retire(&stage->rings[part]);
-  look_ahead(d, stage->contested & ~d->changing & ~d->withdrawn);
-  spare_aliases(d, true);
-  EACH_BIT (part, d->changing & stage->contested)
-    if (!stage->rings[part].part->is_written)
-      pagelane_ring_retire(&stage->rings[part]);
-}
-
 // Gives the parts that changed.
 static uint32_t change_parts(Driver *d) {
   Stage *stage = &d->stage;
-  if (stage->contested)
-    retire_contested(d);
+  if (stage->contested) {
+    // The last tile may have withdrawn some.
+    EACH_BIT (part, stage->contested & ~d->changing)
+      if (!stage->rings[part].holds)
+        look_ahead(d, 1U << part);
+    settle_written_rivals(d);
+    spare_aliases(d, true);
+  }
   uint32_t changed = d->changing;
-  EACH_BIT (part, changed & ~stage->contested)
+  EACH_BIT (part, changed)
     pagelane_ring_retire(&stage->rings[part]);
   EACH_BIT (part, changed) {
     pagelane_ring_turn(&stage->rings[part]);
@@ -163,6 +150,9 @@ static bool lodge(Driver *d, int index, const Transfers *transfers) {
   ring->transfers = lodging->home == HOME_CHIP ? transfers : &pagelane_spill_transfers;
   ring->all = stage->rings;
   ring->rivals = band_rivals(band, index);
+  ring->writers = 0;
+  EACH_BIT (other, ring->rivals | 1U << index)
+    ring->writers |= (uint32_t)band->parts[other].is_written << other;
   stage->buffered |= 1U << index;
   stage->contested |= (uint32_t)(ring->rivals != 0) << index;
   return pagelane_ring_open(ring, lodging);
@@ -174,7 +164,7 @@ static bool try_run(const BandCall *call, const Transfers *transfers, const Figu
   Ring rings[band->part_count + 1];
   View views[band->part_count + 1];
   Driver d;
-  d.stage = (Stage){.call = call, .rings = rings, .views = views};
+  d.stage = (Stage){.call = call, .rings = rings, .views = views, .settled = &d.walk.settled};
   pagelane_plan_for_chip(&d.plan, band, call->values, figures, chip);
   charge_operations(OVERHEAD_RUN + (Word)OVERHEAD_PART * band->part_count + d.plan.operations);
   bool is_lodged = true;

@@ -8,8 +8,14 @@
 
 enum {
   EFFORT_SHARE = 200, // planning may take one part in this many of a run
-  MOST_EFFORT = 4 << 20,
+  GROWTH_SHARE = 25,  // and this to reach tiles of a sensible size
+  MOST_EFFORT = 1 << 20,
+  // In the time of an estimate: what the cache's stalls must be to pay for any transfer, and what a
+  // run in one tile must take to pay for a search.
+  LEAST_ESTIMATES = 3,
+  SHORT_RUN_ESTIMATES = 100,
   WHOLE = 16, // sizes change by ratios to this
+  GROWTH = 4 * WHOLE,
 };
 
 typedef struct Search {
@@ -19,9 +25,9 @@ typedef struct Search {
 } Search;
 
 // Others need the bus too, so traffic counts even when it is hidden: 3% less of it is worth 2% more
-// time.
+// time. A store counts twice, which keeps sums on chip until they are complete.
 static double cost(const Draft *draft) {
-  double traffic = draft->bus_bytes + 1;
+  double traffic = draft->bus_bytes + draft->stored_bytes + 1;
   return draft->cycles * draft->cycles * draft->cycles * traffic * traffic;
 }
 
@@ -71,34 +77,64 @@ static Word grown_size(const Problem *problem, int axis, Word size, int ratio) {
                    word_max(least, size / WHOLE * ratio + size % WHOLE * ratio / WHOLE));
 }
 
-// Grows the axis that gains most, while any does.
-static void grow(Search *s, Draft *best, int ratio) {
+static bool can_afford(const Search *s, const Draft *best, int share) {
+  const Problem *problem = &s->problem;
+  return (double)(problem->effort + problem->estimate_effort * problem->band->depth) * share <
+         best->cycles;
+}
+
+static void grow_evenly(Search *s, Draft *best) {
   for (bool gains = true; gains;) {
-    const Draft start = *best;
+    Draft draft = *best;
     gains = false;
     for (int axis = 0; axis < s->problem.band->depth; axis++) {
+      draft.sizes[axis] = grown_size(&s->problem, axis, best->sizes[axis], GROWTH);
+      gains |= draft.sizes[axis] > best->sizes[axis];
+    }
+    gains = gains && fits(s, &draft) && adopt_if_cheaper(best, &draft);
+  }
+}
+
+// Shrinks the axis until the draft fits, as `least` does. The bytes are about linear in its size.
+static void shrink_towards(Search *s, Draft *draft, const Draft *least, int axis) {
+  do {
+    double added = draft->bytes[HOME_CHIP] - least->bytes[HOME_CHIP];
+    double spare = s->problem.room[HOME_CHIP] - least->bytes[HOME_CHIP];
+    double share = added > spare ? spare / added : 0.5;
+    Word more = draft->sizes[axis] - least->sizes[axis];
+    more = word_min((Word)((double)more * share), more - 1);
+    draft->sizes[axis] = even_size(&s->problem, axis, least->sizes[axis] + more);
+    if (draft->sizes[axis] <= least->sizes[axis]) {
+      *draft = *least;
+      return;
+    }
+  } while (!fits(s, draft));
+}
+
+// Grows the axis that gains most, while any does and there is room.
+static void grow(Search *s, Draft *best) {
+  for (bool goes_on = true; goes_on && can_afford(s, best, GROWTH_SHARE);) {
+    const Draft start = *best;
+    goes_on = false;
+    for (int axis = 0; axis < s->problem.band->depth; axis++) {
       Draft draft = start;
-      draft.sizes[axis] = grown_size(&s->problem, axis, start.sizes[axis], ratio);
-      if (draft.sizes[axis] > start.sizes[axis] && fits(s, &draft))
-        gains |= adopt_if_cheaper(best, &draft);
+      draft.sizes[axis] = grown_size(&s->problem, axis, start.sizes[axis], GROWTH);
+      if (draft.sizes[axis] == start.sizes[axis])
+        continue;
+      bool has_room = fits(s, &draft);
+      if (!has_room)
+        shrink_towards(s, &draft, &start, axis);
+      goes_on = adopt_if_cheaper(best, &draft) ? has_room : goes_on;
     }
   }
 }
 
-// Shrinks the axis until the draft fits. The bytes are about linear in its size.
 static bool make_room(Search *s, Draft *draft, int axis) {
   Draft least = *draft;
   least.sizes[axis] = smallest_size(&s->problem, axis);
   if (least.sizes[axis] == draft->sizes[axis] || !fits(s, &least))
     return false;
-  do {
-    double added = draft->bytes[HOME_CHIP] - least.bytes[HOME_CHIP];
-    double spare = s->problem.room[HOME_CHIP] - least.bytes[HOME_CHIP];
-    double share = added > spare ? spare / added : 0.5;
-    Word more = draft->sizes[axis] - least.sizes[axis];
-    more = word_min((Word)((double)more * share), more - 1);
-    draft->sizes[axis] = even_size(&s->problem, axis, least.sizes[axis] + more);
-  } while (!fits(s, draft));
+  shrink_towards(s, draft, &least, axis);
   return true;
 }
 
@@ -226,21 +262,28 @@ static Draft settle_homes(Search *s, int innermost) {
   return draft;
 }
 
+// Grows a draft for each innermost axis, and climbs from the most promising first.
 static Draft search(Search *s) {
-  int first = stillest_axis(&s->problem);
-  Draft best = settle_homes(s, first);
-  grow(s, &best, 4 * WHOLE);
-  s->budget = best.cycles / EFFORT_SHARE < MOST_EFFORT ? best.cycles / EFFORT_SHARE : MOST_EFFORT;
-  climb(s, &best);
-  for (int innermost = 0; innermost < s->problem.band->depth && has_time(s); innermost++) {
-    Draft draft = smallest_draft(&s->problem, innermost);
-    if (innermost == first || !fits(s, &draft))
+  Draft drafts[BAND_MAX_DEPTH];
+  int depth = s->problem.band->depth, first = stillest_axis(&s->problem), count = 0;
+  for (int i = 0; i < depth && (!i || can_afford(s, &drafts[0], EFFORT_SHARE)); i++) {
+    Draft draft = i ? smallest_draft(&s->problem, (first + i) % depth) : settle_homes(s, first);
+    if (i && !fits(s, &draft))
       continue;
-    grow(s, &draft, 4 * WHOLE);
-    climb(s, &draft);
-    adopt_if_cheaper(&best, &draft);
+    grow_evenly(s, &draft);
+    grow(s, &draft);
+    int place = count++;
+    for (; place && cost(&draft) < cost(&drafts[place - 1]); place--)
+      drafts[place] = drafts[place - 1];
+    drafts[place] = draft;
   }
-  return best;
+  double share = drafts[0].cycles / EFFORT_SHARE;
+  s->budget = share < MOST_EFFORT ? share : MOST_EFFORT;
+  for (int i = 0; i < count; i++) {
+    climb(s, &drafts[i]);
+    adopt_if_cheaper(&drafts[0], &drafts[i]);
+  }
+  return drafts[0];
 }
 
 // The most that the cache could take: a new element of every part at every point, and every element
@@ -280,35 +323,43 @@ static bool is_directed(const Band *band) {
   return false;
 }
 
-// One tile, if that needs no buffer.
-static bool plan_in_place(Search *s, Draft *draft) {
-  evict_all(&s->problem);
-  *draft = smallest_draft(&s->problem, 0);
-  for (int axis = 0; axis < s->problem.band->depth; axis++)
-    draft->sizes[axis] = largest_size(&s->problem, axis);
-  return fits(s, draft);
+static Draft largest_draft(const Problem *problem) {
+  Draft draft = smallest_draft(problem, problem->band->depth - 1);
+  for (int axis = 0; axis < problem->band->depth; axis++)
+    draft.sizes[axis] = largest_size(problem, axis);
+  return draft;
+}
+
+// Leaves the plan of the chosen draft in place.
+static Draft choose(Search *s) {
+  Problem *problem = &s->problem;
+  double stalls = is_directed(problem->band) ? __builtin_inf() : cached_stalls(problem);
+  if (stalls < (double)(LEAST_ESTIMATES * problem->estimate_effort))
+    evict_all(problem);
+  Draft best = largest_draft(problem);
+  problem->is_lean = false;
+  if (fits(s, &best) && best.cycles < (double)(SHORT_RUN_ESTIMATES * problem->estimate_effort))
+    return best;
+  best = search(s);
+  if (best.bytes[HOME_CHIP] > 0 &&
+      best.cycles > 2 * (problem->points * problem->band->point_cycles + stalls)) {
+    evict_all(problem);
+    best = search(s);
+  }
+  fits(s, &best);
+  return best;
 }
 
 void pagelane_plan_for_chip(ChipPlan *plan, const Band *band, const Word *values,
                             const Figures *figures, ChipState chip) {
-  enum { LEAST_ESTIMATES = 8 };
   Search s;
-  Problem *problem = &s.problem;
   s.plan = plan;
-  pagelane_problem_start(problem, band, values, figures);
-  propose_homes(problem, chip);
-  double stalls = is_directed(band) ? __builtin_inf() : cached_stalls(problem);
-  Draft best;
-  if (stalls > (double)(LEAST_ESTIMATES * problem->estimate_effort) || !plan_in_place(&s, &best))
-    best = search(&s);
-  if (best.bytes[HOME_CHIP] && best.cycles > 2 * (problem->points * band->point_cycles + stalls)) {
-    evict_all(problem);
-    best = search(&s);
-  }
-  fits(&s, &best);
+  pagelane_problem_start(&s.problem, band, values, figures);
+  propose_homes(&s.problem, chip);
+  Draft best = choose(&s);
   for (int axis = 0; axis < band->depth; axis++)
     plan->grid.anchors[axis] = values[band->axes[axis].first];
   plan->cycles = best.cycles;
   plan->bus_bytes = best.bus_bytes;
-  plan->operations = problem->effort;
+  plan->operations = s.problem.effort;
 }

@@ -17,8 +17,9 @@ typedef enum Home {
 
 typedef struct Lodging {
   Home home;
-  int buffers, level; // see grid_part_level
-  Word bytes;         // of one buffer
+  int buffers, level;  // see grid_part_level
+  uint32_t revisiting; // the axes whose loops come back to elements that it had before
+  Word bytes;          // of one buffer
 } Lodging;
 
 typedef struct ChipPlan {

@@ -1,8 +1,9 @@
 #include "runtime/tiles/cut.h"
 
-#include "runtime/model/charge.h"
 #include "runtime/tiles/geometry.h"
-#include "runtime/tiles/overheads.h"
+
+// A cut must be able to save this many times what it costs.
+enum { LEAST_GAIN = 12 };
 
 typedef enum Verdict { VERDICT_REGULAR, VERDICT_CUT, VERDICT_GENERAL } Verdict;
 
@@ -13,15 +14,29 @@ typedef struct Cut {
 } Cut;
 
 static Interval range_in(const BandCall *call, const Constraint *constraint, const Points *box) {
-  charge_operations(OVERHEAD_BOUND);
   return constraint_range(call, constraint, call->band->depth, box->first, box->last);
 }
 
-static void drop_absent_domains(const BandCall *call, Points *box) {
+// Drops the domains that are absent, and notes the constraints that need no further look.
+static void settle(const BandCall *call, Points *box, Settled *settled) {
+  const Band *band = call->band;
   EACH_BIT (domain, box->domains)
-    EACH_CONSTRAINT (bound, call->band, call->band->domains[domain].bounds)
-      if (range_in(call, bound, box).last < 0)
+    EACH_OPEN_CONSTRAINT (bound, band, band->domains[domain].bounds, settled) {
+      Interval range = range_in(call, bound, box);
+      if (range.first >= 0)
+        settled_add(settled, bound - band->constraints);
+      if (range.last < 0) {
         box->domains &= ~((Word)1 << domain);
+        break;
+      }
+    }
+}
+
+static bool is_worth_cutting(const Band *band, const Points *box) {
+  float gain = band->general_cycles - band->point_cycles;
+  for (int axis = 0; axis < band->depth; axis++)
+    gain *= (float)points_length(box, axis);
+  return gain > LEAST_GAIN * OVERHEAD_BOX;
 }
 
 // Halves the longest of `axes` that is longer than its grain.
@@ -53,21 +68,24 @@ static Cut cut_across(const BandCall *call, const Constraint *constraint, const 
 }
 
 // For a domain that the regular kernel cannot run: looks for a piece without it.
-static Cut cut_off(const BandCall *call, const Domain *domain, const Points *box) {
+static Cut cut_off(const BandCall *call, const Domain *domain, const Points *box,
+                   Settled *settled) {
   Cut cut = {.verdict = VERDICT_GENERAL};
-  EACH_CONSTRAINT (bound, call->band, domain->bounds)
-    if (cut.verdict == VERDICT_GENERAL && range_in(call, bound, box).first < 0)
+  EACH_OPEN_CONSTRAINT (bound, call->band, domain->bounds, settled)
+    if (cut.verdict == VERDICT_GENERAL)
       cut = cut_across(call, bound, box);
   return cut;
 }
 
-static Cut judge_domain(const BandCall *call, const Domain *domain, const Points *box) {
+static Cut judge_domain(const BandCall *call, const Domain *domain, const Points *box,
+                        Settled *settled) {
   if (domain->is_irregular)
-    return cut_off(call, domain, box);
-  EACH_CONSTRAINT (assumed, call->band, domain->assumed) {
+    return cut_off(call, domain, box, settled);
+  EACH_OPEN_CONSTRAINT (assumed, call->band, domain->assumed, settled) {
     Interval range = range_in(call, assumed, box);
     if (range.first < 0)
-      return range.last < 0 ? cut_off(call, domain, box) : cut_across(call, assumed, box);
+      return range.last < 0 ? cut_off(call, domain, box, settled) : cut_across(call, assumed, box);
+    settled_add(settled, assumed - call->band->constraints);
   }
   return (Cut){.verdict = VERDICT_REGULAR};
 }
@@ -92,35 +110,39 @@ static Cut judge_clashes(const BandCall *call, int index, const Points *box) {
   return (Cut){.verdict = VERDICT_REGULAR};
 }
 
-static Cut judge(const BandCall *call, const Points *box) {
+static Cut judge(const BandCall *call, const Points *box, Settled *settled) {
   Cut cut = {.verdict = VERDICT_REGULAR};
   EACH_BIT (domain, box->domains)
     if (cut.verdict == VERDICT_REGULAR)
-      cut = judge_domain(call, &call->band->domains[domain], box);
+      cut = judge_domain(call, &call->band->domains[domain], box, settled);
   for (int part = 0; cut.verdict == VERDICT_REGULAR && part < call->band->part_count; part++)
     cut = judge_clashes(call, part, box);
   return cut;
 }
 
-void pagelane_cut_tile(const BandCall *call, const Points *tile, BoxRunner *run, void *driver) {
-  if (!call->band->has_regular) {
-    run(driver, KERNEL_GENERAL, tile);
-    return;
-  }
-  Points box = *tile;
+static void run_box(const BandCall *call, Points box, Settled settled, BoxRunner *run,
+                    void *driver) {
   for (;;) {
-    charge_operations(OVERHEAD_BOX);
-    drop_absent_domains(call, &box);
+    charge_operations(OVERHEAD_BOX + (Word)2 * OVERHEAD_DOMAIN * __builtin_popcount(box.domains));
+    settle(call, &box, &settled);
     if (!box.domains)
       return;
-    Cut cut = judge(call, &box);
-    if (cut.verdict != VERDICT_CUT) {
+    Cut cut = judge(call, &box, &settled);
+    if (cut.verdict != VERDICT_CUT || !is_worth_cutting(call->band, &box)) {
       run(driver, cut.verdict == VERDICT_REGULAR ? KERNEL_REGULAR : KERNEL_GENERAL, &box);
       return;
     }
     Points lower = box;
     lower.last[cut.axis] = cut.upper_first - 1;
     box.first[cut.axis] = cut.upper_first;
-    pagelane_cut_tile(call, &lower, run, driver);
+    run_box(call, lower, settled, run, driver);
   }
+}
+
+void pagelane_cut_tile(const BandCall *call, const Points *tile, const Settled *settled,
+                       BoxRunner *run, void *driver) {
+  if (call->band->has_regular)
+    run_box(call, *tile, *settled, run, driver);
+  else
+    run(driver, KERNEL_GENERAL, tile);
 }

@@ -16,6 +16,7 @@ typedef struct Tally {
   const Grid *grid;
   double counts[BAND_MAX_DEPTH], means[BAND_MAX_DEPTH]; // of the tiles along each axis
   double iterations[BAND_MAX_DEPTH + 1];                // of the outer 0, 1, ... loops together
+  uint32_t cut[BAND_MAX_DEPTH + 1];                     // their axes
   double tile_work, work, stalls, streamed_bytes;
 } Tally;
 
@@ -54,7 +55,7 @@ static void note_part(Problem *problem, int index) {
       note_skew(problem, &part->subscripts[i], axes);
   }
   problem->sparse |= (uint32_t)(moved > __builtin_popcount(problem->moving[index])) << index;
-  problem->estimate_effort += (Word)OVERHEAD_ESTIMATE * (part->rank + 1);
+  problem->estimate_effort += OVERHEAD_DRAFT_PART + (Word)OVERHEAD_DRAFT_DIMENSION * part->rank;
 }
 
 void pagelane_problem_start(Problem *problem, const Band *band, const Word *values,
@@ -64,7 +65,7 @@ void pagelane_problem_start(Problem *problem, const Band *band, const Word *valu
   problem->figures = figures;
   problem->skewed = problem->sparse = 0;
   problem->effort = 0;
-  problem->estimate_effort = (Word)OVERHEAD_ESTIMATE * band->depth;
+  problem->estimate_effort = OVERHEAD_DRAFT + (Word)OVERHEAD_DRAFT_DIMENSION * band->depth;
   for (int axis = 0; axis < band->depth; axis++)
     problem->cores[axis] = problem->lengths[axis] = axis_length(&band->axes[axis], values);
   for (int part = 0; part < band->part_count; part++)
@@ -74,7 +75,10 @@ void pagelane_problem_start(Problem *problem, const Band *band, const Word *valu
     problem->points *= (double)problem->cores[axis];
   problem->miss_cycles =
       (double)timing_transfer_end(figures, 0, 0, timing_bus_cycles(figures, figures->cache.line));
-  problem->tile_overhead = OVERHEAD_TILE + band->has_regular * OVERHEAD_BOX;
+  problem->tile_overhead =
+      OVERHEAD_TILE +
+      (band->domain_count > 1) * band->domain_count * (OVERHEAD_DOMAIN + OVERHEAD_BOUND) +
+      band->has_regular * (OVERHEAD_BOX + OVERHEAD_BOUND * band->depth);
 }
 
 static double count_tiles(const Problem *problem, const Word *sizes, int axis) {
@@ -93,6 +97,7 @@ static void tally_loops(Tally *t, Grid *grid) {
   double point_cycles = band->point_cycles;
   grid->levels = 0;
   t->iterations[0] = 1;
+  t->cut[0] = 0;
   for (int i = 0; i < band->depth; i++) {
     int axis = t->draft->order[i];
     Word size = grid->sizes[axis] = t->draft->sizes[axis];
@@ -103,6 +108,7 @@ static void tally_loops(Tally *t, Grid *grid) {
     if (size >= problem->lengths[axis])
       continue;
     grid->order[grid->levels++] = (int8_t)axis;
+    t->cut[grid->levels] = t->cut[grid->levels - 1] | 1U << axis;
     t->iterations[grid->levels] = t->iterations[grid->levels - 1] * t->counts[axis];
   }
   t->work = problem->points * point_cycles + t->iterations[grid->levels] * problem->tile_overhead;
@@ -180,17 +186,10 @@ static double transfers_for(const Tally *t, const Part *part, const Footprint *f
   return transfers;
 }
 
-static bool is_loaded(const Tally *t, int index, int level) {
-  bool comes_back = false;
-  for (int i = 0; i < level; i++)
-    comes_back |= !(t->problem->moving[index] >> t->grid->order[i] & 1);
-  return comes_back || !t->problem->band->parts[index].is_fresh;
-}
-
 static void tally_transfers(Tally *t, int index, const Footprint *footprint, Lodging *lodging) {
   const Problem *problem = t->problem;
   const Part *part = &problem->band->parts[index];
-  int level = lodging->level, ways = is_loaded(t, index, level) + part->is_written;
+  int level = lodging->level, ways = (!part->is_fresh || lodging->revisiting) + part->is_written;
   bool may_stream = level && lodging->home == HOME_CHIP && !problem->is_lean;
   bool is_streamed = may_stream && (level == t->grid->levels || t->draft->streamed >> index & 1);
   uint32_t sliding = 0;
@@ -203,9 +202,10 @@ static void tally_transfers(Tally *t, int index, const Footprint *footprint, Lod
   lodging->buffers += is_streamed ? ways : 0;
   t->draft->lasting |= (uint32_t)(may_stream && level < t->grid->levels) << index;
   t->draft->bus_bytes += visits * bytes;
+  t->draft->stored_bytes += part->is_written ? visits * bytes / ways : 0;
   t->work +=
       visits *
-      (OVERHEAD_CHANGE +
+      (OVERHEAD_CHANGE + OVERHEAD_SUBSCRIPT * part->rank +
        ways * (OVERHEAD_REGION + OVERHEAD_TRANSFER * transfers_for(t, part, footprint, sliding)));
   if (sliding)
     t->work +=
@@ -230,6 +230,7 @@ static void tally_part(Tally *t, int index, Lodging *lodging) {
   Word lengths[BAND_MAX_DEPTH];
   lodging->home = problem->homes[index];
   lodging->level = grid_part_level(t->grid, part, problem->moving[index]);
+  lodging->revisiting = t->cut[lodging->level] & ~problem->moving[index];
   lodging->buffers = lodging->home != HOME_ARRAY;
   if (part->is_scratch)
     grid_lengths(t->grid, problem->band, problem->values, lodging->level, lengths);
@@ -242,6 +243,17 @@ static void tally_part(Tally *t, int index, Lodging *lodging) {
   t->draft->bytes[lodging->home] += (double)lodging->bytes * lodging->buffers;
 }
 
+// The last tile of the innermost loop may be too short to hide the transfers of a whole one.
+static double short_tile_stalls(const Tally *t, double tile_bus_cycles) {
+  int levels = t->grid->levels, axis = levels ? t->grid->order[levels - 1] : 0;
+  if (!levels || t->problem->skewed >> axis & 1)
+    return 0;
+  double size = (double)t->grid->sizes[axis];
+  double last = (double)t->problem->lengths[axis] - (t->counts[axis] - 1) * size;
+  double late = lesser(tile_bus_cycles, t->tile_work) - t->tile_work * last / size;
+  return greater(late, 0) * (t->iterations[levels - 1] - 1);
+}
+
 void pagelane_estimate(Problem *problem, Draft *draft, ChipPlan *plan) {
   Tally t;
   t.problem = problem;
@@ -249,7 +261,7 @@ void pagelane_estimate(Problem *problem, Draft *draft, ChipPlan *plan) {
   t.grid = &plan->grid;
   t.stalls = t.streamed_bytes = 0;
   draft->bytes[HOME_ARRAY] = draft->bytes[HOME_CHIP] = draft->bytes[HOME_SPILL] = 0;
-  draft->bus_bytes = 0;
+  draft->bus_bytes = draft->stored_bytes = 0;
   draft->lasting = 0;
   tally_loops(&t, &plan->grid);
   for (int part = 0; part < problem->band->part_count; part++)
@@ -258,6 +270,7 @@ void pagelane_estimate(Problem *problem, Draft *draft, ChipPlan *plan) {
   double tiles = t.iterations[plan->grid.levels];
   double bus = t.streamed_bytes / problem->figures->memory.bandwidth;
   double waiting = (bus + t.work + tiles * (double)problem->figures->memory.latency) / 2;
-  draft->cycles = greater(greater(t.work, bus), waiting) + t.stalls;
+  draft->cycles =
+      greater(greater(t.work, bus), waiting) + t.stalls + short_tile_stalls(&t, bus / tiles);
   problem->effort += problem->estimate_effort;
 }

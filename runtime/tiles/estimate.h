@@ -34,8 +34,8 @@ typedef struct Draft {
 
   // The estimate.
   double bytes[HOME_SPILL + 1];
-  double cycles, bus_bytes;
-  uint32_t lasting; // the parts on chip that change, but not with every tile
+  double cycles, bus_bytes, stored_bytes; // the last are among the second
+  uint32_t lasting;                       // the parts on chip that change, but not with every tile
 } Draft;
 
 // Sets all but `homes`, `room` and `is_lean`.

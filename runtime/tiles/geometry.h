@@ -2,7 +2,9 @@
 #ifndef PAGELANE_RUNTIME_TILES_GEOMETRY_H
 #define PAGELANE_RUNTIME_TILES_GEOMETRY_H
 
+#include "runtime/model/charge.h"
 #include "runtime/tiles/band.h"
+#include "runtime/tiles/overheads.h"
 
 #define EACH_BIT(index, bits)                                                                      \
   for (uint32_t rest_##index = (bits), index;                                                      \
@@ -12,6 +14,24 @@
 #define EACH_CONSTRAINT(constraint, band, list)                                                    \
   for (const Constraint *constraint = (band)->constraints + (list).first;                          \
        constraint < (band)->constraints + (list).first + (list).count; constraint++)
+
+// The same, without those that have a bit in `settled`.
+#define EACH_OPEN_CONSTRAINT(constraint, band, list, settled)                                      \
+  EACH_CONSTRAINT (constraint, band, list)                                                         \
+    if (!settled_has(settled, constraint - (band)->constraints))
+
+// A bit for each constraint that is known to hold throughout some box.
+typedef struct Settled {
+  uint32_t bits[(BAND_MAX_CONSTRAINTS + 31) / 32];
+} Settled;
+
+static inline bool settled_has(const Settled *settled, uintptr_t index) {
+  return settled->bits[index / 32] >> index % 32 & 1;
+}
+
+static inline void settled_add(Settled *settled, uintptr_t index) {
+  settled->bits[index / 32] |= 1U << index % 32;
+}
 
 typedef struct Interval {
   Word first, last;
@@ -54,6 +74,7 @@ static inline Interval form_range(const int16_t *factors, int count, const Word 
 
 static inline Interval constraint_range(const BandCall *call, const Constraint *constraint,
                                         int count, const Word *first, const Word *last) {
+  charge_operations(OVERHEAD_BOUND);
   Interval range = form_range(constraint->factors, count, first, last);
   Word constant = call->values[constraint->constant];
   return (Interval){range.first + constant, range.last + constant};
@@ -95,6 +116,7 @@ static inline uint32_t part_axes(const Part *part, int depth) {
 static inline bool part_elements(const BandCall *call, const Part *part, const Points *points,
                                  Elements *elements) {
   const Word *values = call->values;
+  charge_operations((Word)OVERHEAD_SUBSCRIPT * part->rank);
   bool any = part->domains & points->domains;
   for (int i = 0; any && i < part->rank; i++) {
     const Subscript *subscript = &part->subscripts[i];
@@ -130,7 +152,10 @@ static inline bool elements_contain(const Elements *outer, const Elements *inner
 }
 
 static inline bool elements_equal(const Elements *a, const Elements *b, int rank) {
-  return elements_contain(a, b, rank) && elements_contain(b, a, rank);
+  for (int i = rank; i--;)
+    if (a->first[i] != b->first[i] || a->last[i] != b->last[i])
+      return false;
+  return true;
 }
 
 // A bit for each other part that has a dependence with this one. Written parts with a common reader

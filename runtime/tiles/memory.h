@@ -2,23 +2,30 @@
 #ifndef PAGELANE_RUNTIME_TILES_MEMORY_H
 #define PAGELANE_RUNTIME_TILES_MEMORY_H
 
-#include "runtime/model/charge.h"
 #include "runtime/tiles/geometry.h"
 
 static inline Word part_pitch(const Word *values, const Part *part, int dimension) {
   return values[part->subscripts[dimension].pitch];
 }
 
-static inline char *part_address(const Word *values, const Part *part, const Word *at) {
+static inline uintptr_t table_entry(uintptr_t address) {
+  charge_read((const void *)address, sizeof address);
+  return *(const uintptr_t *)address;
+}
+
+// Where the first `count` subscripts lead, without following a pointer from there.
+static inline uintptr_t part_place(const Word *values, const Part *part, const Word *at,
+                                   int count) {
   uintptr_t address = values[part->base];
-  for (int i = 0; i < part->rank; i++) {
-    address += (uintptr_t)at[i] * part_pitch(values, part, i);
-    if (i < part->tables) {
-      charge_read((const void *)address, sizeof address);
-      address = *(const uintptr_t *)address;
-    }
-  }
-  return (char *)address;
+  for (int i = 0; i < count; i++)
+    address = (i && i <= part->tables ? table_entry(address) : address) +
+              (uintptr_t)at[i] * part_pitch(values, part, i);
+  return address;
+}
+
+static inline char *part_address(const Word *values, const Part *part, const Word *at) {
+  uintptr_t place = part_place(values, part, at, part->rank);
+  return (char *)(part->tables == part->rank ? table_entry(place) : place);
 }
 
 // Which of `count` elements, `pitch` apart from `address` on, are known to exist.

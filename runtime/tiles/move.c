@@ -24,27 +24,38 @@ static Pattern pattern_of(const Move *move, const Elements *box) {
                    i - 1};
 }
 
+static inline void transfer(const Move *move, const Pattern *pattern, char *memory, char *buffer) {
+  charge_operations(OVERHEAD_TRANSFER);
+  if (move->is_store)
+    move->transfers->store(memory, buffer, pattern->size, pattern->block, pattern->gap);
+  else
+    move->transfers->load(buffer, memory, pattern->size, pattern->block, pattern->gap);
+}
+
 static void move_box(const Move *move, const Elements *box) {
   const Part *part = move->part;
   const Word *values = move->call->values;
   Pattern pattern = pattern_of(move, box);
-  bool steps = pattern.along >= part->tables;
-  Word count = steps ? elements_length(box, pattern.along) : 1;
-  Word pitch = steps ? part_pitch(values, part, pattern.along) : 0;
-  Word packed_pitch = steps ? move->view->pitches[pattern.along] : 0;
+  charge_operations(OVERHEAD_REGION);
+  if (pattern.along < 0) {
+    transfer(move, &pattern, part_address(values, part, box->first),
+             view_address(move->view, part->rank, box->first));
+    return;
+  }
+  int along = pattern.along;
+  Word count = elements_length(box, along), pitch = part_pitch(values, part, along);
+  uintptr_t offset = 0;
+  for (int i = along + 1; i < part->rank; i++)
+    offset += (uintptr_t)box->first[i] * part_pitch(values, part, i);
   Elements at = *box;
   do {
-    char *memory = part_address(values, part, at.first);
+    uintptr_t place = part_place(values, part, at.first, along + 1);
     char *buffer = view_address(move->view, part->rank, at.first);
     charge_operations(OVERHEAD_ROW);
-    for (Word i = 0; i < count; i++, memory += pitch, buffer += packed_pitch) {
-      charge_operations(OVERHEAD_TRANSFER);
-      if (move->is_store)
-        move->transfers->store(memory, buffer, pattern.size, pattern.block, pattern.gap);
-      else
-        move->transfers->load(buffer, memory, pattern.size, pattern.block, pattern.gap);
-    }
-  } while (elements_step(box, (1U << (pattern.along + !steps)) - 1, at.first));
+    for (Word i = 0; i < count; i++, place += pitch, buffer += move->view->pitches[along])
+      transfer(move, &pattern,
+               (char *)((along < part->tables ? table_entry(place) : place) + offset), buffer);
+  } while (elements_step(box, (1U << along) - 1, at.first));
 }
 
 typedef enum Share { SHARE_NONE, SHARE_SOME, SHARE_ALL } Share;
@@ -52,7 +63,6 @@ typedef enum Share { SHARE_NONE, SHARE_SOME, SHARE_ALL } Share;
 // Also shrinks the box.
 static Share owned_share(const Move *move, Elements *box) {
   const Part *part = move->part;
-  charge_operations((Word)OVERHEAD_BOUND * 2 * part->owned.count);
   EACH_CONSTRAINT (owned, move->call->band, part->owned)
     if (!constraint_narrow(move->call, owned, part->rank, box->first, box->last))
       return SHARE_NONE;
@@ -65,8 +75,7 @@ static Share owned_share(const Move *move, Elements *box) {
 static Share existing_share(const Move *move, const Elements *box) {
   const Part *part = move->part;
   const Word *values = move->call->values;
-  if (part->lowest < 0)
-    return SHARE_ALL;
+  charge_operations((Word)2 * OVERHEAD_ROW);
   uintptr_t lowest = values[part->lowest], highest = values[part->highest];
   uintptr_t first = (uintptr_t)part_address(values, part, box->first);
   uintptr_t last = (uintptr_t)part_address(values, part, box->last);
@@ -76,9 +85,8 @@ static Share existing_share(const Move *move, const Elements *box) {
 }
 
 // Halves the box until each piece may be moved whole or not at all.
-static void move_permitted(const Move *move, Elements box) {
+static void move_in_pieces(const Move *move, Elements box) {
   for (;;) {
-    charge_operations(OVERHEAD_REGION);
     Share share = move->is_store ? owned_share(move, &box) : existing_share(move, &box);
     if (share == SHARE_ALL)
       move_box(move, &box);
@@ -90,24 +98,32 @@ static void move_permitted(const Move *move, Elements box) {
     Elements lower = box;
     box.first[i] += elements_length(&box, i) / 2;
     lower.last[i] = box.first[i] - 1;
-    move_permitted(move, lower);
+    move_in_pieces(move, lower);
   }
+}
+
+static inline void move_permitted(const Move *move, const Elements *box) {
+  if (move->is_store ? move->part->owned.count : move->part->lowest >= 0)
+    move_in_pieces(move, *box);
+  else
+    move_box(move, box);
 }
 
 void pagelane_move(const Move *move, const Elements *elements, const Elements *except) {
   if (!except || !elements_meet(elements, except, move->part->rank)) {
-    move_permitted(move, *elements);
+    move_permitted(move, elements);
     return;
   }
+  charge_operations(OVERHEAD_REGION);
   Elements rest = *elements;
   for (int i = 0; i < move->part->rank; i++) {
     Elements below = rest, above = rest;
     below.last[i] = except->first[i] - 1;
     above.first[i] = except->last[i] + 1;
     if (below.first[i] <= below.last[i])
-      move_permitted(move, below);
+      move_permitted(move, &below);
     if (above.first[i] <= above.last[i])
-      move_permitted(move, above);
+      move_permitted(move, &above);
     rest.first[i] = word_max(rest.first[i], except->first[i]);
     rest.last[i] = word_min(rest.last[i], except->last[i]);
   }

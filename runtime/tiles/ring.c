@@ -1,5 +1,5 @@
 // A written part's buffer is the only true copy of its elements. A rival may have stale ones, but
-// does not use them (see alias.c), and drops them when they are written back.
+// does not use them (see alias.c), and gets the true ones when they are written back.
 #include "runtime/tiles/ring.h"
 
 #include "runtime/tiles/memory.h"
@@ -84,9 +84,8 @@ static void prepare(Ring *ring, const Elements *except) {
   ring->is_prepared = true;
   if (!ring->needs_load)
     return;
-  await_stores(ring, &ring->wanted, except);
-  EACH_BIT (rival, ring->rivals)
-    await_stores(&ring->all[rival], &ring->wanted, except);
+  EACH_BIT (writer, ring->writers)
+    await_stores(&ring->all[writer], &ring->wanted, except);
   pagelane_move(&(Move){ring->call, ring->part, ring->transfers, &next->view, false}, &ring->wanted,
                 except);
   next->is_loading = true;
@@ -95,8 +94,8 @@ static void prepare(Ring *ring, const Elements *except) {
 void pagelane_ring_prefetch(Ring *ring) {
   if (ring->count == 1 || !ring->needs_load)
     return;
-  EACH_BIT (rival, ring->rivals)
-    if (ring->all[rival].part->is_written && holds_any(&ring->all[rival], &ring->wanted))
+  EACH_BIT (rival, ring->rivals & ring->writers)
+    if (holds_any(&ring->all[rival], &ring->wanted))
       return;
   prepare(ring, carried(ring));
 }
@@ -105,15 +104,14 @@ static void write_back(Ring *ring, const Elements *except) {
   TileBuffer *current = ring->current;
   if (!ring->holds || !ring->part->is_written || ring->part->is_scratch)
     return;
-  if (current->is_loading)
-    pagelane_ring_wait(ring, current);
   pagelane_move(&(Move){ring->call, ring->part, ring->transfers, &current->view, true},
                 &current->elements, except);
   current->is_storing = true;
-  EACH_BIT (index, ring->rivals) {
+  EACH_BIT (index, ring->rivals & ~ring->writers) {
     Ring *rival = &ring->all[index];
-    if (!rival->part->is_written && holds_any(rival, &current->elements))
-      rival->holds = rival->is_prepared = false;
+    if (holds_any(rival, &current->elements))
+      pagelane_carry_over(ring->part, &rival->current->view, &rival->current->elements,
+                          &current->view, &current->elements);
   }
 }
 
@@ -127,11 +125,8 @@ void pagelane_ring_turn(Ring *ring) {
   TileBuffer *old = ring->current, *next = ring->next;
   if (!ring->is_prepared)
     prepare(ring, carried(ring));
-  if (ring->holds) {
-    if (old->is_loading)
-      pagelane_ring_wait(ring, old);
+  if (ring->holds)
     pagelane_carry_over(ring->part, &next->view, &next->elements, &old->view, &old->elements);
-  }
   ring->current = next;
   ring->next = next + 1 < ring->buffers + ring->count ? next + 1 : ring->buffers;
   ring->holds = true;

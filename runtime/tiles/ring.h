@@ -19,7 +19,8 @@ typedef struct Ring {
   const Part *part;
   const Transfers *transfers;
   struct Ring *all;
-  uint32_t rivals; // see band_rivals; these index `all`
+  uint32_t rivals;  // see band_rivals; these index `all`
+  uint32_t writers; // those that are written, of them and itself
   int count;
   TileBuffer buffers[MOST_BUFFERS];
   TileBuffer *current, *next; // the same if there is only one

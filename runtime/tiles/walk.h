@@ -8,6 +8,8 @@ typedef struct TileWalk {
   const BandCall *call;
   const Grid *grid;
   uint32_t ragged; // the domains that do not fill the whole space
+  Settled settled; // throughout the whole space
+  uint8_t open[BAND_MAX_CONSTRAINTS], open_starts[BAND_MAX_DOMAINS + 1]; // the other bounds
   // What the current iteration of the outer 0, 1, ... loops covers. The last is the tile.
   Points boxes[BAND_MAX_DEPTH + 1];
   Word starts[BAND_MAX_DEPTH]; // of each loop's next tile
