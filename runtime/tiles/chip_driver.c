@@ -91,10 +91,8 @@ static void spare_aliases(Driver *d, bool is_final) {
 static uint32_t change_parts(Driver *d) {
   Stage *stage = &d->stage;
   if (stage->contested) {
-    // The last tile may have withdrawn some.
-    EACH_BIT (part, stage->contested & ~d->changing)
-      if (!stage->rings[part].holds)
-        look_ahead(d, 1U << part);
+    // The last tile may have withdrawn some, and those spared a prefetch still hold old elements.
+    look_ahead(d, stage->contested & ~d->changing);
     settle_written_rivals(d);
     spare_aliases(d, true);
   }
