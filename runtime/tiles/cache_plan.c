@@ -88,7 +88,7 @@ static void order_loops(const Planner *p) {
     int level = grid->levels++;
     for (; level && refills[grid->order[level - 1]] < refills[axis]; level--)
       grid->order[level] = grid->order[level - 1];
-    grid->order[level] = (int8_t)axis;
+    grid->order[level] = (uint8_t)axis;
   }
 }
 

@@ -24,11 +24,13 @@ typedef struct Search {
   double budget;
 } Search;
 
-// Others need the bus too, so traffic counts even when it is hidden: 3% less of it is worth 2% more
-// time. A store counts twice, which keeps sums on chip until they are complete.
+// Others need the bus too, so traffic counts even when it is hidden: 4% less of it is worth 5% more
+// time. That keeps a matrix product within half again of the least possible traffic. A store counts
+// twice, which keeps sums on chip until they are complete.
 static double cost(const Draft *draft) {
   double traffic = draft->bus_bytes + draft->stored_bytes + 1;
-  return draft->cycles * draft->cycles * draft->cycles * traffic * traffic;
+  double product = draft->cycles * traffic, square = product * product;
+  return square * square * traffic;
 }
 
 static bool fits(Search *s, Draft *draft) {
@@ -199,7 +201,7 @@ static Draft smallest_draft(const Problem *problem, int innermost) {
   int depth = problem->band->depth;
   for (int axis = 0; axis < depth; axis++) {
     draft.sizes[axis] = smallest_size(problem, axis);
-    draft.order[axis == innermost ? depth - 1 : axis - (axis > innermost)] = (int8_t)axis;
+    draft.order[axis == innermost ? depth - 1 : axis - (axis > innermost)] = (uint8_t)axis;
   }
   return draft;
 }

@@ -75,10 +75,11 @@ void pagelane_problem_start(Problem *problem, const Band *band, const Word *valu
     problem->points *= (double)problem->cores[axis];
   problem->miss_cycles =
       (double)timing_transfer_end(figures, 0, 0, timing_bus_cycles(figures, figures->cache.line));
-  problem->tile_overhead =
-      OVERHEAD_TILE +
-      (band->domain_count > 1) * band->domain_count * (OVERHEAD_DOMAIN + OVERHEAD_BOUND) +
-      band->has_regular * (OVERHEAD_BOX + OVERHEAD_BOUND * band->depth);
+  // Domains that differ, and skewed ones, have bounds to test in each tile.
+  int tested = band->domain_count > 1 || problem->skewed ? band->domain_count : 0;
+  int bounds = 1 + 2 * __builtin_popcount(problem->skewed);
+  problem->tile_overhead = OVERHEAD_TILE + tested * (OVERHEAD_DOMAIN + OVERHEAD_BOUND * bounds) +
+                           band->has_regular * (OVERHEAD_BOX + OVERHEAD_BOUND * band->depth);
 }
 
 static double count_tiles(const Problem *problem, const Word *sizes, int axis) {
@@ -107,7 +108,7 @@ static void tally_loops(Tally *t, Grid *grid) {
     point_cycles += band->axes[axis].start_cycles / run;
     if (size >= problem->lengths[axis])
       continue;
-    grid->order[grid->levels++] = (int8_t)axis;
+    grid->order[grid->levels++] = (uint8_t)axis;
     t->cut[grid->levels] = t->cut[grid->levels - 1] | 1U << axis;
     t->iterations[grid->levels] = t->iterations[grid->levels - 1] * t->counts[axis];
   }
@@ -186,6 +187,23 @@ static double transfers_for(const Tally *t, const Part *part, const Footprint *f
   return transfers;
 }
 
+static double change_operations(const Tally *t, const Part *part, const Footprint *footprint,
+                                int ways, uint32_t sliding) {
+  int checks = 2 * (part->owned.count * OVERHEAD_BOUND + (part->lowest >= 0) * OVERHEAD_ROW);
+  double transfers = OVERHEAD_TRANSFER * transfers_for(t, part, footprint, sliding);
+  // A box that slides leaves a slab behind in each dimension that moves.
+  int slabs = sliding ? __builtin_popcount(sliding) : 1;
+  return OVERHEAD_CHANGE + OVERHEAD_SUBSCRIPT * part->rank + slabs * checks +
+         ways * ((slabs + (sliding != 0)) * OVERHEAD_REGION + transfers);
+}
+
+static double carry_operations(const Part *part, const Footprint *footprint, double kept,
+                               uint32_t sliding) {
+  double rows = footprint->bytes / part->element_bytes / footprint->reaches[part->rank - 1];
+  return OVERHEAD_REGION + OVERHEAD_ROW + footprint->bytes * kept * 2 / COPIED_BYTES +
+         OVERHEAD_TRANSFER * rows * (sliding >> (part->rank - 1) ? 1 : kept);
+}
+
 static void tally_transfers(Tally *t, int index, const Footprint *footprint, Lodging *lodging) {
   const Problem *problem = t->problem;
   const Part *part = &problem->band->parts[index];
@@ -203,15 +221,8 @@ static void tally_transfers(Tally *t, int index, const Footprint *footprint, Lod
   t->draft->lasting |= (uint32_t)(may_stream && level < t->grid->levels) << index;
   t->draft->bus_bytes += visits * bytes;
   t->draft->stored_bytes += part->is_written ? visits * bytes / ways : 0;
-  t->work +=
-      visits *
-      (OVERHEAD_CHANGE + OVERHEAD_SUBSCRIPT * part->rank +
-       ways * (OVERHEAD_REGION + OVERHEAD_TRANSFER * transfers_for(t, part, footprint, sliding)));
-  if (sliding)
-    t->work +=
-        visits * footprint->bytes *
-        (kept * 2 / COPIED_BYTES + OVERHEAD_TRANSFER * (sliding >> (part->rank - 1) ? 1 : kept) /
-                                       footprint->reaches[part->rank - 1] / part->element_bytes);
+  t->work += visits * change_operations(t, part, footprint, ways, sliding);
+  t->work += sliding ? visits * carry_operations(part, footprint, kept, sliding) : 0;
   if (lodging->home == HOME_SPILL) {
     t->stalls += visits * bytes / (double)problem->figures->cache.line * problem->miss_cycles;
   } else if (!is_streamed) {

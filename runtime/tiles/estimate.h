@@ -27,7 +27,7 @@ typedef struct Problem {
 
 typedef struct Draft {
   Word sizes[BAND_MAX_DEPTH];
-  int8_t order[BAND_MAX_DEPTH]; // of all axes, cut or not
+  uint8_t order[BAND_MAX_DEPTH]; // of all axes, cut or not
   // A part that changes with every tile is streamed through several buffers. Others are only if
   // they have a bit here.
   uint32_t streamed;

@@ -6,9 +6,9 @@
 
 typedef struct Grid {
   Word sizes[BAND_MAX_DEPTH];
-  Word anchors[BAND_MAX_DEPTH]; // where one of the tiles starts
-  int levels;                   // loops over tiles; the other axes are not cut
-  int8_t order[BAND_MAX_DEPTH]; // the axis of each loop, outermost first
+  Word anchors[BAND_MAX_DEPTH];  // where one of the tiles starts
+  int levels;                    // loops over tiles; the other axes are not cut
+  uint8_t order[BAND_MAX_DEPTH]; // the axis of each loop, outermost first
 } Grid;
 
 static inline Word axis_length(const Axis *axis, const Word *values) {
