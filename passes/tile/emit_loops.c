@@ -4,7 +4,7 @@
 #include "passes/vectorize/outline.h"
 #include "passes/vectorize/vectorize.h"
 
-enum { STREAM_UNROLLING = 4 };
+enum { SCALAR_UNROLLING = 8 };
 
 // The depth of a shape's jammed loop, which its VP loop and then its inner loop follow.
 static int jam_depth(const Coder *c) {
@@ -36,10 +36,10 @@ static void emit_body(Coder *c, isl_ast_node *body, int depth) {
   emit_tree(c, body);
 }
 
-// Without vectors or a broad block, counting would be much of a short loop's work.
-static bool is_scalar_stream(Coder *c, isl_ast_node *body, int depth) {
-  return c->piece && !c->plan->target.vector_bits && !c->piece->shape.is_broad &&
-         depth < c->tiling->depth && isl_ast_node_get_type(body) == isl_ast_node_user;
+// Without vectors, counting would be much of a short loop's work.
+static bool is_scalar_inner_loop(Coder *c, isl_ast_node *body, int depth) {
+  return c->piece && !c->plan->target.vector_bits && depth < c->tiling->depth &&
+         isl_ast_node_get_type(body) == isl_ast_node_user;
 }
 
 static void emit_counted(Coder *c, isl_ast_node *body, int depth, Value first, Value end,
@@ -59,8 +59,8 @@ static void emit_counted(Coder *c, isl_ast_node *body, int depth, Value first, V
   coder_name(c, c->plan->names.iterators[depth], loop.counter);
   emit_body(c, body, depth);
   Block latch = end_loop(b, loop, step);
-  if (is_scalar_stream(c, body, depth))
-    seal_loop_unrolled(b, latch, STREAM_UNROLLING);
+  if (is_scalar_inner_loop(c, body, depth))
+    seal_loop_unrolled(b, latch, SCALAR_UNROLLING);
   else if (!is_vector && !(shape && shape->is_reduction))
     seal_loop(b, latch, depth >= c->tiling->depth || (shape && !c->plan->target.vector_bits));
 }
