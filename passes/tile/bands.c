@@ -12,6 +12,13 @@
 
 enum { MAX_TINY_TRIPS = 8, MAX_SKEW = 4, MAX_SHIFT = 16, MAX_TRIES = 200 };
 
+// How the other statements join a new axis, from the best way to the worst.
+typedef enum Fit {
+  FIT_FUSED,  // each with a loop of its own, if it would have one left over otherwise
+  FIT_PHASES, // likewise, but one after another
+  FIT_ANYHOW,
+} Fit;
+
 typedef struct Search {
   Plan *plan;
   Tiling *tiling;
@@ -19,6 +26,7 @@ typedef struct Search {
   Dependences dependences;
   const Loop *loop; // of the main statement, for the new axis
   int skews[BAND_MAX_DEPTH];
+  Fit fit;
   uint64_t placed;
   int tries;
 } Search;
@@ -101,6 +109,34 @@ static void offer_ends(Search *s, Polys *candidates, const Placement *placement)
     }
 }
 
+// Passes over a row that cannot be fused, such as a sum and then a scaling by it, can still share
+// the tiles of the other axes: each starts on the new axis where the one before it ends.
+static void offer_phases(Search *s, Polys *candidates, const Placement *placement) {
+  Arena *arena = s->plan->arena;
+  const Statement *statement = placement->statement;
+  const Placement *near = s->tiling->main;
+  VEC_EACH (other, &s->order)
+    if (s->placed & statement_bit((*other)->statement) && (*other)->leads[s->tiling->depth] &&
+        abs((*other)->statement->number - statement->number) <
+            abs(near->statement->number - statement->number))
+      near = *other;
+  bool is_after = statement->number > near->statement->number;
+  Poly row = near->rows[s->tiling->depth];
+  Poly end =
+      poly_shift(arena, poly_bound(arena, row, s->tiling->outer, is_after), is_after ? 1 : -1);
+  offer(s, candidates, placement, row);
+  for (const Loop *loop = statement->loop; loop->depth > s->tiling->outer; loop = loop->parent) {
+    if (placement_leads_with(placement, loop) || loop_is_tiny(loop))
+      continue;
+    Poly counter = poly_of_counter(arena, loop);
+    Poly done =
+        poly_add(arena, counter, -1, poly_bound(arena, counter, s->tiling->outer, !is_after));
+    offer(s, candidates, placement, poly_add(arena, end, 1, done));
+    return;
+  }
+  offer(s, candidates, placement, end);
+}
+
 static Polys candidate_rows(Search *s, const Placement *placement) {
   Arena *arena = s->plan->arena;
   Polys candidates = {0};
@@ -108,6 +144,10 @@ static Polys candidate_rows(Search *s, const Placement *placement) {
   offer(s, &candidates, placement, poly_of_counter(arena, s->loop));
   if (candidates.count)
     return candidates;
+  if (s->fit == FIT_PHASES) {
+    offer_phases(s, &candidates, placement);
+    return candidates;
+  }
   offer_aligned(s, &candidates, placement, true);
   // A statement with no loop to spare belongs at an end, and not on a diagonal.
   if (own->depth < s->tiling->main->statement->loop->depth &&
@@ -158,12 +198,19 @@ static bool find_shift(Search *s, const Placement *placement, int64_t *shift) {
   return low <= high;
 }
 
+static bool wastes_loop(const Search *s, const Placement *placement) {
+  return s->fit != FIT_ANYHOW && !placement->leads[s->tiling->depth] &&
+         placement_inner_loops(s->tiling, placement) >
+             s->tiling->main->statement->loop->depth - s->loop->depth;
+}
+
 static bool place_from(Search *s, int index) {
   if (index == s->order.count)
     return true;
   Arena *arena = s->plan->arena;
   Placement *placement = s->order.items[index];
   int axis = s->tiling->depth;
+  placement->leads[axis] = NULL;
   Polys candidates = candidate_rows(s, placement);
   VEC_EACH (candidate, &candidates) {
     Poly row = *candidate;
@@ -172,7 +219,7 @@ static bool place_from(Search *s, int index) {
     placement->rows[axis] = row;
     int64_t shift;
     if (!poly_is_affine(row) || --s->tries < 0 || !take_lead(s, placement, row) ||
-        !find_shift(s, placement, &shift))
+        wastes_loop(s, placement) || !find_shift(s, placement, &shift))
       continue;
     placement->rows[axis] = poly_shift(arena, row, shift);
     s->placed |= statement_bit(placement->statement);
@@ -184,26 +231,40 @@ static bool place_from(Search *s, int index) {
   return false;
 }
 
-// Skews by the first axis, and by one more, are tried from the smallest up.
-static bool add_axis(Search *s, const Loop *loop) {
+static bool try_axis(Search *s, int first_skew, int other) {
+  int axis = s->tiling->depth;
+  for (int earlier = 0; earlier < axis; earlier++)
+    s->skews[earlier] = earlier ? earlier == other : first_skew;
+  s->placed = 0;
+  s->tries = MAX_TRIES + s->order.count;
+  if (!place_from(s, 0))
+    return false;
+  s->tiling->axes[axis] = *s->loop;
+  s->tiling->axes[axis].depth = s->tiling->outer + axis + 1;
+  s->tiling->band.axes[axis].is_skewed = first_skew || other;
+  s->tiling->has_phases |= s->fit == FIT_PHASES;
+  s->tiling->depth++;
+  return true;
+}
+
+// Skews by the first axis, and by one more, are tried from the smallest up. Phases are
+// not for a chip, where each would take room for its own copy of the row.
+static void add_axis(Search *s, const Loop *loop) {
   int axis = s->tiling->depth;
   bool may_skew = axis && !loop_is_tiny(loop);
   s->loop = loop;
+  s->fit = FIT_FUSED;
   for (int other = 0; other < (may_skew ? axis : 1); other++)
-    for (int first = 0; first <= (may_skew ? MAX_SKEW : 0); first++) {
-      for (int earlier = 0; earlier < axis; earlier++)
-        s->skews[earlier] = earlier ? earlier == other : first;
-      s->placed = 0;
-      s->tries = MAX_TRIES + s->order.count;
-      if (place_from(s, 0)) {
-        s->tiling->axes[axis] = *loop;
-        s->tiling->axes[axis].depth = s->tiling->outer + axis + 1;
-        s->tiling->band.axes[axis].is_skewed = first || other;
-        s->tiling->depth++;
-        return true;
-      }
-    }
-  return false;
+    for (int first = 0; first <= (may_skew ? MAX_SKEW : 0); first++)
+      if (try_axis(s, first, other))
+        return;
+  s->fit = FIT_PHASES;
+  if (may_skew && !s->plan->target.has_chip && loop == s->tiling->main->statement->loop &&
+      try_axis(s, 0, 0))
+    return;
+  s->fit = FIT_ANYHOW;
+  if (s->order.count > 1)
+    try_axis(s, 0, 0);
 }
 
 static bool is_tiny_from(const Loop *innermost, const Loop *loop) {
@@ -216,9 +277,18 @@ static bool is_tiny_from(const Loop *innermost, const Loop *loop) {
 static int compare_work(const void *left, const void *right) {
   const Statement *l = (*(Placement *const *)left)->statement;
   const Statement *r = (*(Placement *const *)right)->statement;
-  double more = instances_of(r, 0) * r->accesses.count - instances_of(l, 0) * l->accesses.count;
-  if (l->loop->depth != r->loop->depth && instances_of(l, 0) != instances_of(r, 0))
-    return instances_of(r, 0) > instances_of(l, 0) ? 1 : -1;
+  double more = instances_of(r, 0) - instances_of(l, 0);
+  more = more ? more : r->accesses.count - l->accesses.count;
+  return more ? (more > 0) - (more < 0) : l->number - r->number;
+}
+
+// Statements as deep as each other are placed from the main one outwards.
+static int compare_distance(const void *left, const void *right, void *main) {
+  const Statement *l = (*(Placement *const *)left)->statement;
+  const Statement *r = (*(Placement *const *)right)->statement;
+  int middle = ((const Statement *)main)->number;
+  double more = instances_of(r, 0) - instances_of(l, 0);
+  more = more ? more : abs(l->number - middle) - abs(r->number - middle);
   return more ? (more > 0) - (more < 0) : l->number - r->number;
 }
 
@@ -256,6 +326,8 @@ static Search begin_search(Plan *plan, uint64_t members, int outer) {
   }
   qsort(s.order.items, s.order.count, sizeof(Placement *), compare_work);
   s.tiling->main = s.order.items[0];
+  qsort_r(s.order.items, s.order.count, sizeof(Placement *), compare_distance,
+          (void *)s.tiling->main->statement);
   VEC_EACH (dependence, &plan->dependences)
     if ((*dependence)->level >= outer &&
         members & statement_bit((*dependence)->source->statement) &&

@@ -270,7 +270,7 @@ static Load memory_load(const Plan *plan, const Access *access, const Motion *mo
   if (across == STRIDE_NONE)
     return (Load){0, issue / lanes / 2, fetch / lanes / 2};
   if (across == STRIDE_FAR)
-    return (Load){0.5, 2 * issue, fetch};
+    return (Load){0.5, 3.5 * issue, fetch};
   return across == STRIDE_UNIT ? (Load){0, issue / lanes, fetch}
                                : (Load){2 / lanes, 3 * issue / lanes, fetch};
 }

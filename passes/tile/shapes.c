@@ -198,7 +198,11 @@ static double member_cycles(const Arranger *a, const Piece *piece, const Placeme
     return cycles;
   double chain = recurrence_in(a, piece, &motion, can_reorder);
   *can_reorder &= chain > 0;
-  int beside = shape->copies * piece->members.count;
+  // The statements in the loop share the wait.
+  int beside = 0;
+  VEC_EACH (other, &piece->members)
+    beside +=
+        shape->copies * (piece_motion(a->tiling, piece, *other).innermost == motion.innermost);
   if (motion.vector)
     beside *= statement_lanes(a->plan, member->statement) * VECTORS_IN_FLIGHT;
   return MAX(cycles, chain / beside);

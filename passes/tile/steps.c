@@ -101,6 +101,14 @@ static bool is_skewed(const Tiling *tiling) {
   return false;
 }
 
+// Those in arrays as large as the band, which could then not be copied.
+static int clashes(const Tiling *tiling) {
+  int count = 0;
+  VEC_EACH (link, &tiling->links)
+    count += link->is_clash && link->dependence->source->array->rank >= tiling->depth;
+  return count;
+}
+
 // Moves the statements of `first` into `second`.
 static bool join(Plan *plan, const Step *first, Step *second, int outer) {
   const Tiling *left = first->tiling, *right = second->tiling;
@@ -110,7 +118,8 @@ static bool join(Plan *plan, const Step *first, Step *second, int outer) {
   Tiling *joint = find_band(plan, members, outer);
   if (!joint || joint->depth < MAX(left->depth, right->depth) ||
       inner_loops(joint) > MAX(inner_loops(left), inner_loops(right)) ||
-      is_skewed(joint) > (is_skewed(left) || is_skewed(right)))
+      is_skewed(joint) > (is_skewed(left) || is_skewed(right)) ||
+      (joint->has_phases && clashes(joint) > clashes(left) + clashes(right)))
     return false;
   second->statements = statements_among(plan, members);
   second->tiling = joint;
