@@ -66,6 +66,8 @@ bool loop_has_unroll_hint(FlowLoop *loop);
 
 // Passes each value that is used after the loop through a phi at the loop's exit.
 void evolution_close_loop(Evolution *evolution, FlowLoop *loop);
+// Runs `count` iterations in each trip, and the rest after the loop. Leaves `evolution` stale.
+void evolution_unroll(Evolution *evolution, PassHost *host, FlowLoop *loop, int count);
 bool loop_can_copy(FlowLoop *loop);
 // Copies a closed loop, to be entered from `entrance` in place of `preheader`; the exits are
 // shared. Calls `copied` with each block and instruction.

@@ -132,6 +132,7 @@ typedef struct Obstacle {
 // Brings `function` into the form that nest_read expects, keeping its meaning. Gives false, and
 // changes nothing, if it has no nest of `least_depth` loops that might be read.
 bool nest_prepare_function(PassContext *context, Value function, int least_depth);
+bool nest_unroll_swaps(PassContext *context, Value function);
 // Whether the nest at `loop` could be read, as far as a glance at its instructions shows.
 Obstacle nest_glance(FlowLoop *loop);
 Obstacle nest_read(Nest *nest, Sets *sets, const Builder *b, Evolution *evolution, FlowLoop *loop);

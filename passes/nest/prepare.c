@@ -200,6 +200,8 @@ bool nest_prepare_function(PassContext *context, Value function, int least_depth
                     "no-runtime;no-upperbound>,instsimplify");
     llvm_run_passes(context->host, function, clean_up);
   }
+  if (nest_unroll_swaps(context, function))
+    llvm_run_passes(context->host, function, "instsimplify,early-cse,adce,simplifycfg");
   llvm_run_passes(context->host, function, "break-crit-edges");
   return true;
 }

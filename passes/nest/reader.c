@@ -62,6 +62,16 @@ bool reader_has(const Reader *r, Value value) {
          loop_contains(r->nest->natural, LLVMGetInstructionParent(value));
 }
 
+// The latch may be an empty block after the test.
+static bool tests_last(FlowLoop *loop) {
+  Block latch = loop_latch(loop), exiting = loop_exiting_block(loop);
+  if (!exiting || exiting == latch)
+    return exiting;
+  return LLVMIsATerminatorInst(LLVMGetFirstInstruction(latch)) &&
+         !LLVMGetNextUse(LLVMGetFirstUse(LLVMBasicBlockAsValue(latch))) &&
+         (ir_successor(exiting, 0) == latch || ir_successor(exiting, 1) == latch);
+}
+
 ReadLoop *reader_loop(Reader *r, FlowLoop *natural) {
   if (natural == loop_parent(r->nest->natural))
     return &r->root;
@@ -75,7 +85,7 @@ ReadLoop *reader_loop(Reader *r, FlowLoop *natural) {
       (ReadLoop){.loop = {parent, parent->depth + 1, .place = LLVMGetBasicBlockTerminator(exiting)},
                  .natural = natural,
                  .exiting = exiting,
-                 .tests_last = exiting == loop_latch(natural)};
+                 .tests_last = tests_last(natural)};
   for (int above = 0; natural && !loop->loop.tile_size; natural = loop_parent(natural), above++)
     loop->loop.tile_size =
         loop_property(natural, arena_format(r->arena, STAGE_TILE_PROPERTY "%d", above));
@@ -125,8 +135,7 @@ static bool read_loops(Reader *r) {
   for (int i = 0; i < count; i++) {
     FlowLoop *loop = evolution_loop_of(r->evolution, blocks[i]);
     Block exiting = loop_exiting_block(loop);
-    if (!loop_is_simplified(loop) ||
-        (exiting != loop_header(loop) && exiting != loop_latch(loop)) ||
+    if (!loop_is_simplified(loop) || (exiting != loop_header(loop) && !tests_last(loop)) ||
         evolution_loop_of(r->evolution, exiting) != loop)
       return reader_refuse(r, LLVMGetBasicBlockTerminator(loop_header(loop)),
                            "a loop can end early; give it one test, at its top");

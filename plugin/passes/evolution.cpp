@@ -2,17 +2,23 @@
 #include "plugin/passes/host.h"
 
 #include <llvm/Analysis/AliasAnalysis.h>
+#include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/CaptureTracking.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/MemoryBuiltins.h>
+#include <llvm/Analysis/OptimizationRemarkEmitter.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/Analysis/SimplifyQuery.h>
+#include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/LoopRotationUtils.h>
 #include <llvm/Transforms/Utils/LoopSimplify.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
+#include <llvm/Transforms/Utils/UnrollLoop.h>
 
 using llvm::unwrap;
 using llvm::wrap;
@@ -174,6 +180,23 @@ bool loop_has_unroll_hint(FlowLoop *loop) { return llvm::hasUnrollTransformation
 
 void evolution_close_loop(Evolution *evolution, FlowLoop *loop) {
   llvm::formLCSSARecursively(*loopOf(loop), evolution->dominators, &evolution->loops, nullptr);
+}
+
+void evolution_unroll(Evolution *evolution, PassHost *host, FlowLoop *loop, int count) {
+  llvm::Function &body = *loopOf(loop)->getHeader()->getParent();
+  auto &target = host->analyses.getResult<llvm::TargetIRAnalysis>(body);
+  auto &assumptions = host->analyses.getResult<llvm::AssumptionAnalysis>(body);
+  evolution_close_loop(evolution, reinterpret_cast<FlowLoop *>(loopOf(loop)->getOutermostLoop()));
+  LoopRotation(loopOf(loop), &evolution->loops, &target, &assumptions, &evolution->dominators,
+               &evolution->scalars, nullptr, body.getDataLayout(), /*RotationOnly=*/true, UINT_MAX,
+               /*IsUtilMode=*/true);
+  llvm::UnrollLoopOptions options{};
+  options.Count = count;
+  options.Runtime = options.AllowExpensiveTripCount = true;
+  options.SCEVExpansionBudget = UINT_MAX;
+  llvm::OptimizationRemarkEmitter remarks(&body, nullptr);
+  UnrollLoop(loopOf(loop), options, &evolution->loops, &evolution->scalars, &evolution->dominators,
+             &assumptions, &target, &remarks, /*PreserveLCSSA=*/true);
 }
 
 bool loop_can_copy(FlowLoop *loop) { return loopOf(loop)->isSafeToClone(); }
