@@ -2,6 +2,7 @@
 #ifndef PAGELANE_BENCH_KERNELS_DRIVER_H
 #define PAGELANE_BENCH_KERNELS_DRIVER_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 // A kernel knows nothing of its arguments, as in a library.
@@ -10,9 +11,10 @@
 // Makes the kernel's arrays for the size `n`, and calls it in MEASURE.
 void run(int n);
 
-void clock_start(void);
-void clock_stop(void);
-#define MEASURE(call) (clock_start(), (call), clock_stop())
+bool wants_call(void);
+#define MEASURE(call)                                                                              \
+  while (wants_call())                                                                             \
+  (call)
 
 // These arrays hold pseudo-random values, and the checksum covers them all.
 void *doubles(size_t count);
