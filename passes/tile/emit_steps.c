@@ -10,6 +10,9 @@
 #define WORD_AT(Type, field) WORDS_IN(offsetof(Type, field))
 #define WORDS_OF(Type) WORDS_IN(sizeof(Type))
 
+static const char extents_check[] = "__pagelane_extents_are_apart",
+                  cache_driver[] = "__pagelane_band_run_in_cache";
+
 static Value load_word(Builder *b, Value words, int index) {
   return LLVMBuildSExt(b->llvm,
                        LLVMBuildLoad2(b->llvm, b->size, build_word_address(b, words, index), ""),
@@ -79,8 +82,7 @@ static void call_driver(Coder *c, Value call) {
                VALUES(call, transfers_of(c->arena, b->module),
                       constant_bytes(b, "pagelane.figures", figures, sizeof *figures)));
   else
-    build_call(b, "__pagelane_band_run_in_cache", b->void_type,
-               VALUES(call, ir_int(b->size, figures->cache.size)));
+    build_call(b, cache_driver, b->void_type, VALUES(call, ir_int(b->size, figures->cache.size)));
 }
 
 static void emit_band(Coder *c, const Tiling *tiling) {
@@ -172,18 +174,35 @@ static void check_extents(Coder *c) {
   if (plan->least_bytes)
     give_up_unless(b, LLVMBuildFCmp(b->llvm, LLVMRealOGT, bytes,
                                     LLVMConstReal(real, (double)plan->least_bytes), ""));
-  Value are_apart = build_call(b, "__pagelane_extents_are_apart", b->i8,
-                               VALUES(extents, ir_int(b->size, plan->extents.count)));
+  Value are_apart =
+      build_call(b, extents_check, b->i8, VALUES(extents, ir_int(b->size, plan->extents.count)));
   give_up_unless(b, LLVMBuildTrunc(b->llvm, are_apart, b->i1, ""));
+}
+
+// A plain program must link without the runtime too, and then runs its nests as written.
+static void require_linked(Builder *b, const char *name) {
+  Value function = LLVMGetNamedFunction(b->module, name);
+  if (!function || !LLVMIsDeclaration(function))
+    return;
+  LLVMSetLinkage(function, LLVMExternalWeakLinkage);
+  give_up_unless(b, LLVMBuildIsNotNull(b->llvm, function, ""));
 }
 
 Value emit_staged_call(Coder *caller) {
   Builder *b = caller->b;
   Block block = build_current_block(b);
   Coder *c = coder_begin(caller, "staged", b->i1, 0);
+  Block start = build_current_block(b), linked = build_block(b, "");
+  build_at_end(b, linked);
   check_extents(c);
   emit_step(c, &c->plan->root);
   LLVMBuildRet(b->llvm, ir_int(b->i1, -1));
+  build_at_end(b, start);
+  if (!c->plan->target.has_chip) {
+    require_linked(b, extents_check);
+    require_linked(b, cache_driver);
+  }
+  LLVMBuildBr(b->llvm, linked);
   Value captures = coder_end(c, block);
   return LLVMBuildCall2(b->llvm, LLVMGlobalGetValueType(c->function), c->function, &captures, 1,
                         "");

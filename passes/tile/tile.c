@@ -8,6 +8,8 @@
 #include "passes/vectorize/unit.h"
 #include "passes/vectorize/vectorize.h"
 
+#include <string.h>
+
 // Each staged nest makes the analyses of its function stale.
 enum { MAX_STAGED_IN_FUNCTION = 100 };
 
@@ -148,8 +150,15 @@ static bool tile_function(PassContext *context, Value function) {
   return true;
 }
 
+// Only there may the runtime, which staged code refers to weakly, be absent from the link.
+static bool targets_elf(LLVMModuleRef module) {
+  const char *layout = LLVMGetDataLayoutStr(module);
+  return !strstr(layout, "m:") || strstr(layout, "m:e");
+}
+
 bool tile_run(PassContext *context) {
-  if (options_stage(context->options, context->level) != STAGE_AUTO || !context->level)
+  if (options_stage(context->options, context->level) != STAGE_AUTO || !context->level ||
+      !targets_elf(context->module))
     return false;
   Values functions = {0};
   EACH_FUNCTION (function, context->module)

@@ -9,14 +9,16 @@ set_target_properties(pagelane-cc PROPERTIES LINK_DEPENDS $<TARGET_FILE:Pagelane
 
 # Only what a program calls becomes a dependency of it. SLEEF and libomp exist only as shared
 # libraries.
+# Staged code refers to these weakly, which would take nothing from an archive.
+set(hosted_libraries -Wl,-u,__pagelane_extents_are_apart -Wl,-u,__pagelane_band_run_in_cache)
 set(static_libraries -lpagelane -ljansson)
 set(shared_libraries -lpagelane -L${LLVM_LIB_DIR} -Wl,--push-state,--as-needed -ljansson -lsleef
                      -lomp -lm -Wl,--pop-state)
-foreach(kind static shared)
+foreach(kind static shared hosted)
   # In a clang configuration file, `$` marks an argument that counts only when linking.
   list(JOIN ${kind}_libraries "\n$" lines)
   file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/lib/pagelane-${kind}.cfg
        CONTENT "-L<CFGDIR>\n$@lines@\n" @ONLY)
 endforeach()
-list(JOIN shared_libraries " " libraries)
+string(JOIN " " libraries ${hosted_libraries} ${shared_libraries})
 configure_file(pagelane.pc.in ${PROJECT_BINARY_DIR}/lib/pkgconfig/pagelane.pc @ONLY)

@@ -18,7 +18,7 @@ typedef struct Command {
   const char *language;      // the -x in force
   const char *runtime;       // "shared" or "static"
   bool has_header, has_code; // among the inputs
-  bool is_partial_link;
+  bool is_partial_link, lacks_libc;
   bool is_cross; // for a processor that the runtime is not built for
   Options options;
 } Command;
@@ -83,6 +83,8 @@ static void add_clang_argument(Command *command, char **argument) {
   command->has_header |= **argument != '-' && is_header(command, *argument);
   command->has_code |= **argument != '-' && !is_header(command, *argument);
   command->is_partial_link |= strcmp(*argument, "-r") == 0;
+  command->lacks_libc |= strcmp(*argument, "-nostdlib") == 0 || strcmp(*argument, "-nolibc") == 0 ||
+                         strcmp(*argument, "-nodefaultlibs") == 0;
   const char *target = target_named(argument);
   if (target)
     command->is_cross = strncmp(target, PAGELANE_PROCESSOR, strlen(PAGELANE_PROCESSOR)) != 0;
@@ -118,8 +120,11 @@ static int run(const Command *user, const char *prefix) {
   Arena *arena = &command.arena;
   add(&command, PAGELANE_CLANG);
   // Naming libraries would make clang link even a header that it is to precompile.
-  if (!user->is_partial_link && !user->is_cross && (user->has_code || !user->has_header))
+  if (!user->is_partial_link && !user->is_cross && (user->has_code || !user->has_header)) {
     add(&command, arena_format(arena, "--config=%s/lib/pagelane-%s.cfg", prefix, user->runtime));
+    if (!user->lacks_libc)
+      add(&command, arena_format(arena, "--config=%s/lib/pagelane-hosted.cfg", prefix));
+  }
   add(&command, "--start-no-unused-arguments");
   add(&command, arena_format(arena, "-fplugin=%s/lib/libPagelaneClang.so", prefix));
   add(&command, arena_format(arena, "-idirafter%s/include", prefix));
