@@ -75,7 +75,9 @@ static void open_band(Printer *printer, const SweepNeeds *needs) {
     put(printer, "__dpc_rows = 1;");
     return;
   }
-  put(printer, "__dpc_rows = __dpc_band(%s, __dpc_top, __dpc_first, __dpc_stop);", shape);
+  bool has_edges = needs->cursors.count || needs->margins.count || needs->borders.count;
+  put(printer, "__dpc_rows = __dpc_band(%s, __dpc_top, __dpc_first, __dpc_stop, %d);", shape,
+      has_edges);
   VEC_EACH (cursor, &needs->cursors) {
     put(printer, "__dpc_rows = __dpc_lesser(__dpc_rows, __dpc_rows_to_edge(%s, __dpc_top", shape);
     emit_offset(printer, term_child(cursor->neighbour, cursor->neighbour->children.count - 2));

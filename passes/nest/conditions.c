@@ -52,6 +52,24 @@ static isl_pw_aff *function_of(const Test *t, Value value, bool is_signed, int b
   return opcode == LLVMAdd ? isl_pw_aff_add(left, right) : isl_pw_aff_sub(left, right);
 }
 
+// The difference of two sides that are not affine by themselves, as in `p < (i + 1) * n`.
+static isl_pw_aff *gap_of(const Test *t, Value comparison, bool is_signed) {
+  Reader *r = t->r;
+  Count sides[2];
+  for (int i = 0; i < COUNT_OF(sides); i++) {
+    Value side = LLVMGetOperand(comparison, i);
+    sides[i] = count_of(r, side, t->user);
+    if (!ir_is_kind(LLVMTypeOf(side), LLVMPointerTypeKind))
+      sides[i] = count_interpreted(r, sides[i], LLVMTypeOf(side), is_signed);
+  }
+  Poly gap = poly_add(r->arena, sides[0].poly, -1, sides[1].poly);
+  if (!poly_is_affine(gap) || poly_is_affine(sides[0].poly))
+    return NULL;
+  for (int i = 0; i < COUNT_OF(sides); i++)
+    needs_append(r, t->needs, &sides[i].needs);
+  return isl_pw_aff_from_aff(aff_of_poly(r->sets, gap, t->user->depth, 0));
+}
+
 static isl_set *set_of_comparison(const Test *t, Value comparison, int budget) {
   static isl_set *(*const compare[])(isl_pw_aff *, isl_pw_aff *) = {
       isl_pw_aff_gt_set, isl_pw_aff_ge_set, isl_pw_aff_lt_set, isl_pw_aff_le_set};
@@ -61,10 +79,17 @@ static isl_set *set_of_comparison(const Test *t, Value comparison, int budget) {
   // `(unsigned)i < n` is a way to test both ends of a range.
   bool tests_range = !t->is_loops && is == LLVMIntULT &&
                      ir_is_kind(LLVMTypeOf(first), LLVMIntegerTypeKind) &&
+                     poly_is_affine(count_of(t->r, first, t->user).poly) &&
                      count_of(t->r, first, t->user).is_exact &&
                      count_of(t->r, LLVMGetOperand(comparison, 1), t->user).is_exact;
-  isl_pw_aff *left = function_of(t, first, is_signed || tests_range, budget);
-  isl_pw_aff *right = function_of(t, LLVMGetOperand(comparison, 1), is_signed, budget);
+  isl_pw_aff *left = gap_of(t, comparison, is_signed), *right;
+  if (left) {
+    right = isl_pw_aff_from_aff(
+        aff_of_poly(t->r->sets, poly_of_constant(t->r->arena, 0), t->user->depth, 0));
+  } else {
+    left = function_of(t, first, is_signed || tests_range, budget);
+    right = function_of(t, LLVMGetOperand(comparison, 1), is_signed, budget);
+  }
   if (tests_range)
     left = isl_pw_aff_intersect_domain(left, isl_pw_aff_nonneg_set(isl_pw_aff_copy(left)));
   if (is < LLVMIntUGT)

@@ -144,16 +144,27 @@ static void find_end(Reader *r, ReadLoop *loop, Value test) {
   loop->loop.end = end;
 }
 
+// As at i * n, and not as in a block of a loop. Such a loop is better counted from 0.
+static bool starts_at_row(Poly start) {
+  enum { LEAST_ROW = 8, LARGEST_BLOCK = 256 };
+  for (int i = 0; poly_is_affine(start) && i < start->addends.count; i++) {
+    const Addend *addend = &start->addends.items[i];
+    if (addend->counter && addend->factor >= (poly_degree(start) ? LEAST_ROW : LARGEST_BLOCK + 1))
+      return true;
+  }
+  return start && !poly_is_affine(start);
+}
+
 static void find_start(Reader *r, ReadLoop *loop) {
   if (loop->has_start)
     return;
   loop->has_start = true;
   Value counter = unit_counter_in(r, loop, loop_test(loop), MAX_TEST_DEPTH);
-  loop->loop.user_counter = counter;
+  Count start = counter ? count_of(r, phi_initial(r, counter), loop->loop.parent) : (Count){0};
   loop->loop.start = poly_of_constant(r->arena, 0);
-  if (counter) {
+  if (counter && !starts_at_row(start.poly)) {
+    loop->loop.user_counter = counter;
     loop->loop.counts_down = poly_factor(step_of(r, counter).poly, NULL) < 0;
-    Count start = count_of(r, phi_initial(r, counter), loop->loop.parent);
     loop->needs = start.needs;
     loop->loop.start = poly_is_affine(start.poly)
                            ? poly_scale(r->arena, start.poly, loop->loop.counts_down ? -1 : 1)

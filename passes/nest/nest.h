@@ -33,6 +33,7 @@ struct Loop {
   int64_t most_trips; // 0 unless a constant bounds them
   Value user_counter; // the phi, if the counter is that or its negative
   bool counts_down;
+  bool is_vp;    // it is marked as a VP loop
   bool is_block; // its counter is unused, and follows from those of the loops within it
   int tile_size; // that a directive asks for, or 0
 };
@@ -132,10 +133,15 @@ typedef struct Obstacle {
 // Brings `function` into the form that nest_read expects, keeping its meaning. Gives false, and
 // changes nothing, if it has no nest of `least_depth` loops that might be read.
 bool nest_prepare_function(PassContext *context, Value function, int least_depth);
+bool nest_surrounds_vp_loop(Arena *arena, Value function);
 bool nest_unroll_swaps(PassContext *context, Value function);
 // Whether the nest at `loop` could be read, as far as a glance at its instructions shows.
 Obstacle nest_glance(FlowLoop *loop);
 Obstacle nest_read(Nest *nest, Sets *sets, const Builder *b, Evolution *evolution, FlowLoop *loop);
+
+// Turns work arrays into variables with more subscripts than their loops.
+void nest_privatize(Nest *nest);
+Accesses nest_accesses_to(const Nest *nest, const Array *array);
 
 bool loop_encloses(const Loop *outer, const Loop *inner);
 // `loop` or its ancestor at `depth`.

@@ -173,6 +173,34 @@ static bool has_candidate(Arena *arena, Value function, int least_depth) {
   return found;
 }
 
+// Whether a VP loop has a loop within it and one around it, which could make a register block.
+bool nest_surrounds_vp_loop(Arena *arena, Value function) {
+  Flow *flow = flow_create(function);
+  Survey survey = survey_calls(arena, flow, function);
+  bool found = false;
+  EACH_FUNCTION_INSTRUCTION (marker, function) {
+    FlowLoop *loop = ir_calls_prefix(marker, VP_LOOP_MARKER)
+                         ? flow_loop_of(flow, LLVMGetInstructionParent(marker))
+                         : NULL;
+    found |= loop && !loop_is_innermost(loop) && loop_parent(loop) &&
+             !map_get(&survey.spoilt, loop_parent(loop));
+  }
+  flow_dispose(flow);
+  return found;
+}
+
+// Otherwise a variable that some path leaves unset would seem to be carried round its loop.
+static void forget_new_variables(Builder *b, Value function) {
+  EACH_FUNCTION_INSTRUCTION (start, function) {
+    Value local = ir_is_intrinsic(start, "llvm.lifetime.start") ? LLVMGetOperand(start, 0) : NULL;
+    if (!local || !ir_is_fixed_local(local) ||
+        LLVMABISizeOfType(b->layout, LLVMGetAllocatedType(local)) > MAX_SMALL_BYTES)
+      continue;
+    build_before(b, LLVMGetNextInstruction(start));
+    LLVMSetAlignment(LLVMBuildStore(b->llvm, LLVMGetUndef(LLVMGetAllocatedType(local)), local), 1);
+  }
+}
+
 // Such an array, as of three coordinates, is scalars once the loops over it are unrolled.
 static bool indexes_small_local(const Builder *b, Value function) {
   EACH_INSTRUCTION (local, LLVMGetEntryBasicBlock(function)) {
@@ -192,6 +220,9 @@ bool nest_prepare_function(PassContext *context, Value function, int least_depth
     return false;
   for (int round = 0; round < MAX_ROUNDS && inline_round(context->arena, function);)
     round++;
+  Value marker = LLVMGetNamedFunction(context->module, VP_LOOP_MARKER);
+  if (marker && ir_first_call(function, marker))
+    forget_new_variables(context->builder, function);
   llvm_run_passes(context->host, function, "lower-expect");
   llvm_run_passes(context->host, function, clean_up);
   if (indexes_small_local(context->builder, function)) {

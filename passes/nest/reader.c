@@ -2,6 +2,7 @@
 #include "passes/nest/reader.h"
 
 #include "passes/stage/stage.h"
+#include "passes/vectorize/vectorize.h"
 
 bool loop_encloses(const Loop *outer, const Loop *inner) {
   return inner->depth >= outer->depth && loop_at_depth(inner, outer->depth) == outer;
@@ -47,6 +48,15 @@ bool access_same_element(const Access *left, const Access *right) {
   for (int i = 0; same && i < left->array->rank; i++)
     same = poly_equal(left->subscripts[i], right->subscripts[i]);
   return same;
+}
+
+Accesses nest_accesses_to(const Nest *nest, const Array *array) {
+  Accesses accesses = {0};
+  VEC_EACH (statement, &nest->statements)
+    VEC_EACH (access, &(*statement)->accesses)
+      if ((*access)->array == array)
+        VEC_PUSH(nest->arena, &accesses, *access);
+  return accesses;
 }
 
 bool array_is_variable(const Array *array) { return array->home; }
@@ -140,7 +150,9 @@ static bool read_loops(Reader *r) {
       return reader_refuse(r, LLVMGetBasicBlockTerminator(loop_header(loop)),
                            "a loop can end early; give it one test, at its top");
     EACH_INSTRUCTION (instruction, blocks[i])
-      if (is_plain_access(instruction))
+      if (ir_calls_prefix(instruction, VP_LOOP_MARKER))
+        VEC_PUSH(r->arena, &r->markers, instruction);
+      else if (is_plain_access(instruction))
         VEC_PUSH(r->arena, &r->accesses, instruction);
   }
   return true;
@@ -184,6 +196,8 @@ Obstacle nest_read(Nest *nest, Sets *sets, const Builder *b, Evolution *evolutio
   if (!read_loops(r))
     return r->obstacle;
   nest->outermost = &reader_loop(r, loop)->loop;
+  VEC_EACH (marker, &r->markers)
+    reader_loop_of(r, *marker)->loop.is_vp = true;
   nest->preheader = loop_preheader(loop);
   nest->exiting = loop_exiting_block(loop);
   nest->exit = ir_successor(nest->exiting, loop_contains(loop, ir_successor(nest->exiting, 0)));

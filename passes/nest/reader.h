@@ -79,6 +79,7 @@ typedef struct Reader {
   ReadLoop root;
   Map loops, nodes, positions; // by FlowLoop, block and instruction
   int position_count;
+  Values markers;  // of VP loops
   Values accesses; // all loads and stores
   Map invariance, counts;
   VEC(const Symbol *) symbols;

@@ -342,6 +342,9 @@ static bool drop_blocks(Plan *plan, Tiling *tiling) {
     Placement *placement = *entry;
     const Statement *statement = placement->statement;
     isl_set *instances = isl_set_copy(statement->domain);
+    // That a size is even, say, is for the context to tell.
+    if (isl_set_involves_locals(instances) == isl_bool_true)
+      instances = isl_set_gist_params(instances, isl_set_copy(plan->nest->context));
     bool has_blocks = false, is_alike = statement->loop == tiling->main->statement->loop;
     for (const Loop *loop = statement->loop; loop->depth > tiling->outer; loop = loop->parent) {
       has_blocks |= loop->is_block;

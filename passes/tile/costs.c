@@ -224,21 +224,33 @@ bool streams_across_rows(const Access *access, const Motion *motion) {
          stride_along(access, motion, motion->innermost, -1) == STRIDE_FAR;
 }
 
+// Whether the two lie in one row, the second `*distance` further on.
+static bool are_in_row(const Access *first, const Access *second, int64_t *distance) {
+  int last = first->array->rank - 1;
+  bool is_near = first->array == second->array && last >= 0;
+  for (int i = 0; is_near && i < last; i++)
+    is_near = poly_equal(first->subscripts[i], second->subscripts[i]);
+  Arena arena = {0};
+  is_near =
+      is_near && poly_distance(&arena, second->subscripts[last], first->subscripts[last], distance);
+  arena_free(&arena);
+  return is_near;
+}
+
 // Whether an earlier access of the statement brings in the same cache lines.
 static bool follows_neighbour(const Access *access) {
-  int last = access->array->rank - 1;
-  for (Access *const *other = access->statement->accesses.items; *other != access; other++) {
-    bool is_near = (*other)->array == access->array && last >= 0;
-    for (int i = 0; is_near && i < last; i++)
-      is_near = poly_equal((*other)->subscripts[i], access->subscripts[i]);
-    Arena arena = {0};
-    int64_t distance;
-    is_near = is_near && poly_distance(&arena, (*other)->subscripts[last], access->subscripts[last],
-                                       &distance);
-    arena_free(&arena);
-    if (is_near)
+  int64_t distance;
+  for (Access *const *other = access->statement->accesses.items; *other != access; other++)
+    if (are_in_row(access, *other, &distance))
       return true;
-  }
+  return false;
+}
+
+static bool has_neighbour(const Access *access) {
+  int64_t distance;
+  VEC_EACH (other, &access->statement->accesses)
+    if (are_in_row(access, *other, &distance) && distance == 1)
+      return true;
   return false;
 }
 
@@ -263,8 +275,12 @@ static Load memory_load(const Plan *plan, const Access *access, const Motion *mo
                along == STRIDE_SHORT ||
                stride_along(access, motion, motion->jam, unit) == STRIDE_UNIT;
   if (!walks)
-    fetch = motion->tiling ? 1.5 : 4;
+    fetch = motion->tiling || motion->is_near ? 1.5 : 4;
   fetch = follows_neighbour(access) ? 0 : fetch;
+  // LLVM keeps what the iteration before has read or written in a register.
+  if (!motion->vector && !motion->tiling && !access->is_write && along == STRIDE_UNIT &&
+      has_neighbour(access))
+    return (Load){0};
   if (!motion->vector)
     return (Load){0, issue, fetch};
   if (across == STRIDE_NONE)
@@ -317,12 +333,16 @@ double statement_cycles(const Plan *plan, const Statement *statement, const Moti
 }
 
 // LLVM unrolls tiny loops, and vectorizes the next one if nothing recurs in it.
-double original_cycles(const Plan *plan, const Statement *statement) {
+double original_cycles(const Plan *plan, const Statement *statement, bool is_near) {
   const Loop *loop = statement->loop;
   while (loop->depth > 1 && loop_is_tiny(loop))
     loop = loop->parent;
   if (!loop->depth)
     return 1;
+  for (const Loop *lanes = loop; lanes->depth && plan->target.vector_bits; lanes = lanes->parent)
+    if (lanes->is_vp)
+      return statement_cycles(plan, statement,
+                              &(Motion){lanes, .innermost = loop, .copies = 1, .is_near = is_near});
   double chain = 0;
   VEC_EACH (entry, &plan->dependences) {
     const Dependence *dependence = *entry;
@@ -333,11 +353,13 @@ double original_cycles(const Plan *plan, const Statement *statement) {
   int sharing = 0;
   VEC_EACH (other, &plan->nest->statements)
     sharing += loop_encloses(loop, (*other)->loop);
-  double scalar = statement_cycles(plan, statement, &(Motion){.innermost = loop, .copies = 1});
+  double scalar = statement_cycles(plan, statement,
+                                   &(Motion){.innermost = loop, .copies = 1, .is_near = is_near});
   if (!plan->target.vector_bits)
     return scalar;
   if (chain)
     return MAX(scalar, chain / sharing);
   return MIN(scalar,
-             statement_cycles(plan, statement, &(Motion){loop, .innermost = loop, .copies = 1}));
+             statement_cycles(plan, statement,
+                              &(Motion){loop, .innermost = loop, .copies = 1, .is_near = is_near}));
 }

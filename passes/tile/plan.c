@@ -55,10 +55,10 @@ const Piece *faster_kernel(const Tiling *tiling) {
   return tiling->pieces[tiling->band.has_regular ? KERNEL_REGULAR : KERNEL_GENERAL];
 }
 
-static double cycles_as_written(const Plan *plan, const Statements *statements) {
+static double cycles_as_written(const Plan *plan, const Statements *statements, bool is_near) {
   double cycles = 0;
   VEC_EACH (statement, statements)
-    cycles += original_cycles(plan, *statement) * instances_of(*statement, 0);
+    cycles += original_cycles(plan, *statement, is_near) * instances_of(*statement, 0);
   return cycles;
 }
 
@@ -66,7 +66,7 @@ static double cycles_as_written(const Plan *plan, const Statements *statements) 
 static double cycles_staged(const Plan *plan, const Step *step) {
   if (step->tiling)
     return faster_kernel(step->tiling)->cycles * runs_of(step->tiling);
-  double cycles = step->steps.count ? 0 : 2 * cycles_as_written(plan, &step->statements);
+  double cycles = step->steps.count ? 0 : 2 * cycles_as_written(plan, &step->statements, true);
   VEC_EACH (inner, &step->steps)
     cycles += cycles_staged(plan, *inner);
   return cycles;
@@ -138,7 +138,7 @@ static const char *judge(Plan *plan) {
   if (!main)
     return too_small;
   plan->main = main;
-  double written = cycles_as_written(plan, &plan->nest->statements),
+  double written = cycles_as_written(plan, &plan->nest->statements, true),
          staged = cycles_staged(plan, &plan->root);
   plan->gain = written / staged;
   if (is_directed(main))
@@ -147,8 +147,10 @@ static const char *judge(Plan *plan) {
   double points;
   if (plan->target.has_chip && main->is_direct)
     return "none of its arrays can be copied, since it may not touch all their elements";
-  if (plan->target.has_chip ||
-      (plan->gain < least_gain && plan->gain > 0.8 && repeats_sweep(main))) {
+  bool gains_from_afar = (plan->gain > 0.8 && repeats_sweep(main)) ||
+                         (!main->outer && cycles_as_written(plan, &plan->nest->statements, false) >=
+                                              least_gain * staged);
+  if (plan->target.has_chip || (plan->gain < least_gain && gains_from_afar)) {
     plan->least_bytes = cache ? cache : 2 * USUAL_CACHE_BYTES;
     points = (double)plan->least_bytes / (double)bytes_of_instance(main);
   } else if (plan->gain >= least_gain) {
@@ -192,17 +194,8 @@ static bool finish_step(Plan *plan, Step *step, int outer, isl_set *known) {
   return true;
 }
 
-static Accesses accesses_to(const Plan *plan, const Array *array) {
-  Accesses accesses = {0};
-  VEC_EACH (statement, &plan->nest->statements)
-    VEC_EACH (access, &(*statement)->accesses)
-      if ((*access)->array == array)
-        VEC_PUSH(plan->arena, &accesses, *access);
-  return accesses;
-}
-
 static bool add_extent(Plan *plan, const Array *array) {
-  Accesses accesses = accesses_to(plan, array);
+  Accesses accesses = nest_accesses_to(plan->nest, array);
   ExtentPlan extent = {array, .must_nest = array->is_written || map_get(&plan->must_nest, array)};
   if (array->rank && !accesses.count)
     return true;
@@ -234,12 +227,31 @@ static bool finish(Plan *plan) {
   return true;
 }
 
+const char plan_lacks_room[] = "a work array cannot be kept in tiles";
+
+// Such a variable has no memory of its own but a band's scratch.
+static bool has_room_for_private_arrays(const Plan *plan, const Step *step) {
+  VEC_EACH (inner, &step->steps)
+    if (!has_room_for_private_arrays(plan, *inner))
+      return false;
+  for (int i = 0; !step->steps.count && i < step->statements.count; i++)
+    VEC_EACH (access, &step->statements.items[i]->accesses) {
+      const Array *array = (*access)->array;
+      if (array_is_variable(array) && array->rank > array->home->depth &&
+          (!step->tiling || !use_of(step->tiling, *access)->part->is_scratch))
+        return false;
+    }
+  return true;
+}
+
 const char *plan_nest(Plan *plan, Nest *nest, Target target) {
   static const char too_complex[] = "it has too many arrays or bounds to plan; split it";
   *plan = (Plan){nest, nest->arena, nest->sets, .target = target};
   name_values(plan);
   find_dependences(plan);
   find_steps(plan);
+  if (!has_room_for_private_arrays(plan, &plan->root))
+    return plan_lacks_room;
   const char *obstacle = arrange_bands(plan, &plan->root) ? judge(plan) : too_complex;
   return obstacle || finish(plan) ? obstacle : too_complex;
 }

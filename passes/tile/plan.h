@@ -165,6 +165,8 @@ typedef struct Plan {
 // plan.c: NULL, or why the nest is better left as it is.
 const char *plan_nest(Plan *plan, Nest *nest, Target target);
 
+// The reason if the nest should be read again, and planned without nest_privatize.
+extern const char plan_lacks_room[];
 const Piece *faster_kernel(const Tiling *tiling);
 
 // dependences.c
@@ -245,6 +247,7 @@ typedef struct Motion {
   const Tiling *tiling; // NULL for the original nest
   KernelKind kernel;
   const Loop *broad; // jammed BREADTH times, or NULL
+  bool is_near;      // the arrays of the original nest fit the cache
 } Motion;
 double usual_trips(const Loop *loop);
 double instances_of(const Statement *statement, int outer);
@@ -258,7 +261,7 @@ int statement_lanes(const Plan *plan, const Statement *statement);
 int wanted_unit(const Plan *plan, const Access *access, const Motion *motion);
 bool is_held_in_register(const Access *access, const Motion *motion);
 bool streams_across_rows(const Access *access, const Motion *motion);
-double original_cycles(const Plan *plan, const Statement *statement);
+double original_cycles(const Plan *plan, const Statement *statement, bool is_near);
 
 // shapes.c
 Piece *arrange_kernel(Plan *plan, Tiling *tiling, KernelKind kind);

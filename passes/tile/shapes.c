@@ -73,7 +73,7 @@ Motion piece_motion(const Tiling *tiling, const Piece *piece, const Placement *m
                    shape->copies,
                    tiling,
                    piece->kernel,
-                   shape->is_broad ? vector : NULL};
+                   .broad = shape->is_broad ? vector : NULL};
   for (const Loop *loop = member->statement->loop; loop->depth > tiling->outer && !motion.innermost;
        loop = loop->parent)
     if (!placement_leads_with(member, loop) && !loop_is_tiny(loop))

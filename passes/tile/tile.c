@@ -59,7 +59,11 @@ static Outcome try_nest(Tiler *t, FlowLoop *loop, Sets *sets) {
   Obstacle obstacle = nest_read(&nest, sets, t->context->builder, t->evolution, loop);
   if (obstacle.reason || sets_failed(sets))
     return refuse(t, loop, sets_failed(sets) ? over_budget : obstacle, OUTCOME_TRY_INNER);
+  nest_privatize(&nest);
   obstacle.reason = plan_nest(&plan, &nest, t->target);
+  if (obstacle.reason == plan_lacks_room &&
+      !nest_read(&nest, sets, t->context->builder, t->evolution, loop).reason)
+    obstacle.reason = plan_nest(&plan, &nest, t->target);
   if (sets_failed(sets))
     return refuse(t, loop, over_budget, OUTCOME_LEFT);
   if (obstacle.reason)
@@ -83,11 +87,24 @@ static bool asks_for_vectors(const Tiler *t, FlowLoop *loop) {
   return false;
 }
 
+static bool is_vp_loop(const Tiler *t, FlowLoop *loop) {
+  Value marker = LLVMGetNamedFunction(t->context->module, VP_LOOP_MARKER);
+  for (LLVMUseRef use = marker ? LLVMGetFirstUse(marker) : NULL; use; use = LLVMGetNextUse(use)) {
+    Value call = LLVMGetUser(use);
+    if (ir_function_of(call) == t->function &&
+        evolution_loop_of(t->evolution, LLVMGetInstructionParent(call)) == loop)
+      return true;
+  }
+  return false;
+}
+
 static Outcome consider(Tiler *t, FlowLoop *loop) {
   if (loop_has_property(loop, STAGE_OFF_PROPERTY))
     return OUTCOME_LEFT;
   // A cache needs no help with a single loop.
   if (!t->target.has_chip && loop_is_innermost(loop) && !is_directed(loop))
+    return OUTCOME_LEFT;
+  if (t->target.vector_bits && is_vp_loop(t, loop))
     return OUTCOME_LEFT;
   if (t->target.vector_bits && asks_for_vectors(t, loop))
     return OUTCOME_TRY_INNER;
@@ -135,9 +152,11 @@ static Target target_of(PassContext *context, Value function) {
 
 static bool tile_function(PassContext *context, Value function) {
   bool has_chip = context->machine->figures.onchip.size;
-  // Preparing would make the private variables of a VP loop look shared.
+  // Most VP loops are best left to the vectorizer as they are.
   Value marker = LLVMGetNamedFunction(context->module, VP_LOOP_MARKER);
-  if (has_attribute_against(function) || (!has_chip && marker && ir_first_call(function, marker)) ||
+  if (has_attribute_against(function) ||
+      (!has_chip && marker && ir_first_call(function, marker) &&
+       !nest_surrounds_vp_loop(context->arena, function)) ||
       !nest_prepare_function(context, function, has_chip ? 1 : 2))
     return false;
   Tiler t = {context, function, .target = target_of(context, function)};

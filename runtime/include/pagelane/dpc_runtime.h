@@ -147,10 +147,11 @@ static __inline__ long __dpc_rows_to_edge(__dpc_shape shape, __dpc_row row, long
   return shape.extent[1] - __dpc_wrap(row.index1 + offset, shape.extent[1]);
 }
 
-/* How many whole rows to take together: few enough that their edges, which are runs of their own,
+/* How many whole rows to take together: if their edges are runs of their own, few enough that those
    stay in the cache. */
-static __inline__ long __dpc_band(__dpc_shape shape, __dpc_row row, long first, long stop) {
-  long rows = __dpc_lesser(stop - first, 8192) / shape.extent[2];
+static __inline__ long __dpc_band(__dpc_shape shape, __dpc_row row, long first, long stop,
+                                  int has_edges) {
+  long rows = (has_edges ? __dpc_lesser(stop - first, 8192) : stop - first) / shape.extent[2];
   return first != row.start || !rows ? 1 : __dpc_lesser(rows, __dpc_rows_to_edge(shape, row, 0));
 }
 
