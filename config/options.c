@@ -85,11 +85,12 @@ static const Option table[] = {
      .help = "Who decides page transfers (default: auto at -O2 and up, else directives)"},
     {"vectorize", "on|off", set_vectorize,
      .help = "Pagelane's vectorizer (default: on at -O1 and up)"},
+    {"parallel", NULL, set_flag, "Spreads staged nests over threads; see OMP_NUM_THREADS",
+     offsetof(Options, parallel)},
     {"lockstep", NULL, set_flag, "Runs DPC one operation at a time, with index checks",
      offsetof(Options, lockstep)},
     {"print-plan", NULL, set_flag, "Prints each staged nest as loops with directives",
      offsetof(Options, print_plan)},
-    {.name = "parallel"},
     {.name = "mpi"},
 
     {.name = "emit-uvp"},

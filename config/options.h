@@ -22,7 +22,7 @@ typedef struct Options {
   int set_count;
   Stage stage;
   Vectorize vectorize;
-  bool lockstep, print_plan;
+  bool parallel, lockstep, print_plan;
   bool lacks_order; // no option: clang has dropped directives that order a simd loop's iterations
 } Options;
 

@@ -9,7 +9,8 @@ foreach(header IN LISTS public_headers)
   configure_file(${header} ${PROJECT_BINARY_DIR}/${header} COPYONLY)
 endforeach()
 
-set_source_files_properties(dpc/team.c TARGET_DIRECTORY runtime PROPERTIES COMPILE_OPTIONS -fopenmp)
+set_source_files_properties(dpc/team.c native/fork.c TARGET_DIRECTORY runtime
+                            PROPERTIES COMPILE_OPTIONS -fopenmp)
 
 # Their loops run a few times each, so unrolling and vectors would only add instructions.
 file(GLOB bookkeeping CONFIGURE_DEPENDS tiles/*.c)

@@ -74,7 +74,7 @@ static Value constant_bytes(Builder *b, const char *name, const void *data, size
   return global;
 }
 
-static void call_driver(Coder *c, Value call) {
+static void call_driver(Coder *c, const Tiling *tiling, Value call) {
   Builder *b = c->b;
   const Figures *figures = c->plan->target.figures;
   if (c->plan->target.has_chip)
@@ -82,7 +82,8 @@ static void call_driver(Coder *c, Value call) {
                VALUES(call, transfers_of(c->arena, b->module),
                       constant_bytes(b, "pagelane.figures", figures, sizeof *figures)));
   else
-    build_call(b, cache_driver, b->void_type, VALUES(call, ir_int(b->size, figures->cache.size)));
+    build_call(b, tiling->is_shared ? "__pagelane_band_run_on_threads" : cache_driver, b->void_type,
+               VALUES(call, ir_int(b->size, figures->cache.size)));
 }
 
 static void emit_band(Coder *c, const Tiling *tiling) {
@@ -97,7 +98,7 @@ static void emit_band(Coder *c, const Tiling *tiling) {
   for (KernelKind kind = 0; kind < KERNEL_KINDS; kind++)
     build_store_word(b, call, WORD_AT(BandCall, kernels) + (int)kind, kernels[kind]);
   build_store_word(b, call, WORD_AT(BandCall, captures), captures);
-  call_driver(c, call);
+  call_driver(c, tiling, call);
 }
 
 static void emit_lone_statement(Coder *c, const Statement *statement) {

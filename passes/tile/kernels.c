@@ -4,7 +4,7 @@
 
 #include <sys/param.h>
 
-enum { STREAMED_ROWS = 8, VECTORS_IN_STEP = 4, LEAST_INNER_RUN = 16 };
+enum { STREAMED_ROWS = 8, VECTORS_IN_STEP = 4, LEAST_INNER_RUN = 16, FINE_INNER_RUN = 4 };
 
 const Piece *piece_with(const Piece *piece, const Placement *member) {
   VEC_EACH (inner, &piece->pieces)
@@ -69,6 +69,7 @@ static void advise_inner_axis(Plan *plan, Tiling *tiling, const Piece *piece,
   }
   axis->start_cycles += (float)cycles;
   axis->grain = (int16_t)MAX(axis->grain, axis->most ? 1 : has_vectors ? LEAST_INNER_RUN : 2);
+  axis->fine_grain = has_vectors ? FINE_INNER_RUN : 0;
 }
 
 static void advise_axes(Plan *plan, Tiling *tiling, const Piece *kernel) {
@@ -88,10 +89,44 @@ static void advise_axes(Plan *plan, Tiling *tiling, const Piece *kernel) {
     } else if (shape->vector >= 0) {
       int step = statement_lanes(plan, member->statement) * VECTORS_IN_STEP;
       axes[shape->vector].grain = (int16_t)MAX(axes[shape->vector].grain, step);
+      axes[shape->vector].fine_grain = (int16_t)statement_lanes(plan, member->statement);
       if (!piece_motion(tiling, piece, member).innermost)
         axes[shape->vector].start_cycles += 25;
     }
   }
+}
+
+static bool is_heavy(const Tiling *tiling, const Piece *piece) {
+  VEC_EACH (member, &piece->members)
+    if (instances_of((*member)->statement, 0) >= instances_of(tiling->main->statement, 0))
+      return true;
+  return false;
+}
+
+// -1 if the work is in several loops, one after the other.
+static int outermost_axis(const Tiling *tiling, const Piece *kernel) {
+  const Piece *heavy = NULL;
+  VEC_EACH (piece, &kernel->pieces) {
+    if (heavy && is_heavy(tiling, *piece))
+      return -1;
+    heavy = is_heavy(tiling, *piece) ? *piece : heavy;
+  }
+  if (!heavy || heavy->pieces.count)
+    return heavy ? heavy->axis : -1;
+  const Shape *shape = &heavy->shape;
+  Axes around = ((1U << tiling->depth) - 1) & ~shape_axes(shape);
+  return around ? __builtin_ctz(around) : shape->jam >= 0 ? shape->jam : shape->vector;
+}
+
+// Threads could not share a lone variable that the band writes.
+static bool suits_threads(const Plan *plan, const Tiling *tiling) {
+  VEC_EACH (part, &tiling->parts)
+    if ((*part)->is_written && (*part)->index < 0 && !(*part)->is_local)
+      return false;
+  bool is_crossed = false;
+  VEC_EACH (link, &tiling->links)
+    is_crossed |= link->may_cross;
+  return plan->target.has_threads && (tiling->depth > 1 || (!is_crossed && !tiling->outer));
 }
 
 void choose_kernels(Plan *plan, Tiling *tiling) {
@@ -109,9 +144,13 @@ void choose_kernels(Plan *plan, Tiling *tiling) {
   const Piece *faster = tiling->band.has_regular ? regular : general;
   tiling->band.point_cycles = (float)(faster->cycles / points_of(tiling));
   tiling->band.general_cycles = (float)(general->cycles / points_of(tiling));
-  for (int axis = 0; axis < tiling->depth; axis++)
+  for (int axis = 0; axis < tiling->depth; axis++) {
     tiling->band.axes[axis].grain = 1;
+    tiling->band.axes[axis].is_outermost = axis == outermost_axis(tiling, faster);
+  }
+  tiling->is_shared = suits_threads(plan, tiling);
   advise_axes(plan, tiling, faster);
-  tiling->is_direct = !tiling->band.has_regular && !tiling->band.viewed[KERNEL_GENERAL] &&
+  tiling->is_direct = !tiling->is_shared && !tiling->band.has_regular &&
+                      !tiling->band.viewed[KERNEL_GENERAL] &&
                       (tiling->depth == 1 || plan->target.has_chip);
 }

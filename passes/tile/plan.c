@@ -3,6 +3,7 @@
 #include "passes/tile/plan.h"
 
 #include "runtime/tiles/cache_plan.h"
+#include "runtime/tiles/strips.h"
 
 #include <sys/param.h>
 
@@ -155,6 +156,9 @@ static const char *judge(Plan *plan) {
     points = (double)plan->least_bytes / (double)bytes_of_instance(main);
   } else if (plan->gain >= least_gain) {
     points = BAND_CALL_CYCLES * instances_of(main->main->statement, 0) / (written - staged);
+  } else if (main->is_shared && plan->gain > 0.8) {
+    double shares = 2.0 * (double)(cache ? cache : 2 * USUAL_CACHE_BYTES) / SHARE_BYTES_PER_CYCLE;
+    points = shares * instances_of(main->main->statement, 0) / staged;
   } else {
     return "it already runs as fast as it could in tiles";
   }

@@ -105,6 +105,7 @@ typedef struct Tiling {
   isl_ast_node *kernels[KERNEL_KINDS];
   bool has_phases; // see offer_phases
   bool is_direct;  // its general kernel runs the whole space, without the runtime
+  bool is_shared;  // among threads
   Band band;
   int constraint_count;
   VEC(const Quantity *) values;
@@ -131,6 +132,7 @@ typedef struct Target {
   const Figures *figures;
   bool has_chip;   // on-chip memory
   int vector_bits; // 0 on a scalar machine
+  bool has_threads;
 } Target;
 
 // The names by which isl's expressions know values.

@@ -59,7 +59,9 @@ static void preview_chip(Preview *preview, const Band *band, const Figures *figu
 
 static void preview_cache(Preview *preview, const Band *band, const Figures *figures) {
   CachePlan plan;
-  pagelane_plan_for_cache(&plan, band, preview->values,
+  Job job;
+  pagelane_job_start(&job, band, preview->values);
+  pagelane_plan_for_cache(&plan, &job,
                           figures->cache.size ? figures->cache.size : USUAL_CACHE_BYTES);
   preview->grid = plan.grid;
   EACH_BIT (i, plan.buffered) {

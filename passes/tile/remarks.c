@@ -32,7 +32,7 @@ static const char *band_text(Writer *w, const Tiling *tiling) {
   if (shape->jam >= 0)
     text = arena_format(w->arena, "%s; %d values of %s side by side", text, shape->copies,
                         axis_text(w, tiling, shape->jam));
-  return text;
+  return tiling->is_shared ? arena_format(w->arena, "%s; on threads", text) : text;
 }
 
 void report_plan(Plan *plan, Builder *b) {

@@ -142,12 +142,18 @@ static bool stage_one(Tiler *t) {
   return false;
 }
 
+// The model and on-chip memory serve one thread.
+static bool has_threads(const PassContext *context) {
+  return context->options->parallel && !context->machine->modelled &&
+         !context->machine->figures.onchip.size;
+}
+
 static Target target_of(PassContext *context, Value function) {
   const Figures *figures = &context->machine->figures;
   bool has_vectors =
       figures->vector.length != 1 && options_vectorize(context->options, context->level);
   return (Target){figures, figures->onchip.size > 0,
-                  has_vectors ? vector_unit_of(context, function).bits : 0};
+                  has_vectors ? vector_unit_of(context, function).bits : 0, has_threads(context)};
 }
 
 static bool tile_function(PassContext *context, Value function) {

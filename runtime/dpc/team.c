@@ -1,8 +1,8 @@
 // The threads of a block, on libomp.
 #include "pagelane/dpc_runtime.h"
+#include "runtime/native/fork.h"
 
 #include <omp.h>
-#include <sched.h>
 #include <stddef.h>
 
 int __dpc_available_threads(long size) {
@@ -10,33 +10,11 @@ int __dpc_available_threads(long size) {
   return (int)__dpc_lesser(omp_get_max_threads(), chunks);
 }
 
-// Linux may leave a new thread on its maker's CPU for a tenth of a second, during which every
-// barrier costs a task switch. The thread moves once, and is then as free as before.
-static void step_aside(int leaders_cpu) {
-  static _Thread_local int moves_left = 4;
-  cpu_set_t allowed, others;
-  if (!moves_left || sched_getcpu() != leaders_cpu || omp_get_thread_num() == 0)
-    return;
-  moves_left--;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
-    return;
-  others = allowed;
-  CPU_CLR(leaders_cpu, &others);
-  if (sched_setaffinity(0, sizeof others, &others) == 0)
-    sched_setaffinity(0, sizeof allowed, &allowed);
-}
-
 void __dpc_fork(void (*body)(void *), void *context, int threads) {
-  if (threads == 1) {
+  if (threads == 1)
     body(context);
-    return;
-  }
-  int leaders_cpu = sched_getcpu();
-#pragma omp parallel num_threads(threads)
-  {
-    step_aside(leaders_cpu);
-    body(context);
-  }
+  else
+    pagelane_fork(body, context, threads);
 }
 
 void __dpc_join(__dpc_team *team, long size, long chunk, int turns) {

@@ -82,14 +82,16 @@ typedef struct Part {
 
 typedef struct Axis {
   Slot first, last;
-  int16_t grain; // kernels run best on multiples of this; boxes this small are not worth cutting
-  int16_t most;  // tiles are no longer than this; 0 if there is no limit
-  int32_t size;  // that a `tile` directive asks for; 0 if none does
+  int16_t grain;      // kernels run best on multiples of this
+  int16_t fine_grain; // unless 0, a box on a diagonal is still worth cutting down to this
+  int16_t most;       // tiles are no longer than this; 0 if there is no limit
+  int32_t size;       // that a `tile` directive asks for; 0 if none does
   // A kernel spends this many cycles on each run along the axis, whatever its length. So each point
   // costs `start_cycles / length` more than `point_cycles`.
   float start_cycles;
-  bool is_parallel; // no dependence crosses it
-  bool is_skewed;   // its bounds move with those of earlier axes
+  bool is_parallel;  // no dependence crosses it
+  bool is_outermost; // in the faster kernel, of one loop around nearly all the work
+  bool is_skewed;    // its bounds move with those of earlier axes
 } Axis;
 
 // The general kernel runs any box. The regular one, if there is one, runs a box in which
@@ -107,7 +109,8 @@ typedef struct Band {
   // element_bytes in the dimension `unit`. Two things hold for the parts of a written array:
   //  - With on-chip memory, both kernels view all of them or none. If there are several, the array
   //    itself can serve as their view.
-  //  - Without it, only the regular kernel views any, and those are not written.
+  //  - Without it, only the regular kernel views any, and those are not written; or else the array
+  //    has one part, which both kernels view.
   uint32_t viewed[KERNEL_KINDS];
   uint32_t clashes[BAND_MAX_PARTS]; // for each written part, a bit for each part it depends on
   Axis axes[BAND_MAX_DEPTH];

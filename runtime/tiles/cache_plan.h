@@ -2,9 +2,10 @@
 #ifndef PAGELANE_RUNTIME_TILES_CACHE_PLAN_H
 #define PAGELANE_RUNTIME_TILES_CACHE_PLAN_H
 
+#include "runtime/tiles/cache_cost.h"
 #include "runtime/tiles/grid.h"
 
-enum { CACHE_LINE = 64, USUAL_CACHE_BYTES = 512 << 10 }; // the latter: of the second level
+enum { USUAL_CACHE_BYTES = 512 << 10 }; // of the second level
 
 typedef struct CachePlan {
   Grid grid;
@@ -16,7 +17,6 @@ typedef struct CachePlan {
   } buffers[BAND_MAX_PARTS];
 } CachePlan;
 
-void pagelane_plan_for_cache(CachePlan *plan, const Band *band, const Word *values,
-                             Word cache_bytes);
+void pagelane_plan_for_cache(CachePlan *plan, const Job *job, Word cache_bytes);
 
 #endif

@@ -45,6 +45,8 @@ static Cut halve(const Band *band, const Points *box, uint32_t axes) {
   Word longest = 0;
   EACH_BIT (axis, axes) {
     Word length = points_length(box, (int)axis), grain = band->axes[axis].grain;
+    if (length <= grain && band->axes[axis].fine_grain)
+      grain = band->axes[axis].fine_grain;
     if (length <= grain || length <= longest)
       continue;
     longest = length;

@@ -56,6 +56,15 @@ static inline Word points_length(const Points *points, int axis) {
   return points->last[axis] - points->first[axis] + 1;
 }
 
+static inline Points band_space(const BandCall *call) {
+  Points space = {.domains = (1 << call->band->domain_count) - 1};
+  for (int axis = 0; axis < call->band->depth; axis++) {
+    space.first[axis] = call->values[call->band->axes[axis].first];
+    space.last[axis] = call->values[call->band->axes[axis].last];
+  }
+  return space;
+}
+
 static inline Word elements_length(const Elements *elements, int dimension) {
   return elements->last[dimension] - elements->first[dimension] + 1;
 }

@@ -4,6 +4,8 @@
 
 #include "runtime/tiles/geometry.h"
 
+enum { CACHE_LINE = 64 };
+
 static inline Word part_pitch(const Word *values, const Part *part, int dimension) {
   return values[part->subscripts[dimension].pitch];
 }

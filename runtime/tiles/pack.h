@@ -4,8 +4,10 @@
 
 #include "runtime/tiles/geometry.h"
 
-// Copies those of `elements` that exist to where `view` shows them.
-void pagelane_pack(const Word *values, const Part *part, const Elements *elements,
-                   const View *view);
+typedef enum Direction { TO_BUFFER, TO_ARRAY } Direction;
+
+// Copies those of `elements` that exist to where `view` shows them, or those that are owned back.
+void pagelane_pack(const BandCall *call, const Part *part, const Elements *elements,
+                   const View *view, Direction direction);
 
 #endif

@@ -106,23 +106,24 @@ static void find_open_bounds(TileWalk *walk) {
   }
 }
 
-bool pagelane_walk_start(TileWalk *walk, const BandCall *call, const Grid *grid) {
-  const Band *band = call->band;
+bool pagelane_walk_within(TileWalk *walk, const BandCall *call, const Grid *grid,
+                          const Points *box) {
   Points *space = &walk->boxes[0];
   walk->call = call;
   walk->grid = grid;
   walk->kept = 0;
-  *space = (Points){.domains = (1 << band->domain_count) - 1};
-  for (int axis = 0; axis < band->depth; axis++) {
-    space->first[axis] = call->values[band->axes[axis].first];
-    space->last[axis] = call->values[band->axes[axis].last];
-  }
+  *space = *box;
   find_open_bounds(walk);
   if (walk->ragged && !narrow(walk, space))
     return false;
   if (grid->levels)
     start_loop(walk, 0);
   return !grid->levels || find_tile(walk, 0);
+}
+
+bool pagelane_walk_start(TileWalk *walk, const BandCall *call, const Grid *grid) {
+  Points space = band_space(call);
+  return pagelane_walk_within(walk, call, grid, &space);
 }
 
 bool pagelane_walk_advance(TileWalk *walk) {

@@ -18,6 +18,8 @@ typedef struct TileWalk {
 
 // These give false if there is no tile.
 bool pagelane_walk_start(TileWalk *walk, const BandCall *call, const Grid *grid);
+bool pagelane_walk_within(TileWalk *walk, const BandCall *call, const Grid *grid,
+                          const Points *box);
 bool pagelane_walk_advance(TileWalk *walk);
 
 static inline const Points *walk_tile(const TileWalk *walk) {

@@ -1,9 +1,10 @@
-// Both drivers give what plain loops give, for random bands, caches and chips. Each array ends at a
+// All drivers give what plain loops give, for random bands, caches and chips. Each array ends at a
 // guard page, and no transfer may touch what does not exist or write what the band does not.
 // RUN: clang-22 -O1 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GNU_SOURCE \
-// RUN:   -I%root %s %root/runtime/tiles/*.c %root/runtime/native/pages.c -o %t
-// RUN: %t | FileCheck %s
+// RUN:   -fopenmp -I%root %s %root/runtime/tiles/*.c %root/runtime/native/{fork,pages}.c -o %t
+// RUN: env OMP_NUM_THREADS=3 OMP_WAIT_POLICY=passive %t | FileCheck %s
 // CHECK: {{[1-9][0-9][0-9][0-9]+}} transfers, {{[1-9][0-9][0-9][0-9]+}} regular boxes
+// CHECK: {{[1-9][0-9][0-9][0-9]+}} boxes on other threads, {{[1-9][0-9]+}} written buffers
 
 #include "Inputs/random.h"
 
@@ -11,6 +12,7 @@
 #include "Inputs/lazy-chip.h"
 #include "runtime/tiles/drivers.h"
 
+#include <omp.h>
 #include <sys/mman.h>
 
 enum { SEEDS = 1500, ARRAYS = 5, REGION = 1 << 18, GUARD = 1 << 16, ROWS = 512 };
@@ -23,7 +25,7 @@ typedef struct Array {
 
 static Array arrays[ARRAYS];
 static bool is_written[REGION];
-static long regular_boxes;
+static _Atomic long regular_boxes, helped_boxes, written_buffers;
 
 static void check_block(const char *memory, size_t bytes, bool is_store) {
   const Array *array = arrays;
@@ -69,6 +71,7 @@ static void run_point(const Word *x, const View *views, uint32_t viewed) {
 
 static void run_general(const void *captures, const Points *box, const View *views) {
   Word x[3];
+  helped_boxes += omp_get_thread_num() > 0;
   EACH_POINT (x, box)
     if (all_hold(band.domains[0].bounds, x))
       run_point(x, views, captures ? band.viewed[KERNEL_GENERAL] : 0);
@@ -157,14 +160,29 @@ static void place_arrays(void) {
       is_written[(char *)element(band.parts, NULL, x, 0, 0) - arrays->region] = true;
 }
 
-static void run_in_cache(const BandCall *call) {
-  band.viewed[KERNEL_GENERAL] = band.viewed[KERNEL_REGULAR] = 0;
+static void choose_cache_views(void) {
+  bool views_result = family != ELIMINATION && between(0, 1);
+  band.viewed[KERNEL_GENERAL] = band.viewed[KERNEL_REGULAR] = views_result;
+  band.parts[0].unit = 0;
+  written_buffers += views_result;
   for (int i = 1; i < band.part_count; i++) {
     band.parts[i].unit = (int16_t)between(0, 1);
     band.viewed[KERNEL_GENERAL] |= (uint32_t)(band.parts[i].array != 0) << i;
     band.viewed[KERNEL_REGULAR] |= 1U << i;
   }
+}
+
+static void run_in_cache(const BandCall *call) {
+  choose_cache_views();
   __pagelane_band_run_in_cache(call, 1L << between(7, 16));
+}
+
+static void run_on_threads(const BandCall *call) {
+  choose_cache_views();
+  band.axes[0].is_parallel = family == TRIANGLE && between(0, 1);
+  // That family's dependences may lead backwards, which its sums forgive on one thread only.
+  (family == ANY_SUM ? __pagelane_band_run_in_cache
+                     : __pagelane_band_run_on_threads)(call, 1L << between(7, 14));
 }
 
 static void run_on_chip(const BandCall *call) {
@@ -184,9 +202,9 @@ static void compare_drivers(void) {
   memcpy(before, arrays->region, REGION);
   run_general(NULL, &space, NULL);
   memcpy(expected, arrays->region, REGION);
-  for (int run = 0; run < 3; run++) {
+  for (int run = 0; run < 4; run++) {
     memcpy(arrays->region, before, REGION);
-    (run ? run_on_chip : run_in_cache)(&call);
+    (run > 1 ? run_on_chip : run ? run_on_threads : run_in_cache)(&call);
     CHECK(!memcmp(arrays->region, expected, REGION));
   }
 }
@@ -207,4 +225,5 @@ int main(void) {
     compare_drivers();
   }
   printf("%ld transfers, %ld regular boxes\n", transfer_count, regular_boxes);
+  printf("%ld boxes on other threads, %ld written buffers\n", helped_boxes, written_buffers);
 }
