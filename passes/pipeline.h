@@ -51,6 +51,11 @@ void llvm_run_passes(PassHost *host, Value function, const char *passes);
 // Deletes a function along with the analyses that LLVM has cached for it.
 void llvm_delete_function(PassHost *host, Value function);
 
+// A copy that shares the debug information of `function`, and so must be deleted before the pass
+// ends. NULL if the function has labels whose addresses are taken.
+Value llvm_back_up_body(Value function);
+void llvm_restore_body(PassHost *host, Value function, Value backup);
+
 // What the compile target offers to one function, given its own target features.
 typedef struct TargetFacts {
   int vector_bits, vector_registers; // the width that the target prefers; 0 without vectors

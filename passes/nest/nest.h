@@ -130,9 +130,10 @@ typedef struct Obstacle {
   Value at;
 } Obstacle;
 
-// Brings `function` into the form that nest_read expects, keeping its meaning. Gives false, and
-// changes nothing, if it has no nest of `least_depth` loops that might be read.
-bool nest_prepare_function(PassContext *context, Value function, int least_depth);
+// Whether `function` has a nest of `least_depth` loops that might be read once it is prepared.
+bool nest_may_be_in(Arena *arena, Value function, int least_depth);
+// Brings `function` into the form that nest_read expects, keeping its meaning.
+void nest_prepare_function(PassContext *context, Value function);
 bool nest_surrounds_vp_loop(Arena *arena, Value function);
 bool nest_unroll_swaps(PassContext *context, Value function);
 // Whether the nest at `loop` could be read, as far as a glance at its instructions shows.

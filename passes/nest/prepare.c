@@ -150,7 +150,7 @@ static bool inline_round(Arena *arena, Value function) {
 }
 
 // Before inlining, a call may hide any number of loops.
-static bool has_candidate(Arena *arena, Value function, int least_depth) {
+bool nest_may_be_in(Arena *arena, Value function, int least_depth) {
   Flow *flow = flow_create(function);
   Survey survey = survey_calls(arena, flow, function);
   bool found = false;
@@ -214,10 +214,9 @@ static bool indexes_small_local(const Builder *b, Value function) {
   return false;
 }
 
-bool nest_prepare_function(PassContext *context, Value function, int least_depth) {
+void nest_prepare_function(PassContext *context, Value function) {
   static const char clean_up[] = "simplifycfg,sroa<modify-cfg>,early-cse<memssa>,adce,simplifycfg";
-  if (!has_candidate(context->arena, function, least_depth))
-    return false;
+
   for (int round = 0; round < MAX_ROUNDS && inline_round(context->arena, function);)
     round++;
   Value marker = LLVMGetNamedFunction(context->module, VP_LOOP_MARKER);
@@ -234,5 +233,4 @@ bool nest_prepare_function(PassContext *context, Value function, int least_depth
   if (nest_unroll_swaps(context, function))
     llvm_run_passes(context->host, function, "instsimplify,early-cse,adce,simplifycfg");
   llvm_run_passes(context->host, function, "break-crit-edges");
-  return true;
 }

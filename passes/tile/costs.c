@@ -297,6 +297,13 @@ static double access_share(const Plan *plan, const Access *access, const Motion 
   double share =
       motion->jam && dimension_moved(access, motion, motion->jam) == -1 ? 1.0 / motion->copies : 1;
   share /= motion->broad && dimension_moved(access, motion, motion->broad) == -1 ? BREADTH : 1;
+  // See emit_trails.c. Jammed rows read each other's, but for the outer two.
+  const Access *write = access->statement->write;
+  int64_t distance;
+  if (motion->tiling && access != write &&
+      use_of(motion->tiling, access)->part == use_of(motion->tiling, write)->part &&
+      stride_along(access, motion, motion->innermost, -1) == STRIDE_UNIT)
+    return are_in_row(access, write, &distance) ? distance <= 0 : share / motion->copies;
   if (!is_held_in_register(access, motion))
     return share;
   return array_is_variable(access->array) && wanted_unit(plan, access, motion) < 0 ? 0

@@ -41,6 +41,8 @@ typedef struct Jam {
   const struct Jam *outer;
 } Jam;
 
+typedef struct Trails Trails;
+
 typedef struct Coder {
   Plan *plan;
   Builder *b;
@@ -63,6 +65,7 @@ typedef struct Coder {
   int copies, copy;
   Map locals; // for each local variable, a slot for each copy
   VEC(Held *) held;
+  Trails *trails;
 } Coder;
 
 // emit_functions.c
@@ -110,6 +113,13 @@ void emit_statement(Coder *c, const Statement *statement, const Instance *instan
 int hold_registers(Coder *c, isl_ast_node *node, int depth);
 void release_registers(Coder *c, int mark);
 Held *held_for(const Coder *c, const Access *access);
+
+// emit_trails.c: called before a loop with a step of 1, and at the start and the end of its body.
+void trails_begin(Coder *c, isl_ast_node *body, int depth, Value first, Value end);
+void trails_enter(Coder *c, Value counter);
+void trails_leave(Coder *c);
+// The variable that mirrors the element, or NULL.
+Value trail_slot(const Coder *c, const Access *access, int copy);
 
 // trees.c: questions about isl's syntax trees. What they give lives as long as the plan.
 isl_ast_expr *operand_of(Coder *c, isl_ast_expr *expression, int index);

@@ -48,6 +48,8 @@ static void emit_counted(Coder *c, isl_ast_node *body, int depth, Value first, V
   const Shape *shape = c->piece ? &c->piece->shape : NULL;
   bool is_vector = shape && shape->vector >= 0 && !shape->is_broad && depth == vector_depth(c) &&
                    step == ir_int(b->i64, 1);
+  if (step == ir_int(b->i64, 1))
+    trails_begin(c, body, depth, first, end);
   CountedLoop loop = begin_loop(b, first, end);
   if (is_vector) {
     coder_locate(c, c->tiling->axes[shape->vector].place);
@@ -57,7 +59,9 @@ static void emit_counted(Coder *c, isl_ast_node *body, int depth, Value first, V
                                                        sizeof STAGED_ATTRIBUTE - 1, "", 0));
   }
   coder_name(c, c->plan->names.iterators[depth], loop.counter);
+  trails_enter(c, loop.counter);
   emit_body(c, body, depth);
+  trails_leave(c);
   Block latch = end_loop(b, loop, step);
   if (is_scalar_inner_loop(c, body, depth))
     seal_loop_unrolled(b, latch, SCALAR_UNROLLING);

@@ -106,6 +106,9 @@ static Value place_of(Coder *c, const Access *access, const Instance *instance) 
   const Held *held = held_for(c, access);
   if (held)
     return held->slots[instance->copy];
+  Value mirror = access->is_write ? NULL : trail_slot(c, access, instance->copy);
+  if (mirror)
+    return mirror;
   Element element = emit_element(c, access, instance);
   return emit_address(c, access, &element);
 }
@@ -201,6 +204,9 @@ static Value evaluate(Evaluation *e, const Term *term) {
 static void assign(Coder *c, const Access *write, const Instance *instance, Value value) {
   const Held *held = held_for(c, write);
   emit_store(c, write, place_of(c, write, instance), value);
+  Value mirror = trail_slot(c, write, instance->copy);
+  if (mirror)
+    emit_store(c, write, mirror, value);
   if (held && held->changed[instance->copy])
     LLVMBuildStore(c->b->llvm, ir_int(c->b->i1, -1), held->changed[instance->copy]);
 }

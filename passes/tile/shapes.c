@@ -159,6 +159,9 @@ static int copies_for(const Arranger *a, const Piece *piece) {
   int room = piece->shape.vector >= 0 && !piece->shape.is_broad ? 6
              : a->plan->target.vector_bits                      ? SCALAR_CHAINS
                                                                 : 4;
+  // Integers share their few registers with the addresses, and their chains are short.
+  if (piece->shape.vector < 0 && !ir_is_floating(piece->members.items[0]->statement->write->type))
+    room = MIN(room, 3);
   int copies = MIN(room / MAX(sums, 1), MAX_JAMMED_ACCESSES / MAX(accesses, 1));
   int64_t trips = a->tiling->axes[piece->shape.jam].most_trips;
   // A short loop is divided evenly.

@@ -163,15 +163,22 @@ static bool tile_function(PassContext *context, Value function) {
   if (has_attribute_against(function) ||
       (!has_chip && marker && ir_first_call(function, marker) &&
        !nest_surrounds_vp_loop(context->arena, function)) ||
-      !nest_prepare_function(context, function, has_chip ? 1 : 2))
+      !nest_may_be_in(context->arena, function, has_chip ? 1 : 2))
     return false;
+  // Even a harmless change can steer LLVM to other code, and so is undone if it leads to nothing.
+  Value backup = has_chip ? NULL : llvm_back_up_body(function);
+  nest_prepare_function(context, function);
   Tiler t = {context, function, .target = target_of(context, function)};
-  bool goes_on = true;
-  for (int staged = 0; goes_on && staged < MAX_STAGED_IN_FUNCTION; staged++) {
+  int staged = 0;
+  for (bool goes_on = true; goes_on && staged < MAX_STAGED_IN_FUNCTION; staged += goes_on) {
     t.evolution = evolution_create(context->host, function);
     goes_on = stage_one(&t);
     evolution_dispose(t.evolution);
   }
+  if (backup && !staged)
+    llvm_restore_body(context->host, function, backup);
+  if (backup)
+    llvm_delete_function(context->host, backup);
   return true;
 }
 

@@ -7,6 +7,7 @@
 #include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
 
@@ -90,6 +91,30 @@ void c::llvm_run_passes(PassHost *host, Value function, const char *passes) {
 void c::llvm_delete_function(PassHost *host, Value function) {
   host->freshAnalyses(*unwrap<Function>(function));
   LLVMDeleteFunction(function);
+}
+
+c::Value c::llvm_back_up_body(Value function) {
+  Function &body = *unwrap<Function>(function);
+  if (any_of(body, [](BasicBlock &block) { return block.hasAddressTaken(); }))
+    return nullptr;
+  DISubprogram *description = body.getSubprogram();
+  body.setSubprogram(nullptr);
+  ValueToValueMapTy copies;
+  Function *backup = CloneFunction(&body, copies);
+  body.setSubprogram(description);
+  return wrap(backup);
+}
+
+void c::llvm_restore_body(PassHost *host, Value function, Value backup) {
+  Function &body = *unwrap<Function>(function), &saved = *unwrap<Function>(backup);
+  host->freshAnalyses(body);
+  for (BasicBlock &block : body)
+    block.dropAllReferences();
+  body.erase(body.begin(), body.end());
+  body.splice(body.end(), &saved);
+  for (auto [old, argument] : zip(saved.args(), body.args()))
+    old.replaceAllUsesWith(&argument);
+  body.setAttributes(saved.getAttributes());
 }
 
 c::TargetFacts c::llvm_target_facts(PassHost *host, Value function) {
