@@ -28,16 +28,25 @@ static bool may_meet(const Nest *nest, const Access *access, const Access *targe
   return set_has_points(same);
 }
 
+// Whether `end` runs in each iteration of its loop in which `statement` does.
+static bool is_followed_by(const Statement *statement, const Statement *end) {
+  isl_set *iterations = set_resize(isl_set_copy(statement->domain), end->loop->depth);
+  bool is_followed = isl_set_is_subset(iterations, end->domain) == isl_bool_true;
+  isl_set_free(iterations);
+  return is_followed;
+}
+
 static bool can_hold(const Nest *nest, const Array *variable, int first, int last) {
   const Statement *start = nest->statements.items[first], *end = nest->statements.items[last];
   const Access *target = end->write;
   if (start->loop != variable->home || end->loop != variable->home || end->guard ||
-      array_is_variable(target->array) || target->type != variable->type ||
-      isl_set_is_subset(start->domain, end->domain) != isl_bool_true)
+      array_is_variable(target->array) || target->type != variable->type)
     return false;
   bool is_carried = false;
   for (int i = first; i <= last; i++) {
     const Statement *statement = nest->statements.items[i];
+    if (statement->write->array == variable && !is_followed_by(statement, end))
+      return false;
     is_carried |= statement->write->array == variable && statement->loop != variable->home;
     for (int a = 0; i > first && a < statement->accesses.count; a++) {
       const Access *access = statement->accesses.items[a];

@@ -20,6 +20,7 @@ enum {
   NEST_MAX_RANK = 6, // of an array in memory
   NEST_MAX_INSTRUCTIONS = 1500,
   NEST_MAX_STATEMENTS = 64,
+  NEST_MAX_VALUE_BYTES = 16,
 };
 
 // The root stands for the code around the outermost loop. It has depth 0 and no counter.

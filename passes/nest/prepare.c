@@ -48,7 +48,22 @@ static bool is_scalar(Type type) {
          (ir_is_kind(type, LLVMPointerTypeKind) && !LLVMGetPointerAddressSpace(type));
 }
 
+// A complex number is the largest value that kernels take from their callers.
+static bool has_wide_operand(Value instruction) {
+  LLVMTargetDataRef layout =
+      LLVMGetModuleDataLayout(LLVMGetGlobalParent(ir_function_of(instruction)));
+  for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
+    Type type = LLVMTypeOf(LLVMGetOperand(instruction, i));
+    if (ir_is_kind(type, LLVMScalableVectorTypeKind) ||
+        (LLVMTypeIsSized(type) && LLVMABISizeOfType(layout, type) > NEST_MAX_VALUE_BYTES))
+      return true;
+  }
+  return false;
+}
+
 static const char *instruction_obstacle(Value instruction) {
+  if (has_wide_operand(instruction))
+    return "it computes with vectors or structs";
   switch (ir_opcode(instruction)) {
   case LLVMLoad:
   case LLVMStore:
@@ -93,11 +108,23 @@ static bool copies_small_object(Value call) {
          ir_constant(LLVMGetOperand(call, 2), &bytes) && bytes <= MAX_SMALL_BYTES;
 }
 
+// Code for one processor may not run on another, or may fuse other operations there.
+static bool keeps_target(Value call) {
+  static const char name[] = "target-features";
+  Value functions[] = {ir_function_of(call), ir_callee(call)};
+  LLVMAttributeRef features[COUNT_OF(functions)];
+  for (int i = 0; i < COUNT_OF(functions); i++)
+    features[i] =
+        LLVMGetStringAttributeAtIndex(functions[i], LLVMAttributeFunctionIndex, name, strlen(name));
+  return features[0] == features[1];
+}
+
 // Whether `call` is harmless, or would be if it and its own calls were inlined.
 static bool can_vanish(Value call, int budget) {
   if (is_pure_call(call) || copies_small_object(call))
     return true;
-  if (!budget || !may_inline(call) || ir_has_attribute(ir_callee(call), "optnone") ||
+  if (!budget || !may_inline(call) || !keeps_target(call) ||
+      ir_has_attribute(ir_callee(call), "optnone") ||
       ir_instruction_count(ir_callee(call)) > MAX_CALLEE_SIZE)
     return false;
   EACH_FUNCTION_INSTRUCTION (instruction, ir_callee(call))
@@ -214,6 +241,23 @@ static bool indexes_small_local(const Builder *b, Value function) {
   return false;
 }
 
+static bool is_only_loaded(Value global) {
+  EACH_USE (use, global)
+    if (!LLVMIsALoadInst(LLVMGetUser(use)) || !is_plain_access(LLVMGetUser(use)))
+      return false;
+  return true;
+}
+
+// LLVM would find that such a variable is a constant, but not once a nest's check has its address.
+static void mark_unchanged_statics(Value function) {
+  EACH_FUNCTION_INSTRUCTION (load, function) {
+    Value global = LLVMIsALoadInst(load) ? LLVMIsAGlobalVariable(LLVMGetOperand(load, 0)) : NULL;
+    if (global && LLVMGetLinkage(global) == LLVMInternalLinkage && !LLVMIsGlobalConstant(global) &&
+        !LLVMIsExternallyInitialized(global) && is_only_loaded(global))
+      LLVMSetGlobalConstant(global, true);
+  }
+}
+
 void nest_prepare_function(PassContext *context, Value function) {
   static const char clean_up[] = "simplifycfg,sroa<modify-cfg>,early-cse<memssa>,adce,simplifycfg";
 
@@ -222,6 +266,7 @@ void nest_prepare_function(PassContext *context, Value function) {
   Value marker = LLVMGetNamedFunction(context->module, VP_LOOP_MARKER);
   if (marker && ir_first_call(function, marker))
     forget_new_variables(context->builder, function);
+  mark_unchanged_statics(function);
   llvm_run_passes(context->host, function, "lower-expect");
   llvm_run_passes(context->host, function, clean_up);
   if (indexes_small_local(context->builder, function)) {

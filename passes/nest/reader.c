@@ -181,6 +181,14 @@ static bool assume_instances(Reader *r) {
   return kept || reader_refuse(r, nest->outermost->place, "it does nothing, or its counters wrap");
 }
 
+// Calls of libm write there unseen.
+static bool avoids_errno(Reader *r) {
+  VEC_EACH (array, &r->nest->arrays)
+    if ((*array)->base && ir_calls_prefix((*array)->base, "__errno_location"))
+      return reader_refuse(r, r->nest->outermost->place, "it uses errno; test that after the nest");
+  return true;
+}
+
 static void number_statements(Nest *nest) {
   VEC_EACH (statement, &nest->statements) {
     (*statement)->number = (int)(statement - nest->statements.items);
@@ -202,7 +210,7 @@ Obstacle nest_read(Nest *nest, Sets *sets, const Builder *b, Evolution *evolutio
   nest->exiting = loop_exiting_block(loop);
   nest->exit = ir_successor(nest->exiting, loop_contains(loop, ir_successor(nest->exiting, 0)));
   if (read_flow(r) && read_assignments(r) && read_statements(r) && assume_instances(r) &&
-      read_dimensions(r) && read_hoisted(r)) {
+      read_dimensions(r) && read_hoisted(r) && avoids_errno(r)) {
     fold_variables(nest);
     number_statements(nest);
     nest->loose_context =

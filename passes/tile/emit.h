@@ -141,6 +141,10 @@ void emit_tree(Coder *c, isl_ast_node *node);
 // Gives a call that runs the nest, and says whether it could.
 Value emit_staged_call(Coder *caller);
 
+// emit_constants.c
+// Changes some terms. Gives a test of whether kernels then round as the nest does, or NULL.
+Value emit_settled_constants(Coder *c);
+
 // emit_entry.c
 void emit_plan(PassContext *context, Plan *plan);
 

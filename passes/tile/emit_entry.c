@@ -142,6 +142,7 @@ void emit_plan(PassContext *context, Plan *plan) {
   require_size(&entry);
   require_parameters(&entry, NULL);
   require(&entry, emit_condition(&c, plan->valid));
+  require(&entry, emit_settled_constants(&c));
   require(&entry, emit_staged_call(&c));
   join_results(&c, build_current_block(b), join);
   drop_lifetimes(nest);

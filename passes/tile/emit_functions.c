@@ -5,7 +5,7 @@
 
 #include <llvm-c/DebugInfo.h>
 
-enum { CAPTURE_BYTES = 16 };
+enum { CAPTURE_BYTES = NEST_MAX_VALUE_BYTES };
 
 void coder_locate(Coder *c, Value instruction) {
   LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction),

@@ -36,8 +36,10 @@ class Writer:
 
     def __init__(self, seed: str) -> None:
         self.random = random.Random(seed)
+        self.suffix = seed.split()[-1]
         self.lines: list[str] = []
         self.declarations: list[str] = []
+        self.helpers: list[str] = []
         self.arrays: list[Array] = []
         self.outputs: list[Array] = []
         self.counters: list[Index] = []
@@ -164,14 +166,29 @@ class Writer:
         return " + ".join(f"{self.random.uniform(0.5, 1) / len(operands):.2f}{suffix} * {text}"
                           for text in operands)
 
+    def complex_number(self) -> str:
+        return f"__builtin_complex(({self.type}){self.operand()}, ({self.type}){self.operand()})"
+
+    def pair_helper(self, first: str, second: str) -> str:
+        """Calls a function that takes a struct, and may return early."""
+        name = self.name(f"mix{self.suffix}_")
+        early = self.pick(["", "if (p.x > p.y) return p.y; "])
+        self.helpers.append(f"struct {name} {{ {self.type} x, y; }}; static {self.type} {name}("
+                            f"struct {name} p) {{ {early}return {self.blend(['p.x', 'p.y'])}; }}")
+        return f"{name}((struct {name}){{{first}, {second}}})"
+
     def value(self) -> str:
         first, second = self.operand(), self.operand()
         if self.odd():
             rare = [f"({self.condition()} ? {first} : {second})", f"MAX({first}, {second})"]
             if self.type in REALS:
+                rare.append(f"{self.pick(['__real__', '__imag__'])}({self.complex_number()} * "
+                            f"{self.complex_number()})")
                 return self.pick([*rare, f"{first} / (2 + fabs({second}))", f"sqrt(fabs({first}))"])
             divisor = self.operand()
             return self.pick([*rare, f"({divisor} & 3 ? 1u * {first} / ({divisor} & 3) : 1)"])
+        if self.chance(0.05):
+            return self.pair_helper(first, second)
         one = "" if self.type in REALS else "1u * "
         return self.pick([first, f"{one}{first} * {second}", self.blend([first, second])])
 
@@ -363,6 +380,61 @@ class Writer:
                 if self.odd():
                     self.statement()
 
+    def swapping_stencil(self) -> None:
+        """A time loop whose arrays change places."""
+        rank, reach = self.pick([1, 2, 2]), self.pick([1, 1, 2])
+        fields = [self.array(rank, True) for _ in range(self.pick([2, 2, 3]))]
+        style = self.pick(["tight", "fixed", "rows"]) if rank > 1 else "flat"
+        for field in fields:
+            field.style = style
+        names = [field.name for field in fields]
+        with self.loop((Index("0"), Index(self.pick(["5", "6", f"{self.sizes[-1]} / 4"])))):
+            with self.loops(rank, reach) as point:
+                taps = [self.element(self.pick(fields[1:]), [self.near(i, reach) for i in point])
+                        for _ in range(self.random.randint(1, 4))]
+                self.assign(f"W({self.element(fields[0], point)})",
+                            self.blend([f"R({tap})" for tap in taps]), ["=", "=", "+="])
+            moves = "".join(f"{to} = (void *){source}; "
+                            for to, source in zip(names, [*names[1:], "held"]))
+            self.line(f"void *held = a; {moves}")
+            if self.odd():
+                self.statement()
+        self.line(f"W({self.element(fields[0], [Index('1', 1, 0)] * rank)}) += 1;")
+
+    def row_helper(self, target: Array, source: Array, row: Index, factor: str) -> None:
+        """Calls a function that has the loop over a row."""
+        name = self.name(f"add{self.suffix}_")
+        self.helpers.append(
+            f"static void {name}({self.index_type} n, {self.type} *y, const {source.type} *x, "
+            f"{self.type} s) {{ FOR ({self.index_type} i = 0; i < n; i++) "
+            f"W(y[i]) += {self.blend(['s', 'R(x[i])'])}; }}")
+        starts = [self.element(array, [row, Index("0", 0, 1)][-array.rank:])
+                  for array in (target, source)]
+        self.line(f"{name}({self.sizes[-1]}, &{starts[0]}, &{starts[1]}, {factor});")
+
+    def row_passes(self) -> None:
+        """Passes over a row, each of which needs a result of the one before."""
+        matrix, vector, source = self.array(2, True), self.array(1, True), self.array(2)
+        for array in self.arrays:
+            array.style = array.style.replace("records", "flat")
+        with self.loop() as row:
+            total = self.scalar(self.operand())
+            for _ in range(self.random.randint(2, 4)):
+                kind = self.pick(["sum", "sum", "row", "row", "column", "helper"])
+                if kind == "helper":
+                    self.row_helper(self.pick([matrix, vector]), source, row, total)
+                    continue
+                before, total = total, self.scalar("0") if kind == "sum" else total
+                with self.loop() as column:
+                    at = [row, self.subscript(column)]
+                    read = self.pick([source, source, matrix, vector])
+                    target = {"sum": total, "row": f"W({self.element(matrix, at)})",
+                              "column": f"W({self.element(vector, [column])})"}[kind]
+                    self.assign(target, self.blend([
+                        f"R({self.element(read, at[-read.rank:])})", before]), ["+=", "+=", "="])
+                if self.chance(0.3):
+                    self.line(f"{total} = {self.blend([total, self.operand()])};")
+
     def factorization(self) -> None:
         matrix, zero, end = self.array(2, True), Index("0"), Index(self.sizes[0])
         other = self.pick([matrix, matrix, self.array(2)])
@@ -473,10 +545,11 @@ class Writer:
     def function(self, name: str) -> tuple[str, str]:
         """Gives the definition, and its entry in the table of nests."""
         self.pick([self.any_tree, self.tangled_body, self.one_matrix] * 4 + [self.walk]
-                  + [self.contraction, self.stencil, self.factorization] * 2)()
+                  + [self.contraction, self.stencil, self.factorization, self.row_passes] * 2
+                  + [self.swapping_stencil])()
         size = SIZES[min(self.depth, 6)]
         tile = ", ".join(str(self.pick([1, 2, 3, 5, 7, 9])) for _ in range(self.pick([1, 2, 3])))
-        text = [f"static void {name}(Arguments *in) {{",
+        text = [*self.helpers, f"static void {name}(Arguments *in) {{",
                 f"  enum {{ N = {size}, M = {size * 3 // 4} }};",
                 f"  {self.index_type} n = in->n, m = in->m, p = in->p;",
                 *(f"  {self.declare(array, size)}" for array in self.arrays),
