@@ -242,7 +242,7 @@ static bool try_axis(Search *s, int first_skew, int other) {
   s->tiling->axes[axis] = *s->loop;
   s->tiling->axes[axis].depth = s->tiling->outer + axis + 1;
   s->tiling->band.axes[axis].is_skewed = first_skew || other;
-  s->tiling->has_phases |= s->fit == FIT_PHASES;
+
   s->tiling->depth++;
   return true;
 }

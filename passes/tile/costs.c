@@ -181,8 +181,21 @@ static bool may_pack(const Motion *motion, const PartPlan *part) {
   bool is_array_written = false;
   VEC_EACH (other, &motion->tiling->parts)
     is_array_written |= (*other)->array == part->array && (*other)->is_written;
-  return part->can_copy && !part->is_written && is_reused(motion->tiling, part) &&
-         (!is_array_written || motion->kernel == KERNEL_REGULAR);
+  return part->can_copy &&
+         (!is_array_written || part->is_written || motion->kernel == KERNEL_REGULAR);
+}
+
+// Such a copy is made anew for each box, so it pays only by turning rows into lanes.
+static bool is_copied_once(const Tiling *tiling, const PartPlan *part) {
+  return !part->is_scratch && (part->is_written || !is_reused(tiling, part));
+}
+
+static bool can_be_turned(const Tiling *tiling, const PartPlan *part) {
+  bool walks_rows = false;
+  for (int axis = 0; axis < tiling->depth; axis++)
+    walks_rows |= abs(part->factors[part->array->rank - 1][axis]) == 1 &&
+                  usual_trips(&tiling->axes[axis]) >= LEAST_REUSE;
+  return walks_rows && part->array->rank > 1 && part->array->element_bytes >= 4;
 }
 
 static int best_unit(const Access *access, const Motion *motion) {
@@ -206,6 +219,12 @@ int wanted_unit(const Plan *plan, const Access *access, const Motion *motion) {
     return unit;
   if (!may_pack(motion, part) || is_held_in_register(access, motion))
     return -1;
+  if (is_copied_once(motion->tiling, part) && part->unit < 0 &&
+      (stride_along(access, motion, motion->vector, -1) != STRIDE_FAR ||
+       !can_be_turned(motion->tiling, part)))
+    return -1;
+  if (part->is_written && part->unit >= 0)
+    return unit;
   if (stride_along(access, motion, motion->vector, -1) > STRIDE_UNIT)
     return stride_along(access, motion, motion->vector, unit) == STRIDE_UNIT ? unit : -1;
   if (stride_along(access, motion, motion->innermost, -1) != STRIDE_FAR)
@@ -219,6 +238,7 @@ int wanted_unit(const Plan *plan, const Access *access, const Motion *motion) {
 
 bool streams_across_rows(const Access *access, const Motion *motion) {
   return motion->tiling && motion->vector && !array_is_variable(access->array) &&
+         stride_along(access, motion, motion->vector, -1) != STRIDE_FAR &&
          !is_reused(motion->tiling, use_of(motion->tiling, access)->part) &&
          stride_along(access, motion, motion->vector, -1) != STRIDE_NONE &&
          stride_along(access, motion, motion->innermost, -1) == STRIDE_FAR;
@@ -310,6 +330,21 @@ static double access_share(const Plan *plan, const Access *access, const Motion 
                                                                                    : share / trips;
 }
 
+// The first access of a part pays for transposing it into its view, and back.
+static double turning_cycles(const Plan *plan, const Statement *statement, const Motion *motion) {
+  static const double cycles_per_byte = 0.05, cycles_per_element = 0.35;
+  double cycles = 0;
+  for (int i = 0; motion->tiling && i < statement->accesses.count; i++) {
+    const Access *access = statement->accesses.items[i];
+    const PartPlan *part = use_of(motion->tiling, access)->part;
+    if (part->accesses.items[0] == access && is_copied_once(motion->tiling, part) &&
+        wanted_unit(plan, access, motion) >= 0)
+      cycles += (1 + (part->is_written && part->accesses.count > 1)) *
+                (cycles_per_element + cycles_per_byte * part->array->element_bytes);
+  }
+  return cycles;
+}
+
 double statement_cycles(const Plan *plan, const Statement *statement, const Motion *motion) {
   static const double unhidden = 0.3; // of the work beside the busiest part
   double lanes =
@@ -336,7 +371,8 @@ double statement_cycles(const Plan *plan, const Statement *statement, const Moti
   if (!plan->target.vector_bits)
     return all + 2.0 / motion->copies / (motion->broad ? BREADTH : 1);
   double busiest = MAX(load.arithmetic, MAX(load.issue, load.fetch));
-  return busiest + unhidden * (all - busiest) + 0.1 / lanes / motion->copies;
+  return turning_cycles(plan, statement, motion) + busiest + unhidden * (all - busiest) +
+         0.1 / lanes / motion->copies;
 }
 
 // LLVM unrolls tiny loops, and vectorizes the next one if nothing recurs in it.

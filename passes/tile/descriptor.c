@@ -74,10 +74,21 @@ static bool find_owned(Plan *plan, Tiling *tiling, PartPlan *part) {
                           &part->owned);
 }
 
+// Without on-chip memory, a written part is copied only to put lanes across its rows.
+static bool is_worth_turning(const Tiling *tiling, const PartPlan *part) {
+  int moved = 0;
+  VEC_EACH (other, &tiling->parts)
+    if (*other != part && (*other)->array == part->array)
+      return false;
+  for (int axis = 0; axis < tiling->depth; axis++)
+    moved += part_moves_along(part, axis) && !tiling->band.axes[axis].is_skewed;
+  return part->array->rank > 1 && moved == tiling->depth;
+}
+
 static bool can_copy(Plan *plan, Tiling *tiling, PartPlan *part) {
   if (part->index < 0 || part->is_scratch)
     return part->is_scratch;
-  if (part->is_written && !plan->target.has_chip)
+  if (part->is_written && !plan->target.has_chip && !is_worth_turning(tiling, part))
     return false;
   VEC_EACH (access, &part->accesses)
     if (!is_certain_in(part, *access))

@@ -25,7 +25,10 @@ static void choose_views(Plan *plan, Tiling *tiling, const Piece *piece, const P
     if (unit < 0 || is_lesser)
       continue;
     part->unit = unit;
-    tiling->band.viewed[piece->kernel] |= 1U << part->index;
+    for (KernelKind kind = 0; kind < KERNEL_KINDS; kind++)
+      if (kind == piece->kernel ||
+          (part->is_written && (kind == KERNEL_GENERAL || tiling->band.has_regular)))
+        tiling->band.viewed[kind] |= 1U << part->index;
   }
 }
 

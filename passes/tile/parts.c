@@ -128,9 +128,12 @@ bool find_parts(Plan *plan, Tiling *tiling) {
   tiling->parts.count = 0;
   if (!add_uses(plan, tiling, tiling->main))
     return false;
-  VEC_EACH (placement, &tiling->placements)
-    if (*placement != tiling->main && !add_uses(plan, tiling, *placement))
-      return false;
+  // A statement at the end of an axis cannot tell how its arrays move along it.
+  for (int depth = NEST_MAX_DEPTH; depth >= 0; depth--)
+    VEC_EACH (placement, &tiling->placements)
+      if (*placement != tiling->main && (*placement)->statement->loop->depth == depth &&
+          !add_uses(plan, tiling, *placement))
+        return false;
   int count = 0;
   VEC_EACH (entry, &tiling->parts) {
     PartPlan *part = *entry;

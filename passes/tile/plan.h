@@ -103,9 +103,9 @@ typedef struct Tiling {
   Map uses; // by access
   Piece *pieces[KERNEL_KINDS];
   isl_ast_node *kernels[KERNEL_KINDS];
-  bool has_phases; // see offer_phases
-  bool is_direct;  // its general kernel runs the whole space, without the runtime
-  bool is_shared;  // among threads
+
+  bool is_direct; // its general kernel runs the whole space, without the runtime
+  bool is_shared; // among threads
   Band band;
   int constraint_count;
   VEC(const Quantity *) values;

@@ -119,7 +119,7 @@ static bool join(Plan *plan, const Step *first, Step *second, int outer) {
   if (!joint || joint->depth < MAX(left->depth, right->depth) ||
       inner_loops(joint) > MAX(inner_loops(left), inner_loops(right)) ||
       is_skewed(joint) > (is_skewed(left) || is_skewed(right)) ||
-      (joint->has_phases && clashes(joint) > clashes(left) + clashes(right)))
+      (left->depth == right->depth && clashes(joint) > clashes(left) + clashes(right)))
     return false;
   second->statements = statements_among(plan, members);
   second->tiling = joint;
