@@ -28,6 +28,28 @@ static Value stored_vector(Emitter *e, Value access) {
   return LLVMIsAStoreInst(access) ? vector_of(e, LLVMGetOperand(access, 0)) : NULL;
 }
 
+// With AVX-512, LLVM 22 folds a masked load into an operation under the same mask, and may later
+// take it out again without the mask. A fence costs no instruction, and keeps the two apart.
+static Value fence_load(Emitter *e, Value loaded) {
+  enum { AVX512_REGISTERS = 32, FLOAT_BITS = 32 };
+  Builder *b = e->b;
+  Type type = LLVMTypeOf(loaded), element = LLVMGetElementType(type);
+  unsigned bits = LLVMSizeOfTypeInBits(b->layout, type);
+  if (!e->plan->unit.is_x86 || e->plan->unit.registers < AVX512_REGISTERS || bits % FLOAT_BITS)
+    return loaded;
+  Type reals = ir_is_floating(element)
+                   ? type
+                   : LLVMVectorType(LLVMFloatTypeInContext(b->context), bits / FLOAT_BITS);
+  Type numbers = ir_is_kind(element, LLVMPointerTypeKind)
+                     ? LLVMVectorType(b->size, LLVMGetVectorSize(type))
+                     : type;
+  Value value = numbers == type ? loaded : LLVMBuildPtrToInt(b->llvm, loaded, numbers, "");
+  value = LLVMBuildBitCast(b->llvm, value, reals, "");
+  value = build_intrinsic(b, "llvm.arithmetic.fence", TYPES(reals), VALUES(value));
+  value = LLVMBuildBitCast(b->llvm, value, numbers, "");
+  return numbers == type ? value : LLVMBuildIntToPtr(b->llvm, value, type, "");
+}
+
 // Stores `stored`, or loads a `type` if that is NULL, through one pointer or a vector of them.
 static Value transfer_masked(Emitter *e, Value access, Type type, Value pointer, Value stored,
                              Value mask) {
@@ -41,7 +63,7 @@ static Value transfer_masked(Emitter *e, Value access, Type type, Value pointer,
                                VALUES(pointer, mask, LLVMConstNull(type)));
   LLVMSetInstrParamAlignment(call, stored ? 2 : 1, lane_alignment(e, access));
   // Instcombine would merge the load into a later blend under the same mask, even across stores.
-  return stored || scattered ? call : LLVMBuildFreeze(b->llvm, call, "");
+  return stored || scattered ? call : fence_load(e, LLVMBuildFreeze(b->llvm, call, ""));
 }
 
 static Value transfer_whole(Emitter *e, Value access, Value pointer, Value stored) {
