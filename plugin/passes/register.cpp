@@ -3,6 +3,7 @@
 
 #include "plugin/passes/host.h"
 
+#include <llvm/ADT/StringSet.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/MC/TargetRegistry.h>
@@ -124,17 +125,27 @@ c::TargetFacts c::llvm_target_facts(PassHost *host, Value function) {
           int(target.getNumberOfRegisters(target.getRegisterClassForType(true)))};
 }
 
+static StringSet<> featuresOf(const Triple &triple, StringRef processor, StringRef asked) {
+  StringSet<> features;
+  std::string error;
+  if (const Target *target = TargetRegistry::lookupTarget(triple, error)) {
+    std::unique_ptr<MCSubtargetInfo> subtarget(
+        target->createMCSubtargetInfo(triple, processor, asked));
+    for (const SubtargetFeatureKV &enabled : subtarget->getEnabledProcessorFeatures())
+      features.insert(enabled.Key);
+  }
+  return features;
+}
+
+// LLVM takes most of a millisecond to work out a processor's features.
 bool c::llvm_target_has(Value function, const char *feature) {
+  static thread_local StringMap<StringSet<>> known;
   Function &body = *unwrap<Function>(function);
   const Triple &triple = body.getParent()->getTargetTriple();
-  std::string error;
-  const Target *target = TargetRegistry::lookupTarget(triple, error);
-  if (!target)
-    return false;
-  std::unique_ptr<MCSubtargetInfo> subtarget(
-      target->createMCSubtargetInfo(triple, body.getFnAttribute("target-cpu").getValueAsString(),
-                                    body.getFnAttribute("target-features").getValueAsString()));
-  return any_of(subtarget->getEnabledProcessorFeatures(), [&](const SubtargetFeatureKV &enabled) {
-    return StringRef(feature).drop_front() == enabled.Key;
-  });
+  StringRef processor = body.getFnAttribute("target-cpu").getValueAsString(),
+            asked = body.getFnAttribute("target-features").getValueAsString();
+  auto [entry, isNew] = known.try_emplace((triple.str() + " " + processor + " " + asked).str());
+  if (isNew)
+    entry->second = featuresOf(triple, processor, asked);
+  return entry->second.contains(StringRef(feature).drop_front());
 }
