@@ -25,6 +25,8 @@ static const Pass passes[] = {
     {STAGE_PASS, POINT_SIMPLIFIED, stage_windows},
     {"pagelane-vectorize", POINT_SIMPLIFIED, vectorize_run},
     {STAGE_PASS, POINT_SIMPLIFIED, stream_run},
+    {STAGE_PASS, POINT_SIMPLIFIED, tile_rest},
+    {STAGE_PASS, POINT_LAST, tile_finish},
     {SIMD_PASS, POINT_LAST, simd_finish},
     {"pagelane-vectorize", POINT_LAST, vectorize_finish},
     {"pagelane-lower", POINT_LAST, lower_run},

@@ -2,6 +2,7 @@
 // again.
 #include "passes/ir/utilities.h"
 #include "passes/tile/emit.h"
+#include "passes/tile/tile.h"
 
 enum { LEAST_JAM_SPAN = 3 };
 
@@ -128,6 +129,14 @@ static void join_results(Coder *c, Block done, Block join) {
   LLVMBuildBr(b->llvm, join);
 }
 
+// Itself, and not through the runtime.
+static bool runs_statements(const Step *step) {
+  VEC_EACH (inner, &step->steps)
+    if (runs_statements(*inner))
+      return true;
+  return step->tiling ? step->tiling->is_direct : !step->steps.count;
+}
+
 void emit_plan(PassContext *context, Plan *plan) {
   Builder *b = context->builder;
   const Nest *nest = plan->nest;
@@ -143,7 +152,10 @@ void emit_plan(PassContext *context, Plan *plan) {
   require_parameters(&entry, NULL);
   require(&entry, emit_condition(&c, plan->valid));
   require(&entry, emit_settled_constants(&c));
-  require(&entry, emit_staged_call(&c));
+  Value call = emit_staged_call(&c);
+  require(&entry, call);
   join_results(&c, build_current_block(b), join);
   drop_lifetimes(nest);
+  if (!runs_statements(&plan->root))
+    settle_glue(context, ir_callee(call));
 }

@@ -14,4 +14,11 @@ bool has_attribute_against(Value function);
 // On the frontend's IR.
 bool tile_run(PassContext *context);
 
+// shortcuts.c
+// Ends the optimization of a staged function that only calls the runtime.
+void settle_glue(PassContext *context, Value function);
+// After the vectorizer, and after all optimization.
+bool tile_rest(PassContext *context);
+bool tile_finish(PassContext *context);
+
 #endif
