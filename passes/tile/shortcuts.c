@@ -18,7 +18,7 @@ static bool may_take_shortcuts(const PassContext *context, Value function) {
 void settle_glue(PassContext *context, Value function) {
   if (!may_take_shortcuts(context, function))
     return;
-  llvm_run_passes(context->host, function, "early-cse,simplifycfg");
+  llvm_run_passes(context->host, function, "early-cse");
   ir_add_attribute(function, "optnone", 0);
 }
 
