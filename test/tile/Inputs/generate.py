@@ -435,6 +435,36 @@ class Writer:
                 if self.chance(0.3):
                     self.line(f"{total} = {self.blend([total, self.operand()])};")
 
+    def work_array(self) -> None:
+        """Each iteration fills a vector afresh, updates it, and reads it out."""
+        output, work = self.array(self.pick([2, 3]), True), self.array(1, True)
+        self.array(2)
+        whole = (Index("0"), Index(self.sizes[0]))
+        with self.loops(output.rank - 1) as outer:
+            with self.loop(whole) as i:
+                self.line(f"W({self.element(work, [i])}) = {self.pick(['0', self.operand()])};")
+            for _ in range(self.pick([0, 1, 1, 2])):
+                with self.loops(self.pick([0, 1, 1])), self.loop(self.pick([whole, None])) as i:
+                    self.assign(f"W({self.element(work, [self.subscript(i)])})", self.value())
+            with self.loop(self.pick([whole, whole, None])) as i:
+                self.assign(f"W({self.element(output, [*outer, i])})",
+                            f"R({self.element(work, [self.subscript(i)])})")
+
+    def recurrence(self) -> None:
+        """Sweeps along rows or columns, each element made from those just before it."""
+        fields = [self.array(2, True) for _ in range(self.pick([1, 2]))]
+        self.array(2)
+        with self.loops(self.pick([0, 0, 1])), self.loop(margin=2) as row:
+            for _ in range(self.pick([1, 2])):
+                with self.loop(margin=2) as column:
+                    order = self.pick([1, 1, -1])
+                    for target in self.random.sample(fields, self.random.randint(1, len(fields))):
+                        taps = [self.element(self.pick([target, *self.arrays]), [
+                            self.near(row, self.chance(self.tangle)), self.near(column)][::order])
+                            for _ in range(self.random.randint(1, 3))]
+                        self.assign(f"W({self.element(target, [row, column][::order])})",
+                                    self.blend([f"R({tap})" for tap in taps]))
+
     def factorization(self) -> None:
         matrix, zero, end = self.array(2, True), Index("0"), Index(self.sizes[0])
         other = self.pick([matrix, matrix, self.array(2)])
@@ -546,7 +576,7 @@ class Writer:
         """Gives the definition, and its entry in the table of nests."""
         self.pick([self.any_tree, self.tangled_body, self.one_matrix] * 4 + [self.walk]
                   + [self.contraction, self.stencil, self.factorization, self.row_passes] * 2
-                  + [self.swapping_stencil])()
+                  + [self.swapping_stencil, self.work_array, self.recurrence])()
         size = SIZES[min(self.depth, 6)]
         tile = ", ".join(str(self.pick([1, 2, 3, 5, 7, 9])) for _ in range(self.pick([1, 2, 3])))
         text = [*self.helpers, f"static void {name}(Arguments *in) {{",
