@@ -28,20 +28,25 @@ static isl_set *elements_of(Nest *nest, const Access *access) {
   return keep_set(nest->sets, isl_set_intersect_params(elements, isl_set_copy(nest->context)));
 }
 
-// Whether the first access writes all that the others touch, in loops of its own.
+static bool comes_after_fill(Nest *nest, const Access *access, const Access *fill,
+                             const Loop *home) {
+  const Loop *common = loop_in_common(access->statement->loop, fill->statement->loop);
+  if (access->statement == fill->statement || access->type != fill->type)
+    return false;
+  if (common != home)
+    return common == fill->statement->loop && access_same_element(access, fill);
+  return isl_set_is_subset(elements_of(nest, access), elements_of(nest, fill)) == isl_bool_true;
+}
+
+// Whether the first access writes each element before any other touches it.
 static bool is_filled_first(Nest *nest, const Accesses *accesses, const Loop *home) {
   const Access *fill = accesses->items[0];
   if (!fill->is_write || !fill->is_certain || !fill->statement->is_rectangular ||
       fill->statement->loop->depth != home->depth + fill->array->rank)
     return false;
-  VEC_EACH (entry, accesses) {
-    const Access *access = *entry;
-    if (access != fill &&
-        (access->type != fill->type ||
-         loop_in_common(access->statement->loop, fill->statement->loop) != home ||
-         isl_set_is_subset(elements_of(nest, access), elements_of(nest, fill)) != isl_bool_true))
+  VEC_EACH (access, accesses)
+    if (*access != fill && !comes_after_fill(nest, *access, fill, home))
       return false;
-  }
   return accesses->count > 1;
 }
 

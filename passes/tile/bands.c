@@ -247,24 +247,27 @@ static bool try_axis(Search *s, int first_skew, int other) {
   return true;
 }
 
-// Skews by the first axis, and by one more, are tried from the smallest up. Phases are
-// not for a chip, where each would take room for its own copy of the row.
+static bool try_fit(Search *s, Fit fit) {
+  s->fit = fit;
+  return try_axis(s, 0, 0);
+}
+
+// Phases are not for a chip, where each would take room for its own copy of the row. Skews by the
+// first axis, and by one more, are tried from the smallest up.
 static void add_axis(Search *s, const Loop *loop) {
   int axis = s->tiling->depth;
-  bool may_skew = axis && !loop_is_tiny(loop);
+  bool may_skew = axis && !loop_is_tiny(loop), has_others = s->order.count > 1;
   s->loop = loop;
+  if (try_fit(s, FIT_FUSED) || (may_skew && has_others && !s->plan->target.has_chip &&
+                                loop == s->tiling->main->statement->loop && try_fit(s, FIT_PHASES)))
+    return;
   s->fit = FIT_FUSED;
-  for (int other = 0; other < (may_skew ? axis : 1); other++)
-    for (int first = 0; first <= (may_skew ? MAX_SKEW : 0); first++)
+  for (int other = 0; may_skew && other < axis; other++)
+    for (int first = !other; first <= MAX_SKEW; first++)
       if (try_axis(s, first, other))
         return;
-  s->fit = FIT_PHASES;
-  if (may_skew && !s->plan->target.has_chip && loop == s->tiling->main->statement->loop &&
-      try_axis(s, 0, 0))
-    return;
-  s->fit = FIT_ANYHOW;
-  if (s->order.count > 1)
-    try_axis(s, 0, 0);
+  if (has_others)
+    try_fit(s, FIT_ANYHOW);
 }
 
 static bool is_tiny_from(const Loop *innermost, const Loop *loop) {

@@ -156,6 +156,8 @@ static Subscript describe_subscript(Plan *plan, Tiling *tiling, const PartPlan *
     for (int axis = 0; axis < tiling->depth; axis++)
       offset = poly_substitute(plan->arena, offset, &tiling->axes[axis],
                                poly_of_constant(plan->arena, 0));
+    if (is_kept_whole(tiling, part->array, dimension))
+      offset = (*access)->subscripts[dimension];
     VEC_PUSH(plan->arena, &offsets, sample_of_offset(*access, offset, tiling->outer));
     VEC_PUSH(plan->arena, &elements, sample_of_access(*access, (*access)->subscripts[dimension]));
   }

@@ -20,6 +20,12 @@ bool part_moves_along(const PartPlan *part, int axis) {
   return false;
 }
 
+// Whether a buffer holds all of this dimension of a work array, whatever the tile.
+bool is_kept_whole(const Tiling *tiling, const Array *array, int dimension) {
+  return tiling->keeps_work_arrays_whole && array_is_variable(array) &&
+         dimension >= array->home->depth;
+}
+
 // What is left of a subscript once the part's motion is taken off; NULL if it moves otherwise.
 static Poly offset_in(Plan *plan, const Tiling *tiling, const PartPlan *part, const Access *access,
                       int dimension) {
@@ -44,7 +50,7 @@ static Poly without_inner_counters(Plan *plan, const Tiling *tiling, Poly poly) 
 static bool belongs(Plan *plan, const Tiling *tiling, const PartPlan *part, const Access *access) {
   if (part->array != access->array)
     return false;
-  for (int i = 0; i < access->array->rank; i++) {
+  for (int i = 0; i < access->array->rank && !is_kept_whole(tiling, access->array, i); i++) {
     Poly mine = offset_in(plan, tiling, part, access, i);
     Poly theirs = offset_in(plan, tiling, part, part->accesses.items[0], i);
     int64_t distance;
@@ -63,7 +69,7 @@ static PartPlan *part_for(Plan *plan, Tiling *tiling, const Access *access) {
       return *part;
   PartPlan *part = ARENA_NEW(plan->arena, PartPlan);
   *part = (PartPlan){access->array, .index = -1, .unit = -1};
-  for (int i = 0; i < access->array->rank; i++) {
+  for (int i = 0; i < access->array->rank && !is_kept_whole(tiling, access->array, i); i++) {
     Poly moved = placement_express(plan, tiling, tiling_placement(tiling, access->statement),
                                    access->subscripts[i]);
     if (!poly_is_affine(moved))
@@ -85,7 +91,9 @@ static bool add_uses(Plan *plan, Tiling *tiling, const Placement *placement) {
     VEC_PUSH(plan->arena, &part->accesses, access);
     part->is_written |= access->is_write;
     for (int i = 0; i < access->array->rank; i++) {
-      use->subscripts[i] = offset_in(plan, tiling, part, access, i);
+      use->subscripts[i] = is_kept_whole(tiling, access->array, i)
+                               ? placement_express(plan, tiling, placement, access->subscripts[i])
+                               : offset_in(plan, tiling, part, access, i);
       for (int axis = 0; axis < tiling->depth; axis++)
         use->subscripts[i] = poly_add(plan->arena, use->subscripts[i], part->factors[i][axis],
                                       poly_of_counter(plan->arena, &tiling->axes[axis]));
@@ -103,7 +111,8 @@ static bool can_be_scratch(Plan *plan, const Tiling *tiling, const PartPlan *par
     if ((*other)->array == part->array && *other != part)
       return false;
   VEC_EACH (access, &part->accesses)
-    for (int i = tiling->outer; i < part->array->rank; i++) {
+    for (int i = tiling->outer; i < part->array->rank && !is_kept_whole(tiling, part->array, i);
+         i++) {
       bool is_axis = false;
       for (int axis = 0; axis < tiling->depth; axis++)
         is_axis |= poly_equal(use_of(tiling, *access)->subscripts[i],
@@ -124,7 +133,7 @@ static bool settle_variable(Plan *plan, const Tiling *tiling, PartPlan *part) {
   return part->is_local || can_be_scratch(plan, tiling, part);
 }
 
-bool find_parts(Plan *plan, Tiling *tiling) {
+static bool try_parts(Plan *plan, Tiling *tiling) {
   tiling->parts.count = 0;
   if (!add_uses(plan, tiling, tiling->main))
     return false;
@@ -148,4 +157,12 @@ bool find_parts(Plan *plan, Tiling *tiling) {
   }
   tiling->band.part_count = (int16_t)count;
   return count <= BAND_MAX_PARTS;
+}
+
+bool find_parts(Plan *plan, Tiling *tiling) {
+  tiling->keeps_work_arrays_whole = false;
+  if (try_parts(plan, tiling))
+    return true;
+  tiling->keeps_work_arrays_whole = !plan->target.has_chip;
+  return tiling->keeps_work_arrays_whole && try_parts(plan, tiling);
 }

@@ -104,6 +104,7 @@ typedef struct Tiling {
   Piece *pieces[KERNEL_KINDS];
   isl_ast_node *kernels[KERNEL_KINDS];
 
+  bool keeps_work_arrays_whole;
   bool is_direct; // its general kernel runs the whole space, without the runtime
   bool is_shared; // among threads
   Band band;
@@ -205,6 +206,7 @@ bool find_parts(Plan *plan, Tiling *tiling);
 Use *use_of(const Tiling *tiling, const Access *access);
 // Whether the array's own memory could serve as a view.
 bool array_can_stay(const Array *array);
+bool is_kept_whole(const Tiling *tiling, const Array *array, int dimension);
 bool part_moves_along(const PartPlan *part, int axis);
 
 // domains.c: false if the band has more domains or constraints than the runtime takes.

@@ -11,7 +11,7 @@ static void row_by_row(Arguments *in) {
   VECTOR(d);
   int n = in->n, m = in->m;
 #pragma scm tile(7, 5)
-  // CHECK: :[[#@LINE+1]]:{{.*}} staged nest: tiles over i, k, j; {{.*}} values of i side by side
+  // CHECK-DAG: :[[#@LINE+1]]:{{.*}} staged nest: tiles over i, k, j; {{.*}} values of i side by side
   FOR (int i = 0; i < n; i++) {
     FOR (int j = 0; j < m; j++)
       W(d[j]) = 0;
@@ -30,7 +30,7 @@ static void partly_filled(Arguments *in) {
   VECTOR(c);
   int n = in->n, m = in->m;
 #pragma scm tile(7, 5)
-  // CHECK: :[[#@LINE+1]]:{{.*}} staged nest: tiles over k, j
+  // CHECK-DAG: :[[#@LINE+1]]:{{.*}} staged nest: tiles over k, j
   FOR (int i = 0; i < n; i++) {
     FOR (int j = 0; j < m - 1; j++)
       W(c[j]) = 0;
@@ -40,5 +40,25 @@ static void partly_filled(Arguments *in) {
   }
 }
 
-LIST(NEST(row_by_row, 40, RANK(2), RANK(2), RANK(2), RANK(1)),
+// A row is replaced only when all of it has been read, so a buffer holds whole rows.
+static void in_place(Arguments *in) {
+  MATRIX(a);
+  MATRIX(b);
+  VECTOR(c);
+  int n = in->n, m = in->m;
+#pragma scm tile(7, 5, 3)
+  // CHECK-DAG: :[[#@LINE+1]]:{{.*}} staged nest: tiles over i, j, k; {{.*}} values of i side by side
+  FOR (int i = 0; i < n; i++) {
+    FOR (int j = 0; j < m; j++) {
+      W(c[j]) = 0;
+      FOR (int k = 0; k < m; k++)
+        W(c[j]) = R(c[j]) + R(a[i][k]) * R(b[k][j]);
+    }
+    FOR (int j = 0; j < m; j++)
+      W(a[i][j]) = R(c[j]);
+  }
+}
+
+LIST(NEST(in_place, 40, RANK(2), RANK(2), RANK(1)),
+     NEST(row_by_row, 40, RANK(2), RANK(2), RANK(2), RANK(1)),
      NEST(partly_filled, 40, RANK(2), RANK(2), RANK(1)));
