@@ -30,6 +30,23 @@ typedef struct Held {
   int copies;
 } Held;
 
+typedef VEC(isl_ast_node *) TreeNodes;
+
+// A call of a statement within a loop.
+typedef struct Occurrence {
+  const Placement *placement;
+  isl_ast_expr *call;
+  TreeNodes around; // the loops and tests on the way to it
+  bool is_foreseen; // those can be evaluated before the loop
+} Occurrence;
+
+// The values of a factor while the inner loop's iterator runs from `first` on.
+typedef struct FactorTable {
+  const Factor *factor;
+  Value entries, first;
+  isl_id *iterator;
+} FactorTable;
+
 typedef struct KernelView {
   Value origin, pitches[BAND_MAX_RANK];
 } KernelView;
@@ -38,6 +55,7 @@ typedef struct KernelView {
 typedef struct Jam {
   isl_id *iterator;
   Value values[MAX_COPIES]; // for each copy
+  Value last;
   const struct Jam *outer;
 } Jam;
 
@@ -66,6 +84,7 @@ typedef struct Coder {
   Map locals; // for each local variable, a slot for each copy
   VEC(Held *) held;
   Trails *trails;
+  VEC(FactorTable) tables;
 } Coder;
 
 // emit_functions.c
@@ -105,6 +124,7 @@ Value emit_address(Coder *c, const Access *access, const Element *element);
 Value emit_load(Coder *c, const Access *access, Value address);
 void emit_store(Coder *c, const Access *access, Value address, Value value);
 Value cell_of(Coder *c, const Array *variable);
+Value emit_term(Coder *c, const Term *term, const Instance *instance);
 // One instance for each copy.
 void emit_statement(Coder *c, const Statement *statement, const Instance *instances);
 
@@ -113,6 +133,17 @@ void emit_statement(Coder *c, const Statement *statement, const Instance *instan
 int hold_registers(Coder *c, isl_ast_node *node, int depth);
 void release_registers(Coder *c, int mark);
 Held *held_for(const Coder *c, const Access *access);
+// If the loop at `node` calls the statement in one place, which is foreseen and lies in one further
+// loop with steps of 1, gives that loop. Else NULL.
+isl_ast_node *sole_inner_loop(Coder *c, isl_ast_node *node, int depth, const Statement *statement,
+                              Occurrence *found);
+// For an occurrence that is foreseen.
+Value emit_reached(Coder *c, const Occurrence *occurrence);
+
+// emit_factors.c
+// Fills `c->tables` for the VP loop at `node`.
+void tabulate_factors(Coder *c, isl_ast_node *node, int depth);
+Value load_factor(Coder *c, const FactorTable *table, int copy);
 
 // emit_trails.c: called before a loop with a step of 1, and at the start and the end of its body.
 void trails_begin(Coder *c, isl_ast_node *body, int depth, Value first, Value end);
@@ -121,10 +152,12 @@ void trails_leave(Coder *c);
 // The variable that mirrors the element, or NULL.
 Value trail_slot(const Coder *c, const Access *access, int copy);
 
+// emit_prefetches.c: before the VP loop at `node`.
+void prefetch_next_block(Coder *c, isl_ast_node *node, int depth);
+
 // trees.c: questions about isl's syntax trees. What they give lives as long as the plan.
 isl_ast_expr *operand_of(Coder *c, isl_ast_expr *expression, int index);
 isl_id *id_in(isl_ast_expr *expression);
-typedef VEC(isl_ast_node *) TreeNodes;
 TreeNodes children_of(Coder *c, isl_ast_node *node);
 const Placement *placement_called(Coder *c, isl_ast_expr *call);
 const Piece *piece_marked(isl_ast_node *mark);
@@ -135,6 +168,8 @@ bool control_uses(Coder *c, isl_ast_node *node, int first, int last);
 // emit_loops.c
 // The first value of a loop's counter, and the one after its last.
 void emit_loop_bounds(Coder *c, isl_ast_node *loop, Value *first, Value *end);
+// At the start of its body.
+void mark_vp_loop(Coder *c, Value place);
 void emit_tree(Coder *c, isl_ast_node *node);
 
 // emit_steps.c

@@ -42,6 +42,15 @@ static bool is_scalar_inner_loop(Coder *c, isl_ast_node *body, int depth) {
          isl_ast_node_get_type(body) == isl_ast_node_user;
 }
 
+void mark_vp_loop(Coder *c, Value place) {
+  Builder *b = c->b;
+  coder_locate(c, place);
+  Value marker = build_call(b, VP_LOOP_MARKER, b->void_type, NULL, 0);
+  LLVMAddCallSiteAttribute(
+      marker, LLVMAttributeFunctionIndex,
+      LLVMCreateStringAttribute(b->context, STAGED_ATTRIBUTE, sizeof STAGED_ATTRIBUTE - 1, "", 0));
+}
+
 static void emit_counted(Coder *c, isl_ast_node *body, int depth, Value first, Value end,
                          Value step) {
   Builder *b = c->b;
@@ -51,13 +60,8 @@ static void emit_counted(Coder *c, isl_ast_node *body, int depth, Value first, V
   if (step == ir_int(b->i64, 1))
     trails_begin(c, body, depth, first, end);
   CountedLoop loop = begin_loop(b, first, end);
-  if (is_vector) {
-    coder_locate(c, c->tiling->axes[shape->vector].place);
-    Value marker = build_call(b, VP_LOOP_MARKER, b->void_type, NULL, 0);
-    LLVMAddCallSiteAttribute(marker, LLVMAttributeFunctionIndex,
-                             LLVMCreateStringAttribute(b->context, STAGED_ATTRIBUTE,
-                                                       sizeof STAGED_ATTRIBUTE - 1, "", 0));
-  }
+  if (is_vector)
+    mark_vp_loop(c, c->tiling->axes[shape->vector].place);
   coder_name(c, c->plan->names.iterators[depth], loop.counter);
   trails_enter(c, loop.counter);
   emit_body(c, body, depth);
@@ -78,7 +82,7 @@ static void emit_jammed(Coder *c, isl_ast_node *body, int depth, Value first, Va
   Value step = ir_int(b->i64, copies), last = build_sub(b, end, ir_int(b->i64, 1));
   Value stop = shape->is_jam_free ? end : build_sub(b, end, ir_int(b->i64, copies - 1));
   CountedLoop loop = begin_loop(b, first, stop);
-  Jam jam = {c->plan->names.iterators[depth], .outer = c->jam};
+  Jam jam = {c->plan->names.iterators[depth], .last = last, .outer = c->jam};
   for (int copy = 0; copy < copies; copy++) {
     Value value = LLVMBuildNSWAdd(b->llvm, loop.counter, ir_int(b->i64, copy), "");
     if (shape->is_jam_free && copy)
@@ -121,9 +125,15 @@ static void emit_for(Coder *c, isl_ast_node *node) {
     emit_jammed(c, body, depth, first, end, copies_at(c, depth));
     return;
   }
+  int tables = c->tables.count;
+  if (c->piece && depth == vector_depth(c)) {
+    tabulate_factors(c, node, depth);
+    prefetch_next_block(c, node, depth);
+  }
   int mark = c->piece && depth >= vector_depth(c) ? hold_registers(c, node, depth) : c->held.count;
   emit_counted(c, body, depth, first, end, step);
   release_registers(c, mark);
+  c->tables.count = tables;
 }
 
 static void emit_if(Coder *c, isl_ast_node *node) {

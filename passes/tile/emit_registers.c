@@ -2,18 +2,12 @@
 // knows nothing of the dependences or of the run-time checks.
 #include "passes/tile/emit.h"
 
-// A call of a statement within the loop.
-typedef struct Occurrence {
-  const Placement *placement;
-  isl_ast_expr *call;
-  TreeNodes around; // the loops and tests on the way to it
-  bool is_foreseen; // those can be evaluated before the loop
-} Occurrence;
+typedef VEC(Occurrence) Occurrences;
 
 typedef struct Holder {
   Coder *c;
   int depth;
-  VEC(Occurrence) occurrences;
+  Occurrences occurrences;
   Axes outside;
 } Holder;
 
@@ -36,6 +30,30 @@ static void find_occurrences(Holder *h, isl_ast_node *node, Occurrence path) {
     find_occurrences(h, *child, path);
     path.is_foreseen &= type != isl_ast_node_if;
   }
+}
+
+static Occurrences occurrences_in(Coder *c, isl_ast_node *node, int depth) {
+  Holder h = {c, .depth = depth};
+  find_occurrences(&h, node, (Occurrence){.is_foreseen = true});
+  return h.occurrences;
+}
+
+isl_ast_node *sole_inner_loop(Coder *c, isl_ast_node *node, int depth, const Statement *statement,
+                              Occurrence *found) {
+  Occurrences all = occurrences_in(c, node, depth);
+  int count = 0;
+  VEC_EACH (occurrence, &all)
+    if (occurrence->placement->statement == statement && !count++)
+      *found = *occurrence;
+  if (count != 1 || !found->is_foreseen)
+    return NULL;
+  isl_ast_node *inner = node;
+  VEC_EACH (around, &found->around)
+    inner = isl_ast_node_get_type(*around) == isl_ast_node_for ? *around : inner;
+  if (depth_of_loop(c, inner) != depth + 1 || isl_ast_node_for_is_degenerate(inner))
+    return NULL;
+  Value step = emit_number(c, keep_expression(c->plan->sets, isl_ast_node_for_get_inc(inner)));
+  return step == ir_int(c->b->i64, 1) ? inner : NULL;
 }
 
 static bool is_same_cell(const Tiling *tiling, const Access *left, const Access *right) {
@@ -92,7 +110,7 @@ static bool is_sure(const Occurrence *occurrence, const Access *access) {
          access->domain == access->statement->domain;
 }
 
-static Value emit_reached(Coder *c, const Occurrence *occurrence) {
+Value emit_reached(Coder *c, const Occurrence *occurrence) {
   Value reached = ir_int(c->b->i1, -1);
   VEC_EACH (node, &occurrence->around) {
     Value first, end;
@@ -193,8 +211,7 @@ static void hold(const Holder *h, const Access *access) {
 
 int hold_registers(Coder *c, isl_ast_node *node, int depth) {
   int mark = c->held.count;
-  Holder h = {c, depth, .outside = c->piece->outside};
-  find_occurrences(&h, node, (Occurrence){.is_foreseen = true});
+  Holder h = {c, depth, occurrences_in(c, node, depth), c->piece->outside};
   const Loop **iterated = map_get(&c->piece->iterated, h.occurrences.items[0].placement->statement);
   for (int axis = 0; axis < c->tiling->depth; axis++)
     for (int above = 0; above < depth; above++)

@@ -201,6 +201,18 @@ static Value evaluate(Evaluation *e, const Term *term) {
   return value;
 }
 
+Value emit_term(Coder *c, const Term *term, const Instance *instance) {
+  return evaluate(&(Evaluation){c, .instance = instance}, term);
+}
+
+static Evaluation begin_evaluation(Coder *c, const Statement *statement, const Instance *instance) {
+  Evaluation e = {c, .instance = instance};
+  VEC_EACH (table, &c->tables)
+    if (table->factor->statement == statement)
+      map_put(c->arena, &e.values, table->factor->term, load_factor(c, table, instance->copy));
+  return e;
+}
+
 static void assign(Coder *c, const Access *write, const Instance *instance, Value value) {
   const Held *held = held_for(c, write);
   emit_store(c, write, place_of(c, write, instance), value);
@@ -212,7 +224,7 @@ static void assign(Coder *c, const Access *write, const Instance *instance, Valu
 }
 
 static void emit_in_turn(Coder *c, const Statement *statement, const Instance *instance) {
-  Evaluation e = {c, .instance = instance};
+  Evaluation e = begin_evaluation(c, statement, instance);
   Block after = begin_if(c->b, evaluate(&e, statement->guard));
   assign(c, statement->write, instance, evaluate(&e, statement->value));
   end_if(c->b, after);
@@ -242,7 +254,7 @@ void emit_statement(Coder *c, const Statement *statement, const Instance *instan
   }
   Value guards[MAX_COPIES], values[MAX_COPIES];
   for (int copy = 0; copy < c->copies; copy++) {
-    Evaluation e = {c, .instance = &instances[copy]};
+    Evaluation e = begin_evaluation(c, statement, &instances[copy]);
     guards[copy] = evaluate(&e, statement->guard);
     values[copy] = value_if(&e, guards[copy], statement->value);
   }

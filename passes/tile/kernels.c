@@ -153,6 +153,7 @@ void choose_kernels(Plan *plan, Tiling *tiling) {
   }
   tiling->is_shared = suits_threads(plan, tiling);
   advise_axes(plan, tiling, faster);
+  find_factors(plan, tiling);
   tiling->is_direct = !tiling->is_shared && !tiling->band.has_regular &&
                       !tiling->band.viewed[KERNEL_GENERAL] &&
                       (tiling->depth == 1 || plan->target.has_chip);

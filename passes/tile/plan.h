@@ -93,6 +93,14 @@ typedef struct Piece {
   Map iterated; // for each member's statement, the Loop at each depth of the kernel
 } Piece;
 
+// A part of a statement's value that is computed ahead of its piece's VP loop.
+typedef struct Factor {
+  const Piece *piece;
+  const Statement *statement;
+  const Term *term;
+} Factor;
+enum { MAX_FACTOR_RUN = 384 }; // along the inner axis
+
 typedef struct Tiling {
   int outer, depth; // loops around the band, and its axes
   Loop axes[BAND_MAX_DEPTH];
@@ -105,6 +113,7 @@ typedef struct Tiling {
   isl_ast_node *kernels[KERNEL_KINDS];
 
   bool keeps_work_arrays_whole;
+  VEC(Factor) factors;
   bool is_direct; // its general kernel runs the whole space, without the runtime
   bool is_shared; // among threads
   Band band;
@@ -280,6 +289,9 @@ Placements placements_among(Arena *arena, const Placements *all, uint64_t member
 // kernels.c
 void choose_kernels(Plan *plan, Tiling *tiling);
 const Piece *piece_with(const Piece *piece, const Placement *member);
+
+// factors.c
+void find_factors(Plan *plan, Tiling *tiling);
 
 // schedule.c
 isl_ast_node *build_kernel(Plan *plan, const Tiling *tiling, KernelKind kind);

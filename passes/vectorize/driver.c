@@ -181,10 +181,23 @@ static void emit_full_steps(Driver *d) {
     emit_steps(d, stop, false, NULL);
 }
 
+// A staged loop's counter may be skewed, and its rows start anywhere, so there the place of the
+// first element that it stores decides.
+static Value first_phase(Driver *d) {
+  const Body *body = d->body;
+  EACH_BODY_INSTRUCTION (store, body, 0, body_is_staged(body) ? body->nodes.count : 0) {
+    int64_t stride = LLVMIsAStoreInst(store) ? body_shape(body, accessed_pointer(store)).stride : 0;
+    Value address = stride > 0 ? build_sampled_address(d->b, body, store, d->lo) : NULL;
+    if (address)
+      return LLVMBuildUDiv(d->b->llvm, address, count_of(d, stride), "");
+  }
+  return d->lo;
+}
+
 static Value first_stop(Driver *d) {
   Builder *b = d->b;
   int lanes = d->plan->lanes;
-  Value gap = build_and(b, LLVMBuildNeg(b->llvm, d->lo, ""), count_of(d, lanes - 1));
+  Value gap = build_and(b, LLVMBuildNeg(b->llvm, first_phase(d), ""), count_of(d, lanes - 1));
   Value is_long =
       build_compare(b, build_sub(b, d->hi, d->lo), LLVMIntSGE, count_of(d, LONG_RUN * lanes));
   return build_select(b, is_long, build_add(b, d->lo, gap), d->lo);

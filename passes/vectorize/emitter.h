@@ -118,6 +118,8 @@ Value emit_variant_call(Emitter *e, Value call);
 // overlaps.c
 // Whether the address of `access` is linear, and can be computed exactly before the loop.
 bool is_known_ahead(const Body *body, Value access);
+// Most likely the address of `access` in the iteration `index`, as an integer; or NULL.
+Value build_sampled_address(Builder *b, const Body *body, Value access, Value index);
 // Whether a loop from `lo` to `hi` must run in order; NULL if it never must.
 Value build_overlap_test(Builder *b, const Body *body, const Plan *plan, Value lo, Value hi);
 // Whether an iteration may store what a later one loads before or in the loop at `header`.

@@ -97,6 +97,15 @@ static Map find_sure_loads(const Body *body) {
   return loads;
 }
 
+Value build_sampled_address(Builder *b, const Body *body, Value access, Value index) {
+  Map sure_loads = find_sure_loads(body);
+  Sampler sampler = {b, body, &sure_loads, .ways = 1};
+  map_put(body->arena, &sampler.known, body->index, index);
+  Value pointer = sample(&sampler, accessed_pointer(access));
+  return pointer ? LLVMBuildFreeze(b->llvm, LLVMBuildPtrToInt(b->llvm, pointer, b->i64, ""), "")
+                 : NULL;
+}
+
 static void note_object(void *track, Value object) { ((Track *)track)->object = object; }
 
 // Adds a track for each way in which `access` may find its address.

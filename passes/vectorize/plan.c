@@ -338,9 +338,11 @@ const char *plan_loop(PassContext *context, const Body *body, Plan *plan) {
   bool masks = plan->unit.masked_bits && plan->unit.masked_bits <= census.narrowest_access;
   plan->masked_parts = masks || census.has_loops;
   plan->scalar_limit = !plan->masked_parts ? plan->lanes * plan->parts - 1 : !census.has_loops;
-  plan->aligns = masks && census.streams;
+  // A register block reads mostly from buffers, which start where its run does.
+  bool is_block = body_is_staged(body) && census.has_loops;
+  plan->aligns = masks && census.streams && !is_block;
   int64_t cache = context->machine->figures.cache.size;
-  if (census.stream_bits)
+  if (census.stream_bits && !body_is_staged(body))
     plan->far = 1 + (cache ? cache : USUAL_CACHE_BYTES) * 8 / census.stream_bits;
   return NULL;
 }

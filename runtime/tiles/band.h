@@ -84,7 +84,8 @@ typedef struct Axis {
   Slot first, last;
   int16_t grain;      // kernels run best on multiples of this
   int16_t fine_grain; // unless 0, a box on a diagonal is still worth cutting down to this
-  int16_t most;       // tiles are no longer than this; 0 if there is no limit
+  int16_t limit;      // unless 0, the kernels can run no box that is longer
+  int16_t most;       // unless 0, tiles of large arrays had better be no longer
   int32_t size;       // that a `tile` directive asks for; 0 if none does
   // A kernel spends this many cycles on each run along the axis, whatever its length. So each point
   // costs `start_cycles / length` more than `point_cycles`.

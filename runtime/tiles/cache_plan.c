@@ -6,9 +6,9 @@
 
 enum { LEAST_SLANT = 8 };
 
-// Of the cache, for: what a kernel comes back to, buffers that are used only once, and all that a
-// skewed tile touches, some of which the next tile wants.
-static const double reused_share = 0.6, passing_share = 0.125, skewed_share = 2;
+// Of the cache, for: what a kernel comes back to; buffers that are used only once; and all buffers,
+// or all that a skewed tile touches, since the next tile wants some of that.
+static const double reused_share = 0.6, passing_share = 0.125, touched_share = 2;
 
 typedef struct Planner {
   CachePlan *plan;
@@ -34,17 +34,17 @@ static double excess(const Planner *p) {
     steps[axis] =
         band->axes[axis].is_outermost ? word_min(size, (Word)2 * band->axes[axis].grain) : size;
   }
-  double reused = 0, passing = 0, all = 0;
+  double reused = 0, passing = 0, touched = 0;
   for (int part = 0; part < band->part_count; part++) {
     bool is_buffered = p->job->buffered >> part & 1;
-    double bytes = pagelane_job_part_bytes(p->job, part, is_buffered ? p->plan->grid.sizes : steps);
-    reused += bytes;
+    double bytes = is_buffered || p->is_skewed ? tile_bytes(p, part) : 0;
+    reused += pagelane_job_part_bytes(p->job, part, steps);
     passing += is_buffered && p->moving[part] == (1U << band->depth) - 1 ? bytes : 0;
-    all += p->is_skewed ? tile_bytes(p, part) : 0;
+    touched += bytes;
   }
   return overflow(reused, reused_share * p->cache_bytes) +
          overflow(passing, passing_share * p->cache_bytes) +
-         overflow(all, skewed_share * p->cache_bytes);
+         overflow(touched, touched_share * p->cache_bytes);
 }
 
 // The next smaller size that divides the axis evenly.
@@ -101,7 +101,10 @@ static void choose_sizes(const Planner *p) {
     Word most = axis->size || bytes > reused_share * p->cache_bytes
                     ? axis_largest_size(axis, p->job->values)
                     : INTPTR_MAX;
-    p->plan->grid.sizes[index] = word_min(p->job->lengths[index], most);
+    Word length = p->job->lengths[index];
+    if (axis->limit && most > axis->limit)
+      most = divide_up(length, divide_up(length, axis->limit));
+    p->plan->grid.sizes[index] = word_min(length, most);
     p->plan->grid.anchors[index] = p->job->values[axis->first];
   }
   if (p->is_skewed && excess(p) > 0)
