@@ -55,7 +55,7 @@ static bool trace(Reader *r, Value address, const Loop *user, Path *path) {
         !trace(r, LLVMGetOperand(base->value, 0), user, path) || path->tables == MAX_TABLES)
       return false;
     Poly row = poly_divide_exactly(r->arena, path->offset, LLVMPointerSize(r->b->layout));
-    if (!poly_is_affine(row))
+    if (!poly_is_affine(row) || poly_bound(r->arena, row, NEST_MAX_DEPTH, false) != row)
       return false;
     path->rows[path->tables++] = row;
   }
@@ -85,7 +85,13 @@ static Array *array_at(Reader *r, const Path *path, Value instruction) {
 }
 
 static Array *traced_array(Reader *r, Value instruction, const Loop *user, Path *path) {
-  if (trace(r, accessed_pointer(instruction), user, path))
+  bool is_traced = trace(r, accessed_pointer(instruction), user, path);
+  if (!is_traced && LLVMIsALoadInst(instruction)) {
+    r->allows_edges = true;
+    is_traced = trace(r, accessed_pointer(instruction), user, path);
+    r->allows_edges = false;
+  }
+  if (is_traced)
     return array_at(r, path, instruction);
   reader_refuse(r, instruction, "a subscript depends on data, or is not linear in the counters");
   return NULL;
@@ -102,6 +108,10 @@ bool address_read(Reader *r, Access *access, const Loop *user) {
     return false;
   memcpy(access->subscripts, path.rows, sizeof path.rows);
   needs_assume(r, &path.needs, access->domain);
+  VEC_EACH (edge, &r->edges)
+    if (poly_has_counter(path.offset, &(*edge)->range))
+      VEC_PUSH(r->arena, &access->edges, (EdgeUse){.edge = *edge});
+  access->is_certain &= !access->edges.count;
   VEC_PUSH(r->arena, &r->addresses, (Address){access, path.offset});
   return true;
 }

@@ -18,7 +18,7 @@ static bool term_has_counter(Arena *arena, Map *seen, const Term *term, const Lo
 static bool uses_counter(Arena *arena, const Statement *statement, const Loop *loop) {
   VEC_EACH (access, &statement->accesses)
     for (int i = 0; i < (*access)->array->rank; i++)
-      if (poly_has_counter((*access)->subscripts[i], loop))
+      if ((*access)->edges.count || poly_has_counter((*access)->subscripts[i], loop))
         return true;
   Map seen = {0};
   return term_has_counter(arena, &seen, statement->value, loop) ||

@@ -124,6 +124,10 @@ static isl_set *set_of_test(const Test *t, Value condition, int budget) {
   return isl_set_union(both, isl_set_subtract(third, first));
 }
 
+isl_pw_aff *function_of_value(Reader *r, Value value, const Loop *user, Needs *needs) {
+  return function_of(&(Test){r, user, .needs = needs}, value, true, MAX_TEST_DEPTH);
+}
+
 isl_set *condition_of(Reader *r, Value condition, const Loop *user, Needs *needs) {
   return isl_set_coalesce(set_of_test(&(Test){r, user, .needs = needs}, condition, MAX_TEST_DEPTH));
 }

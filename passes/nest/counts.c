@@ -50,6 +50,12 @@ static void assume_nonnegative(Reader *r, Poly poly, isl_set *domain) {
 }
 
 static void assume_at_least(Reader *r, Poly poly, int64_t low, isl_set *domain) {
+  for (int i = 0; poly && i < poly->addends.count; i++) {
+    const Addend *addend = &poly->addends.items[i];
+    if (addend->counter && addend->counter->depth > NEST_MAX_DEPTH && addend->monomial.degree)
+      assume_nonnegative(r, poly_of_addend(r->arena, (Addend){1, NULL, addend->monomial}), domain);
+  }
+  poly = poly_bound(r->arena, poly, NEST_MAX_DEPTH, false);
   if (poly && !poly_is_affine(poly)) {
     VEC_EACH (addend, &poly->addends)
       if (addend->counter && addend->monomial.degree)
@@ -187,8 +193,29 @@ static Count count_afresh(Reader *r, Value value, int depth) {
   return (Count){0};
 }
 
+static Count count_inside(Reader *r, Value value, int depth);
+
+static Count count_with_edges(Reader *r, Value value, int depth) {
+  r->allows_edges = false;
+  Count plain = count_inside(r, value, depth);
+  r->allows_edges = true;
+  if (plain.poly || !reader_has(r, value) || LLVMIsAPHINode(value) ||
+      !is_countable(r, LLVMTypeOf(value)))
+    return plain;
+  Count *known = map_get(&r->counts_with_edges, value);
+  if (!known) {
+    known = ARENA_NEW(r->arena, Count);
+    *known = count_of_instruction(r, value, 0);
+    *known = known->poly ? *known : count_of_edge(r, value);
+    map_put(r->arena, &r->counts_with_edges, value, known);
+  }
+  return *known;
+}
+
 // `depth` counts the steps taken outside the nest.
 static Count count_inside(Reader *r, Value value, int depth) {
+  if (r->allows_edges)
+    return count_with_edges(r, value, depth);
   Count *known = map_get(&r->counts, value);
   if (!known) {
     known = ARENA_NEW(r->arena, Count);

@@ -35,10 +35,10 @@ static bool is_few_steps(Poly stride, Poly pitch) {
 static Polys strides_of(Reader *r, const Array *array) {
   Polys strides = {0};
   VEC_EACH (address, &r->addresses)
-    for (const Loop *loop = address->access->statement->loop;
-         loop->depth && address->access->array == array; loop = loop->parent) {
-      Poly stride = poly_coefficient(r->arena, address->offset, loop);
-      if (!poly_is_zero(stride))
+    for (int i = 0; address->access->array == array && i < address->offset->addends.count; i++) {
+      const Loop *loop = address->offset->addends.items[i].counter;
+      Poly stride = loop ? poly_coefficient(r->arena, address->offset, loop) : NULL;
+      if (stride)
         VEC_PUSH(r->arena, &strides,
                  poly_scale(r->arena, stride, leading_addend(stride).factor < 0 ? -1 : 1));
     }
@@ -99,7 +99,7 @@ static bool is_always_negative(Reader *r, Poly subscript, const Access *access) 
   bool may_be = false;
   VEC_EACH (addend, &subscript->addends)
     may_be |= addend->factor < 0 && !addend->counter;
-  if (!may_be || !poly_is_affine(subscript))
+  if (!may_be || !poly_is_affine(subscript) || access->edges.count)
     return false;
   isl_set *domain =
       isl_set_intersect_params(isl_set_copy(access->domain), isl_set_copy(r->nest->context));
@@ -181,6 +181,15 @@ static bool shape_array(Reader *r, Array *array) {
       if (addend->monomial.degree)
         sets_parameter(r->sets, &addend->monomial);
   }
+  VEC_EACH (address, &r->addresses) {
+    if (address->access->array != array || !address->access->edges.count)
+      continue;
+    if (is_written(r, array))
+      return reader_refuse(
+          r, address->access->instruction,
+          "an array that it writes is read with a subscript that is clamped or wraps around");
+    access_settle_edges(r, address->access);
+  }
   odd = is_written(r, array) ? find_overrun(r, array) : NULL;
   return !odd || reader_refuse(r, odd->access->instruction,
                                "an array is used both as rows and as one run; use one form");
@@ -190,5 +199,5 @@ bool read_dimensions(Reader *r) {
   VEC_EACH (array, &r->nest->arrays)
     if (!array_is_variable(*array) && !shape_array(r, *array))
       return false;
-  return true;
+  return !r->obstacle.reason;
 }

@@ -20,6 +20,7 @@ enum {
   NEST_MAX_RANK = 6, // of an array in memory
   NEST_MAX_INSTRUCTIONS = 1500,
   NEST_MAX_STATEMENTS = 64,
+  NEST_MAX_EDGES = 16,
   NEST_MAX_VALUE_BYTES = 16,
 };
 
@@ -53,9 +54,27 @@ typedef struct Array {
 
 typedef struct Statement Statement;
 
+// A subscript that is clamped or wraps around. It counts as the counter of `range`, which lies
+// deeper than any loop, and equals `usual` where all of `inside` are at least 0.
+typedef struct Edge {
+  Loop range;
+  Value value;
+  Poly usual;
+  Polys inside;
+} Edge;
+
+typedef struct EdgeUse {
+  const Edge *edge;
+  const struct Term *term;
+} EdgeUse;
+
 typedef struct Access {
   Array *array;
   Poly subscripts[NEST_MAX_DEPTH];
+  // Only a read of an array that the nest does not write has edges. Then `subscripts` are the usual
+  // ones, and these the true ones.
+  VEC(EdgeUse) edges;
+  Poly exact[NEST_MAX_RANK];
   Statement *statement;
   isl_set *domain;   // the statement's instances in which it may happen
   Value instruction; // the load or store; NULL if it was a variable's

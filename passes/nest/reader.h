@@ -84,6 +84,9 @@ typedef struct Reader {
   Map invariance, counts;
   VEC(const Symbol *) symbols;
   VEC(Address) addresses;
+  bool allows_edges; // in counts, which are then kept apart
+  Map counts_with_edges;
+  VEC(Edge *) edges;
   VEC(Assignment *) assignments;
   Map carriers, copies, late_copies, owners; // by value; see variables.c
 } Reader;
@@ -125,6 +128,12 @@ Count count_of_induction(Reader *r, Value phi);
 // conditions.c: each gives NULL unless it is affine.
 __isl_give isl_set *condition_of(Reader *r, Value condition, const Loop *user, Needs *needs);
 __isl_give isl_set *iterations_of(Reader *r, ReadLoop *loop, isl_set *entered);
+__isl_give isl_pw_aff *function_of_value(Reader *r, Value value, const Loop *user, Needs *needs);
+
+// edges.c
+Count count_of_edge(Reader *r, Value value);
+// Once the array's dimensions are known.
+void access_settle_edges(Reader *r, Access *access);
 
 // flow.c
 bool read_flow(Reader *r);

@@ -112,6 +112,12 @@ static Access *access_memory(Maker *m, Value instruction) {
 }
 
 static Term *read_term(Maker *m, Access *access) {
+  VEC_EACH (use, &access->edges) {
+    if (!loop_encloses(&reader_loop_of(m->r, use->edge->value)->loop, m->statement->loop))
+      reader_refuse(m->r, use->edge->value,
+                    "a value from a loop's last iteration is used after it");
+    use->term = term_of(m, use->edge->value);
+  }
   return add_term(m, (Term){TERM_READ, access->type, .access = access});
 }
 

@@ -152,6 +152,10 @@ static Stride stride_along(const Access *access, const Motion *motion, const Loo
   int64_t pitch = array->element_bytes;
   if (moved == -1)
     return STRIDE_NONE;
+  bool has_edges = access->edges.count && (!motion->tiling || motion->kernel == KERNEL_GENERAL);
+  if (has_edges && loop == motion->vector &&
+      (moved < 0 || !poly_equal(access->exact[moved], access->subscripts[moved])))
+    return STRIDE_FAR;
   if (moved < array->tables && unit < 0)
     return STRIDE_FAR;
   if (moved < 0 ||

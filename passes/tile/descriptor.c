@@ -4,6 +4,8 @@
 #include <stdlib.h>
 
 static bool is_certain_in(const PartPlan *part, const Access *access) {
+  if (access->edges.count)
+    return false;
   VEC_EACH (other, &part->accesses)
     if ((*other)->is_certain && (*other)->is_write >= access->is_write &&
         (*other == access ||

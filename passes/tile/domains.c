@@ -106,9 +106,23 @@ static bool find_constraints(Plan *plan, const Tiling *tiling, Placement *placem
   return is_diagonal;
 }
 
+// Gives false if no box can be known to lie away from the edges of the statement's arrays.
+static bool find_inside(Plan *plan, const Tiling *tiling, Placement *placement) {
+  bool is_known = true;
+  VEC_EACH (access, &placement->statement->accesses)
+    VEC_EACH (use, &(*access)->edges)
+      VEC_EACH (inside, &use->edge->inside) {
+        Poly constraint = placement_express(plan, tiling, placement, *inside);
+        constraint = constraint ? at_worst(plan->arena, tiling, constraint) : NULL;
+        is_known &= placement->is_convex && poly_is_affine(constraint);
+        VEC_PUSH(plan->arena, &placement->inside, constraint);
+      }
+  return is_known;
+}
+
 static bool have_same_constraints(const Placement *left, const Placement *right) {
-  bool same =
-      left->constraints.count == right->constraints.count && left->is_convex && right->is_convex;
+  bool same = left->constraints.count == right->constraints.count && left->is_convex &&
+              right->is_convex && !left->inside.count && !right->inside.count;
   for (int i = 0; same && i < left->constraints.count; i++)
     same = poly_equal(left->constraints.items[i], right->constraints.items[i]);
   return same;
@@ -129,6 +143,9 @@ static bool add_domain(Plan *plan, Tiling *tiling, Placement *placement, bool is
         !tiling_add_constraint(plan, tiling, &domain->assumed,
                                at_worst(plan->arena, tiling, *constraint)))
       return false;
+  VEC_EACH (constraint, &placement->inside)
+    if (!is_diagonal && !tiling_add_constraint(plan, tiling, &domain->assumed, *constraint))
+      return false;
   return true;
 }
 
@@ -136,6 +153,7 @@ bool find_domains(Plan *plan, Tiling *tiling) {
   VEC_EACH (entry, &tiling->placements) {
     Placement *placement = *entry;
     bool is_diagonal = find_constraints(plan, tiling, placement);
+    is_diagonal |= !find_inside(plan, tiling, placement);
     Placement **twin = tiling->placements.items;
     while (twin != entry && !have_same_constraints(*twin, placement))
       twin++;

@@ -10,7 +10,7 @@
 
 // The counters of a statement's instance, for one copy.
 typedef struct Instance {
-  Value counters[NEST_MAX_DEPTH];
+  Value counters[NEST_MAX_DEPTH + NEST_MAX_EDGES];
   int copy;
 } Instance;
 

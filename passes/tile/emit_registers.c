@@ -57,7 +57,8 @@ isl_ast_node *sole_inner_loop(Coder *c, isl_ast_node *node, int depth, const Sta
 }
 
 static bool is_same_cell(const Tiling *tiling, const Access *left, const Access *right) {
-  bool same = left->array == right->array && left->type == right->type;
+  bool same = !left->edges.count && !right->edges.count && left->array == right->array &&
+              left->type == right->type;
   for (int i = 0; same && i < left->array->rank; i++)
     same = poly_equal(use_of(tiling, left)->subscripts[i], use_of(tiling, right)->subscripts[i]);
   return same;
@@ -199,7 +200,7 @@ static void hold(const Holder *h, const Access *access) {
   Coder *c = h->c;
   Held held = {.access = access};
   bool is_always_written;
-  if (use_of(c->tiling, access)->part->is_local || held_for(c, access) ||
+  if (access->edges.count || use_of(c->tiling, access)->part->is_local || held_for(c, access) ||
       !survey(h, access, &held, &is_always_written) || has_alias(h, access))
     return;
   VEC_EACH (occurrence, &h->occurrences)

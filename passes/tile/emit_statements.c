@@ -176,6 +176,20 @@ static Value evaluate_choice(Evaluation *e, const Term *term) {
   return chosen;
 }
 
+static Value evaluate_read(Evaluation *e, const Access *access) {
+  Coder *c = e->c;
+  if (!access->edges.count || (c->tiling && c->kind == KERNEL_REGULAR))
+    return emit_load(c, access, place_of(c, access, e->instance));
+  Instance instance = *e->instance;
+  VEC_EACH (use, &access->edges)
+    instance.counters[use->edge->range.depth - 1] =
+        LLVMBuildSExt(c->b->llvm, evaluate(e, use->term), c->b->i64, "");
+  Element element = {.copy = instance.copy};
+  for (int i = 0; i < access->array->rank; i++)
+    element.subscripts[i] = emit_poly(c, access->exact[i], &instance);
+  return emit_load(c, access, emit_address(c, access, &element));
+}
+
 static Value evaluate_afresh(Evaluation *e, const Term *term) {
   switch (term->kind) {
   case TERM_INVARIANT:
@@ -183,7 +197,7 @@ static Value evaluate_afresh(Evaluation *e, const Term *term) {
   case TERM_COUNT:
     return evaluate_count(e, term);
   case TERM_READ:
-    return emit_load(e->c, term->access, place_of(e->c, term->access, e->instance));
+    return evaluate_read(e, term->access);
   case TERM_OPERATION:
     return evaluate_operation(e, term);
   default:

@@ -198,17 +198,27 @@ static bool finish_step(Plan *plan, Step *step, int outer, isl_set *known) {
   return true;
 }
 
+static const Quantity *extreme_subscript(Plan *plan, const Accesses *accesses, int dimension,
+                                         bool is_upper) {
+  Samples samples = {0};
+  VEC_EACH (entry, accesses) {
+    const Access *access = *entry;
+    Poly subscript = access->edges.count ? poly_bound(plan->arena, access->exact[dimension],
+                                                      NEST_MAX_DEPTH, is_upper)
+                                         : access->subscripts[dimension];
+    VEC_PUSH(plan->arena, &samples, sample_of_access(access, subscript));
+  }
+  return quantity_extreme(plan, 0, &samples, is_upper);
+}
+
 static bool add_extent(Plan *plan, const Array *array) {
   Accesses accesses = nest_accesses_to(plan->nest, array);
   ExtentPlan extent = {array, .must_nest = array->is_written || map_get(&plan->must_nest, array)};
   if (array->rank && !accesses.count)
     return true;
   for (int i = 0; i < array->rank; i++) {
-    Samples samples = {0};
-    VEC_EACH (access, &accesses)
-      VEC_PUSH(plan->arena, &samples, sample_of_access(*access, (*access)->subscripts[i]));
-    extent.first[i] = quantity_extreme(plan, 0, &samples, false);
-    extent.last[i] = quantity_extreme(plan, 0, &samples, true);
+    extent.first[i] = extreme_subscript(plan, &accesses, i, false);
+    extent.last[i] = extreme_subscript(plan, &accesses, i, true);
   }
   VEC_PUSH(plan->arena, &plan->extents, extent);
   // The check follows every pointer in the box of an outer table.

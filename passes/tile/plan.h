@@ -41,6 +41,7 @@ typedef struct Placement {
   // The counter that a row is the first to use. Counters that lead no row are loops within a point.
   const Loop *leads[BAND_MAX_DEPTH];
   Polys constraints; // on the axes and those loops
+  Polys inside;      // on the axes: where its subscripts are the usual ones
   bool is_convex;    // the constraints are all there is
   int domain;        // in the Band
 } Placement;
