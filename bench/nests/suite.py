@@ -29,7 +29,7 @@ SIZES = {
 # Which of a product's sizes are small, as skinny.c takes them.
 SKINNY = {"few-rows": 1, "few-columns": 2, "few-terms": 4, "many-terms": 3, "many-columns": 5,
           "many-rows": 6}
-SMALL_SIZES = (4, 5, 7, 8, 11, 13, 16, 23, 32, 47, 64, 97, 128)
+SMALL_SIZES = (4, 5, 7, 8, 11, 13, 16, 23, 32, 47, 64, 97, 128, 211, 307)
 TRIAL_SECONDS, MOST_CALLS = 5e-6, 32
 
 FLAGS = ("-O3", "-march=native")
@@ -117,6 +117,9 @@ def small_gain(kernel: str, size: int) -> float:
     once = measure(kernel, ["clang"], 1, size, 1)["clang"]
     calls = min(MOST_CALLS, int(TRIAL_SECONDS / once) + 1)
     times = measure(kernel, ["clang", OURS], 3, size, calls)
+    if 0.03 < abs(times["clang"] / times[OURS] - 1) < 0.5:  # where noise could decide
+        again = measure(kernel, ["clang", OURS], 8, size, calls)
+        times = {name: min(times[name], again[name]) for name in times}
     return times["clang"] / times[OURS]
 
 
@@ -124,7 +127,7 @@ def report_small(kernels: Sequence[str]) -> None:
     build_all(kernels, ["clang", OURS])
     rows = [["Kernel", *map(str, SMALL_SIZES)]]
     for kernel in kernels:
-        limit = SIZES[kernel] // 2 if kernel in SIZES else max(SMALL_SIZES)
+        limit = SIZES[kernel] // 2 if kernel in SIZES else 32
         rows.append([kernel, *(f"{small_gain(kernel, size):.2f}" if size <= limit else ""
                                for size in SMALL_SIZES)])
     print_markdown("Speed over clang's, by size", rows)

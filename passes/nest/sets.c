@@ -7,8 +7,8 @@
 #include <isl/options.h>
 #include <string.h>
 
-// isl counts allocations and pivots; this many take about half a second.
-enum { BUDGET = 4000000 };
+// isl counts allocations and pivots; this many take under a second.
+enum { BUDGET = 2500000 };
 static const char parameter_name[] = "p";
 
 Sets sets_create(Arena *arena) {

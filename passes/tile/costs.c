@@ -190,7 +190,7 @@ static bool may_pack(const Motion *motion, const PartPlan *part) {
 }
 
 // Such a copy is made anew for each box, so it pays only by turning rows into lanes.
-static bool is_copied_once(const Tiling *tiling, const PartPlan *part) {
+bool is_copied_once(const Tiling *tiling, const PartPlan *part) {
   return !part->is_scratch && (part->is_written || !is_reused(tiling, part));
 }
 

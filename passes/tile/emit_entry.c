@@ -64,6 +64,14 @@ static void hoist(Entry *entry, const Hoisted *hoisted, isl_ast_expr *condition)
   map_put(c->arena, &c->hoisted, hoisted->instruction, copy);
 }
 
+// A short run of the original then pays nothing for the registers that the call needs. To a nest
+// that is large enough for the call, they do not matter.
+static void require_rare(Entry *entry, Value condition) {
+  Builder *b = entry->c->b;
+  require(entry,
+          build_intrinsic(b, "llvm.expect", TYPES(b->i1), VALUES(condition, ir_int(b->i1, 0))));
+}
+
 // A wrong answer for absurd sizes does no harm, so the product may wrap.
 static void require_size(Entry *entry) {
   Coder *c = entry->c;
@@ -73,8 +81,8 @@ static void require_size(Entry *entry) {
   VEC_EACH (span, &plan->spans)
     points = build_mul(b, points, emit_poly(c, *span, NULL));
   if (plan->spans.count)
-    require(entry,
-            build_compare(b, points, LLVMIntUGE, ir_int(b->i64, (int64_t)plan->least_points)));
+    require_rare(entry,
+                 build_compare(b, points, LLVMIntUGE, ir_int(b->i64, (int64_t)plan->least_points)));
   if (plan->jam_span)
     require(entry, build_compare(b, emit_poly(c, plan->jam_span, NULL), LLVMIntSGE,
                                  ir_int(b->i64, LEAST_JAM_SPAN)));

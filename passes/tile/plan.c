@@ -145,20 +145,24 @@ static const char *judge(Plan *plan) {
   if (is_directed(main))
     return NULL;
   int64_t cache = plan->target.figures->cache.size;
-  double points;
+  cache = cache ? cache : 2 * USUAL_CACHE_BYTES;
+  double points, instances = instances_of(main->main->statement, 0);
   if (plan->target.has_chip && main->is_direct)
     return "none of its arrays can be copied, since it may not touch all their elements";
   bool gains_from_afar = (plan->gain > 0.8 && repeats_sweep(main)) ||
                          (!main->outer && cycles_as_written(plan, &plan->nest->statements, false) >=
                                               least_gain * staged);
   if (plan->target.has_chip || (plan->gain < least_gain && gains_from_afar)) {
-    plan->least_bytes = cache ? cache : 2 * USUAL_CACHE_BYTES;
+    plan->least_bytes = cache;
     points = (double)plan->least_bytes / (double)bytes_of_instance(main);
   } else if (plan->gain >= least_gain) {
-    points = BAND_CALL_CYCLES * instances_of(main->main->statement, 0) / (written - staged);
+    points = BAND_CALL_CYCLES * instances / (written - staged);
+    if (plan->target.vector_bits)
+      points =
+          MAX(points, crossover_instances(plan, written / instances, staged / instances, cache));
   } else if (main->is_shared && plan->gain > 0.8) {
-    double shares = 2.0 * (double)(cache ? cache : 2 * USUAL_CACHE_BYTES) / SHARE_BYTES_PER_CYCLE;
-    points = shares * instances_of(main->main->statement, 0) / staged;
+    double shares = 2.0 * (double)cache / SHARE_BYTES_PER_CYCLE;
+    points = shares * instances / staged;
   } else {
     return "it already runs as fast as it could in tiles";
   }

@@ -276,6 +276,11 @@ int wanted_unit(const Plan *plan, const Access *access, const Motion *motion);
 bool is_held_in_register(const Access *access, const Motion *motion);
 bool streams_across_rows(const Access *access, const Motion *motion);
 double original_cycles(const Plan *plan, const Statement *statement, bool is_near);
+bool is_copied_once(const Tiling *tiling, const PartPlan *part);
+
+// crossover.c: the instances in a run of the main band from which the staged nest is the faster,
+// given the cycles of both forms for each instance.
+double crossover_instances(const Plan *plan, double written, double staged, int64_t cache_bytes);
 
 // shapes.c
 Piece *arrange_kernel(Plan *plan, Tiling *tiling, KernelKind kind);
