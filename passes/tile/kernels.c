@@ -94,7 +94,7 @@ static void advise_axes(Plan *plan, Tiling *tiling, const Piece *kernel) {
       axes[shape->vector].grain = (int16_t)MAX(axes[shape->vector].grain, step);
       axes[shape->vector].fine_grain = (int16_t)statement_lanes(plan, member->statement);
       if (!piece_motion(tiling, piece, member).innermost)
-        axes[shape->vector].start_cycles += 25;
+        axes[shape->vector].start_cycles += 50;
     }
   }
 }

@@ -340,6 +340,9 @@ const char *plan_loop(PassContext *context, const Body *body, Plan *plan) {
   plan->scalar_limit = !plan->masked_parts ? plan->lanes * plan->parts - 1 : !census.has_loops;
   // A register block reads mostly from buffers, which start where its run does.
   bool is_block = body_is_staged(body) && census.has_loops;
+  // With so little work in its inner loop, one vector would mostly wait for itself.
+  if (is_block && masks && plan->parts == MAX_PARTS)
+    plan->masked_parts = MAX_PARTS / 2;
   plan->aligns = masks && census.streams && !is_block;
   int64_t cache = context->machine->figures.cache.size;
   if (census.stream_bits && !body_is_staged(body))

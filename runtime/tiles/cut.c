@@ -100,6 +100,24 @@ static uint32_t parting_axes(const Part *a, const Part *b, int depth) {
   return axes ? axes : part_axes(a, depth);
 }
 
+// Where the rival stands still in a dimension that the part moves up, as a pivot's row does, cuts
+// just before or after it.
+static Cut cut_beside(const Band *band, const Part *part, const Part *rival, const Points *box,
+                      const Elements *written, const Elements *other) {
+  for (int i = 0; i < part->rank; i++) {
+    uint32_t axes = form_axes(part->subscripts[i].factors, band->depth);
+    if (__builtin_popcount(axes) != 1 || form_axes(rival->subscripts[i].factors, band->depth))
+      continue;
+    int axis = __builtin_ctz(axes);
+    Word edge = written->first[i] < other->first[i] ? other->first[i] : other->last[i] + 1;
+    Word lower = edge - written->first[i];
+    if (part->subscripts[i].factors[axis] == 1 && lower < points_length(box, axis) &&
+        elements_length(written, i) == points_length(box, axis))
+      return (Cut){VERDICT_CUT, axis, box->first[axis] + lower};
+  }
+  return halve(band, box, parting_axes(part, rival, band->depth));
+}
+
 static Cut judge_clashes(const BandCall *call, int index, const Points *box) {
   const Band *band = call->band;
   const Part *part = &band->parts[index];
@@ -108,7 +126,7 @@ static Cut judge_clashes(const BandCall *call, int index, const Points *box) {
     EACH_BIT (rival, band->clashes[index])
       if (part_elements(call, &band->parts[rival], box, &other) &&
           elements_meet(&written, &other, part->rank))
-        return halve(band, box, parting_axes(part, &band->parts[rival], band->depth));
+        return cut_beside(band, part, &band->parts[rival], box, &written, &other);
   return (Cut){.verdict = VERDICT_REGULAR};
 }
 

@@ -1,4 +1,4 @@
-// A row is a run along the array's last dimension. Where the buffer turns rows into columns, as
+// A row is a run along the array's last long dimension. Where the buffer turns rows into columns, as
 // many go together as fill a line of it, in squares that are transposed in registers.
 #include "runtime/tiles/pack.h"
 
@@ -6,6 +6,7 @@
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
+enum { PREFETCHED_BYTES = 1024, ROWS_AHEAD = 4 }; // the former: at the start of a row
 enum { VECTOR_BYTES = 16, MAX_SIDE = 4, MAX_GROUP = CACHE_LINE / 4 };
 
 typedef uint32_t Vector __attribute__((vector_size(VECTOR_BYTES), aligned(1), may_alias));
@@ -15,8 +16,10 @@ typedef struct Packing {
   const Part *part;
   const View *view;
   Direction direction;
+  int along;
   Word bytes, count; // of an element; of elements in a row
   Word pitch, step;  // along a row, in the array and in the buffer
+  Word ahead; // from a row to a later one, which is prefetched; 0 for none
 } Packing;
 
 typedef struct Row {
@@ -56,9 +59,9 @@ static void copy_row(const Packing *p, const Row *row, Word first, Word last) {
 }
 
 static Interval owned_run(const Packing *p, const Elements *at) {
-  int along = p->part->rank - 1;
+  int along = p->along;
   Elements run = *at;
-  for (int i = 0; i <= along; i++)
+  for (int i = 0; i < p->part->rank; i++)
     run.last[i] = run.first[i];
   run.last[along] += p->count - 1;
   EACH_CONSTRAINT (owned, p->call->band, p->part->owned)
@@ -94,13 +97,16 @@ ALWAYS_INLINE void transpose_square(char *const *to, char *const *from, Word sid
   }
 }
 
-ALWAYS_INLINE void transpose_sized(const Row *rows, Word step, Interval run, Word bytes,
+ALWAYS_INLINE void transpose_sized(const Row *rows, Word step, Word ahead, Interval run, Word bytes,
                                    Direction direction) {
   Word side = VECTOR_BYTES / bytes;
   char *starts[MAX_GROUP], *buffer = rows->buffer, *in_array[MAX_SIDE], *in_buffer[MAX_SIDE];
   for (int row = 0; row < CACHE_LINE / bytes; row++)
     starts[row] = rows[row].array;
-  for (Word column = run.first; column <= run.last; column += side)
+  for (Word column = run.first; column <= run.last; column += side) {
+    // Four steps cross a line, and each of them prefetches for a quarter of the rows.
+    for (int i = 0; direction == TO_BUFFER && i < side; i++)
+      __builtin_prefetch(starts[(column & (3 * side)) + i] + column * bytes + ahead);
 #pragma GCC unroll 4
     for (Word row = 0; row < CACHE_LINE / bytes; row += side) {
       for (int i = 0; i < side; i++) {
@@ -113,16 +119,17 @@ ALWAYS_INLINE void transpose_sized(const Row *rows, Word step, Interval run, Wor
         transpose_square(in_buffer, in_array, side);
     }
 }
+}
 
 static void transpose(const Packing *p, const Row *rows, Interval run) {
   if (p->bytes == 8 && p->direction == TO_ARRAY)
-    transpose_sized(rows, p->step, run, 8, TO_ARRAY);
+    transpose_sized(rows, p->step, p->ahead, run, 8, TO_ARRAY);
   else if (p->bytes == 8)
-    transpose_sized(rows, p->step, run, 8, TO_BUFFER);
+    transpose_sized(rows, p->step, p->ahead, run, 8, TO_BUFFER);
   else if (p->direction == TO_ARRAY)
-    transpose_sized(rows, p->step, run, 4, TO_ARRAY);
+    transpose_sized(rows, p->step, p->ahead, run, 4, TO_ARRAY);
   else
-    transpose_sized(rows, p->step, run, 4, TO_BUFFER);
+    transpose_sized(rows, p->step, p->ahead, run, 4, TO_BUFFER);
 }
 
 // Rows that are neighbours along the buffer's contiguous dimension.
@@ -135,6 +142,9 @@ static void copy_group(const Packing *p, const Row *rows, Word count) {
   bool in_squares = count > 1 && count * p->bytes == CACHE_LINE && shared.first <= shared.last;
   if (in_squares)
     transpose(p, rows, shared);
+  else if (p->ahead)
+    for (Word at = 0; at < word_min(p->count * p->pitch, PREFETCHED_BYTES); at += CACHE_LINE)
+      __builtin_prefetch(rows->array + p->ahead + at);
   for (const Row *row = rows; row < rows + count; row++) {
     copy_row(p, row, row->run.first, in_squares ? shared.first - 1 : row->run.last);
     if (in_squares)
@@ -144,24 +154,35 @@ static void copy_group(const Packing *p, const Row *rows, Word count) {
 
 // A modelled processor has no vectors.
 static bool can_transpose(const Packing *p) {
-  return p->part->unit != p->part->rank - 1 && p->count > 1 && p->pitch == p->bytes &&
+  return p->part->unit != p->along && p->count > 1 && p->pitch == p->bytes &&
          (p->bytes == 4 || p->bytes == 8) && !charges_count();
+}
+
+// The processor's own prefetcher needs much of a short row to get going.
+static Word distance_ahead(const Packing *p, int across, Word group) {
+  if (across < p->part->tables || p->pitch != p->bytes || p->direction == TO_ARRAY)
+    return 0;
+  return word_max(group, ROWS_AHEAD) * part_pitch(p->call->values, p->part, across);
 }
 
 void pagelane_pack(const BandCall *call, const Part *part, const Elements *elements,
                    const View *view, Direction direction) {
   int along = part->rank - 1, unit = part->unit;
+  while (along > part->tables && elements_length(elements, along) == 1)
+    along--;
   bool has_rows = along >= part->tables;
   Packing p = {call,
                part,
                view,
                direction,
+ along,
                part->element_bytes,
                has_rows ? elements_length(elements, along) : 1,
                part_pitch(call->values, part, along),
-               view->pitches[along]};
-  uint32_t stepped = (1U << (part->rank - has_rows)) - 1, grouped = can_transpose(&p) << unit;
+               .step = view->pitches[along]};
+  uint32_t stepped = (1U << (along + !has_rows)) - 1, grouped = can_transpose(&p) << unit;
   Word group = grouped ? CACHE_LINE / p.bytes : 1;
+  p.ahead = distance_ahead(&p, grouped ? unit : along - 1, group);
   Elements at = *elements;
   do
     for (bool more = true; more;) {
