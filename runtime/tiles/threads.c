@@ -17,7 +17,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { SPINS = 4000, FIRST_FORK_SHARES = 32 };
+enum { SPINS = 4000, FIRST_FORK_SHARES = 192 };
 
 // What one thread's memory starts with. That of number s % threads counts the boxes up to the last
 // finished one of strip s: since strips finish in order, no two that share it run at once.
