@@ -1,5 +1,5 @@
-// A row is a run along the array's last long dimension. Where the buffer turns rows into columns, as
-// many go together as fill a line of it, in squares that are transposed in registers.
+// A row is a run along the array's last long dimension. Where the buffer turns rows into columns,
+// as many go together as fill a line of it, in squares that are transposed in registers.
 #include "runtime/tiles/pack.h"
 
 #include "runtime/tiles/memory.h"
@@ -19,7 +19,7 @@ typedef struct Packing {
   int along;
   Word bytes, count; // of an element; of elements in a row
   Word pitch, step;  // along a row, in the array and in the buffer
-  Word ahead; // from a row to a later one, which is prefetched; 0 for none
+  Word ahead;        // from a row to a later one, which is prefetched; 0 for none
 } Packing;
 
 typedef struct Row {
@@ -33,8 +33,8 @@ ALWAYS_INLINE void copy_each(char *to, Word to_pitch, const char *from, Word fro
     __builtin_memcpy(to + i * to_pitch, from + i * from_pitch, bytes);
 }
 
-static void copy_run(char *to, Word to_pitch, const char *from, Word from_pitch, Word count,
-                     Word bytes) {
+__attribute__((noinline)) static void copy_run(char *to, Word to_pitch, const char *from,
+                                               Word from_pitch, Word count, Word bytes) {
   charge_operations(OVERHEAD_ROW + OVERHEAD_TRANSFER);
   for (Word i = 0; charges_count() && i < count; i++)
     charge_copy(to + i * to_pitch, from + i * from_pitch, bytes);
@@ -48,7 +48,7 @@ static void copy_run(char *to, Word to_pitch, const char *from, Word from_pitch,
     copy_each(to, to_pitch, from, from_pitch, count, bytes);
 }
 
-static void copy_row(const Packing *p, const Row *row, Word first, Word last) {
+ALWAYS_INLINE void copy_row(const Packing *p, const Row *row, Word first, Word last) {
   if (first > last)
     return;
   char *array = row->array + first * p->pitch, *buffer = row->buffer + first * p->step;
@@ -70,14 +70,20 @@ static Interval owned_run(const Packing *p, const Elements *at) {
   return (Interval){run.first[along] - at->first[along], run.last[along] - at->first[along]};
 }
 
-// The row that starts at `at->first`.
-static Row find_row(const Packing *p, const Elements *at) {
+// The row that starts at `at->first`, which may be the next after `before` along the buffer's unit.
+ALWAYS_INLINE Row find_row(const Packing *p, const Elements *at, const Row *before) {
+  const Part *part = p->part;
   const Word *values = p->call->values;
-  char *array = part_address(values, p->part, at->first);
-  return (Row){array, view_address(p->view, p->part->rank, at->first),
-               p->direction == TO_ARRAY
-                   ? owned_run(p, at)
-                   : part_existing(values, p->part, array, p->count, p->pitch)};
+  Row row = {before && part->unit >= part->tables
+                 ? before->array + part_pitch(values, part, part->unit)
+                 : part_address(values, part, at->first),
+             before ? before->buffer + p->bytes : view_address(p->view, part->rank, at->first),
+             {0, p->count - 1}};
+  if (p->direction == TO_BUFFER)
+    row.run = part_existing(values, part, row.array, p->count, p->pitch);
+  else if (part->owned.count)
+    row.run = owned_run(p, at);
+  return row;
 }
 
 ALWAYS_INLINE void transpose_square(char *const *to, char *const *from, Word side) {
@@ -118,7 +124,7 @@ ALWAYS_INLINE void transpose_sized(const Row *rows, Word step, Word ahead, Inter
       else
         transpose_square(in_buffer, in_array, side);
     }
-}
+  }
 }
 
 static void transpose(const Packing *p, const Row *rows, Interval run) {
@@ -175,7 +181,7 @@ void pagelane_pack(const BandCall *call, const Part *part, const Elements *eleme
                part,
                view,
                direction,
- along,
+               along,
                part->element_bytes,
                has_rows ? elements_length(elements, along) : 1,
                part_pitch(call->values, part, along),
@@ -188,8 +194,8 @@ void pagelane_pack(const BandCall *call, const Part *part, const Elements *eleme
     for (bool more = true; more;) {
       Row rows[MAX_GROUP];
       Word count = 0;
-      for (; more && count < group; more = elements_step(elements, grouped, at.first))
-        rows[count++] = find_row(&p, &at);
+      for (; more && count < group; count++, more = elements_step(elements, grouped, at.first))
+        rows[count] = find_row(&p, &at, count ? &rows[count - 1] : NULL);
       copy_group(&p, rows, count);
     }
   while (elements_step(elements, stepped & ~grouped, at.first));
