@@ -34,8 +34,10 @@ static Value fence_load(Emitter *e, Value loaded) {
   enum { AVX512_REGISTERS = 32, FLOAT_BITS = 32 };
   Builder *b = e->b;
   Type type = LLVMTypeOf(loaded), element = LLVMGetElementType(type);
+  if (!e->plan->unit.is_x86 || e->plan->unit.registers < AVX512_REGISTERS)
+    return loaded;
   unsigned bits = LLVMSizeOfTypeInBits(b->layout, type);
-  if (!e->plan->unit.is_x86 || e->plan->unit.registers < AVX512_REGISTERS || bits % FLOAT_BITS)
+  if (bits % FLOAT_BITS)
     return loaded;
   Type reals = ir_is_floating(element)
                    ? type

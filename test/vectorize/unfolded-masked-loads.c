@@ -2,6 +2,9 @@
 // the same mask, it may take it out again without the mask, and read beyond the array.
 // RUN: pagelane-cc -O2 -march=x86-64-v4 -fverify-intermediate-code -S %s -o - \
 // RUN:   | FileCheck %s --implicit-check-not='{{(vmulpd|vpmulld).*\(.*\{%k}}'
+// RUN: pagelane-cc -O2 --target=aarch64-linux-gnu -march=armv9-a -S -emit-llvm %s -o - \
+// RUN:   | FileCheck %s --check-prefix=SVE --implicit-check-not=llvm.arithmetic.fence
+// SVE: llvm.masked.load.nxv
 
 void __pagelane_vp_loop(void);
 
