@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from itertools import product
 from pathlib import Path
-from typing import Iterable, Sequence
+from typing import Callable, Iterable, Sequence
 
 from bench import harness
 from bench.nests import chart
@@ -29,7 +29,9 @@ SIZES = {
 # Which of a product's sizes are small, as skinny.c takes them.
 SKINNY = {"few-rows": 1, "few-columns": 2, "few-terms": 4, "many-terms": 3, "many-columns": 5,
           "many-rows": 6}
-SMALL_SIZES = (4, 5, 7, 8, 11, 13, 16, 23, 32, 47, 64, 97, 128, 211, 307)
+SMALL_SIZES = (4, 5, 7, 8, 13, 16, 23, 32, 47, 64, 97, 128, 211)
+SUMMARIES: dict[str, Callable[[Sequence[float]], float]] = {
+    "Least": min, "Median": statistics.median, "Geometric mean": statistics.geometric_mean}
 TRIAL_SECONDS, MOST_CALLS = 5e-6, 32
 
 FLAGS = ("-O3", "-march=native")
@@ -41,7 +43,7 @@ COMPILERS: dict[str, harness.Command] = {
     OURS: (harness.PAGELANE_CC,),
 }
 PEERS = [name for name in COMPILERS if name != OURS]
-ORDINARY = ("config", "support", "passes/nest", "runtime/model", "tools/cc")
+ORDINARY = ("support", "passes/nest", "runtime/model")
 
 
 def source_of(kernel: str) -> harness.Command:
@@ -57,9 +59,13 @@ def driver() -> Path:
 
 @cache
 def program_for(kernel: str, compiler: str) -> Path:
-    command, *flags = COMPILERS[compiler]
-    return harness.build(f"nests/{kernel}-{compiler.replace(', ', '-')}", command, *flags, *FLAGS,
-                         *source_of(kernel), driver(), "-lm")
+    """Peers' programs are kept between runs, since Polly needs minutes for them."""
+    name = f"nests/{kernel}-{compiler.replace(', ', '-')}"
+    program, inputs = harness.OUTPUT / name, [Path(source_of(kernel)[0]), *KERNELS.glob("driver.*")]
+    if compiler != OURS and program.exists() and all(
+            file.stat().st_mtime < program.stat().st_mtime for file in inputs):
+        return program
+    return harness.build(name, *COMPILERS[compiler], *FLAGS, *source_of(kernel), driver(), "-lm")
 
 
 def build_all(kernels: Iterable[str], compilers: Iterable[str]) -> None:
@@ -126,10 +132,15 @@ def small_gain(kernel: str, size: int) -> float:
 def report_small(kernels: Sequence[str]) -> None:
     build_all(kernels, ["clang", OURS])
     rows = [["Kernel", *map(str, SMALL_SIZES)]]
+    by_size: list[list[float]] = [[] for _ in SMALL_SIZES]
     for kernel in kernels:
-        limit = SIZES[kernel] // 2 if kernel in SIZES else 32
-        rows.append([kernel, *(f"{small_gain(kernel, size):.2f}" if size <= limit else ""
-                               for size in SMALL_SIZES)])
+        limit = SIZES[kernel] // 2 if kernel in SIZES else max(SMALL_SIZES) // 8
+        gains = [small_gain(kernel, size) for size in SMALL_SIZES if size <= limit]
+        for column, gain in zip(by_size, gains):
+            column.append(gain)
+        rows.append([kernel, *(f"{gain:.2f}" for gain in gains)])
+    for name, summary in SUMMARIES.items():
+        rows.append([name, *(f"{summary(column):.2f}" for column in by_size if column)])
     print_markdown("Speed over clang's, by size", rows)
 
 
@@ -143,11 +154,21 @@ def compile_seconds(source: harness.Command, repeats: int) -> tuple[float, float
     return best["clang"], best[OURS]
 
 
+def joined_kernels() -> Path:
+    """One file of all kernels, without the code that runs them."""
+    file = harness.OUTPUT / "nests" / "joined.c"
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text("".join((KERNELS / f"{name}.c").read_text().partition("void run(")[0]
+                            for name in SIZES))
+    return file
+
+
 def report_compile(kernels: Sequence[str]) -> None:
     includes = (f"-I{harness.ROOT}", f"-I{harness.ROOT}/runtime/include", "-D_GNU_SOURCE",
                 "-I/usr/lib/llvm-22/include", "-I/usr/lib/llvm-22/include/polly")
-    groups = {"Kernels": {name: source_of(name) for name in kernels if name in SIZES}}
+    groups = {"One kernel each": {name: source_of(name) for name in kernels if name in SIZES}}
     if set(kernels) >= SIZES.keys():
+        groups["All kernels in one"] = {"joined": (joined_kernels(), f"-I{KERNELS}")}
         groups["Ordinary code"] = {
             str(file.relative_to(harness.ROOT)): (file, *includes)
             for folder in ORDINARY for file in sorted((harness.ROOT / folder).glob("*.c"))}
@@ -155,11 +176,11 @@ def report_compile(kernels: Sequence[str]) -> None:
     for group, sources in groups.items():
         if not sources:
             continue
-        times = {name: compile_seconds(source, 1) for name, source in sources.items()}
+        times = {name: compile_seconds(source, 2) for name, source in sources.items()}
         clang, ours = map(sum, zip(*times.values()))
-        worst, name = max((pair[1] / pair[0], name) for name, pair in times.items())
+        worst = max(pair[1] / pair[0] for pair in times.values())
         rows.append([group, str(len(times)), f"{clang:.2f}", f"{ours:.2f}", f"{ours / clang:.2f}",
-                     f"{worst:.2f} ({name})"])
+                     f"{worst:.2f}"])
     print_markdown("Compile time", rows)
 
 

@@ -12,6 +12,7 @@ typedef struct Scheduler {
   const Tiling *tiling;
   KernelKind kind;
   Piece *piece; // the shape being scheduled
+  Map followers; // for a placement, the next that runs with it, of which isl is not told
 } Scheduler;
 
 static isl_pw_aff *function_of(const Scheduler *s, const Placement *placement, Poly poly) {
@@ -125,8 +126,35 @@ static const Loop *loop_below(const Placement *member, int depth) {
   return loop->depth > depth ? loop_at_depth(loop, depth + 1) : NULL;
 }
 
+// Whether the two have the same instances at the same points.
+static bool run_alike(const Tiling *tiling, const Placement *left, const Placement *right) {
+  bool alike = left->statement->loop == right->statement->loop && left->domain == right->domain;
+  for (int axis = 0; axis < tiling->depth; axis++)
+    alike = alike && poly_equal(left->rows[axis], right->rows[axis]);
+  return alike && isl_set_plain_is_equal(left->instances, right->instances) == isl_bool_true;
+}
+
+// Puts the calls of a statement's followers after its own.
+static isl_ast_node *with_followers(isl_ast_node *node, isl_ast_build *build, void *scheduler) {
+  (void)build;
+  const Scheduler *s = scheduler;
+  Sets *sets = s->plan->sets;
+  isl_ast_expr *call = keep_expression(sets, isl_ast_node_user_get_expr(node));
+  isl_id *id = isl_ast_expr_id_get_id(keep_expression(sets, isl_ast_expr_op_get_arg(call, 0)));
+  const Placement *next = id ? map_get(&s->followers, isl_id_get_user(id)) : NULL;
+  isl_id_free(id);
+  if (!next)
+    return node;
+  isl_ast_node_list *calls = isl_ast_node_list_from_ast_node(node);
+  for (; next; next = map_get(&s->followers, next))
+    calls = isl_ast_node_list_add(
+        calls, isl_ast_node_user_from_expr(isl_ast_expr_set_op_arg(
+                   isl_ast_expr_copy(call), 0, isl_ast_expr_from_id(id_of(s, next)))));
+  return isl_ast_node_block_from_children(calls);
+}
+
 // Within a point, instances run in the order of the program.
-static isl_schedule *original_order(const Scheduler *s, const Placements *members, int level,
+static isl_schedule *original_order(Scheduler *s, const Placements *members, int level,
                                     int depth) {
   isl_schedule *all = NULL;
   for (int start = 0, end; start < members->count; start = end) {
@@ -134,6 +162,10 @@ static isl_schedule *original_order(const Scheduler *s, const Placements *member
     for (end = start + 1;
          loop && end < members->count && loop_below(members->items[end], level) == loop;)
       end++;
+    for (; !loop && end < members->count &&
+           run_alike(s->tiling, members->items[start], members->items[end]);
+         end++)
+      map_put(s->plan->arena, &s->followers, members->items[end - 1], members->items[end]);
     Placements run = {members->items + start, .count = end - start};
     isl_schedule *part;
     if (!loop) {
@@ -157,7 +189,7 @@ static int domain_along(const Placements *members, int axis) {
 }
 
 // Statements at an end of the inner axis go before or after its loop, and not under a test in it.
-static isl_schedule *inner_loops(const Scheduler *s, Axes outside, int depth) {
+static isl_schedule *inner_loops(Scheduler *s, Axes outside, int depth) {
   const Piece *piece = s->piece;
   int axis = piece->shape.inner;
   if (axis < 0)
@@ -251,6 +283,7 @@ isl_ast_node *build_kernel(Plan *plan, const Tiling *tiling, KernelKind kind) {
     iterators = isl_id_list_add(iterators, isl_id_copy(plan->names.iterators[i]));
   isl_ast_build *build =
       isl_ast_build_set_iterators(isl_ast_build_from_context(kernel_context(&s)), iterators);
+  build = isl_ast_build_set_at_each_domain(build, with_followers, &s);
   isl_ast_node *node =
       isl_ast_build_node_from_schedule(build, schedule_piece(&s, tiling->pieces[kind]));
   isl_ast_build_free(build);
