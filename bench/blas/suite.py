@@ -79,10 +79,10 @@ def compare_threads(programs: dict[str, tuple[Path, Path]]) -> None:
 def compare_small(serial: Path, parallel: Path) -> None:
     rows = [["n", "serial (us)", "parallel (us)", "serial / parallel"]]
     for size in SMALL_SIZES:
-        arguments = [str(size), str(min(2000, 2 * 10**8 // size**3)), "ijk"]
+        arguments = [str(size), str(min(2000, 10**9 // size**3)), "ijk"]
         turns = [[time_products([program, *arguments], "native")["ijk"][0]
                   for program in (serial, parallel)] for _ in range(3)]
-        alone, shared = map(min, zip(*turns))
+        alone, shared = (min(turn[which] for turn in turns) for which in range(2))
         rows.append([str(size), f"{alone * 1e6:.2f}", f"{shared * 1e6:.2f}",
                      f"{alone / shared:.2f}"])
     harness.print_table("Small products, repeated", rows)

@@ -75,8 +75,9 @@ void prefetch_next_block(Coder *c, isl_ast_node *node, int depth) {
   if (!inner)
     return;
   Value width = name_first_iteration(c, node), run = name_first_iteration(c, inner);
-  Block after = begin_if(b, build_and(b, emit_reached(c, &main),
-                                      build_compare(b, run, LLVMIntSGE, ir_int(b->i64, LEAST_RUN))));
+  Block after =
+      begin_if(b, build_and(b, emit_reached(c, &main),
+                            build_compare(b, run, LLVMIntSGE, ir_int(b->i64, LEAST_RUN))));
   Jam next = *c->jam;
   for (int copy = 0; copy < c->copies; copy++)
     next.values[copy] = build_intrinsic(
