@@ -190,7 +190,8 @@ class Writer:
         if self.chance(0.05):
             return self.pair_helper(first, second)
         one = "" if self.type in REALS else "1u * "
-        return self.pick([first, f"{one}{first} * {second}", self.blend([first, second])])
+        return self.pick([first, f"{one}{first} * {second}", self.blend([first, second]),
+                          f"{self.blend([first])} * {second}"])
 
     def condition(self) -> str:
         if self.chance(0.5) or not self.counters:
@@ -438,11 +439,14 @@ class Writer:
     def work_array(self) -> None:
         """Each iteration fills a vector afresh, updates it, and reads it out."""
         output, work = self.array(self.pick([2, 3]), True), self.array(1, True)
+        self.tangle = self.pick([0, 0, 0.3])
         self.array(2)
         whole = (Index("0"), Index(self.sizes[0]))
         with self.loops(output.rank - 1) as outer:
             with self.loop(whole) as i:
                 self.line(f"W({self.element(work, [i])}) = {self.pick(['0', self.operand()])};")
+                if self.chance(0.4):
+                    self.accumulate(self.element(work, [i]), 1)
             for _ in range(self.pick([0, 1, 1, 2])):
                 with self.loops(self.pick([0, 1, 1])), self.loop(self.pick([whole, None])) as i:
                     self.assign(f"W({self.element(work, [self.subscript(i)])})", self.value())
@@ -464,6 +468,32 @@ class Writer:
                             for _ in range(self.random.randint(1, 3))]
                         self.assign(f"W({self.element(target, [row, column][::order])})",
                                     self.blend([f"R({tap})" for tap in taps]))
+
+    def at_edge(self, index: Index) -> Index:
+        """Clamped, mirrored or wrapped around."""
+        text, size = index.text, self.pick(self.sizes)
+        return Index(self.pick([
+            text, f"MAX({text}, 0)", f"MIN({text}, {size} - 1)",
+            f"MIN(MAX({text}, 0), {size} - 1)", f"({text} < 0 ? -({text}) : {text})",
+            f"({text} < 0 ? {size} - 1 : {text} >= {size} ? 0 : {text})",
+            f"(({text} + {size}) % ({size} > 0 ? {size} : 1))", f"(({text} + 8) % 7)",
+            f"({text} == 3 ? 1 : 2 * ({text}) + 6)"]), 0, 2)
+
+    def filter(self) -> None:
+        """A window on an array, which sticks out at its edges."""
+        rank = self.pick([1, 2, 2])
+        output, source = self.array(rank, True), self.array(rank)
+        self.array(2)
+        window = (Index("0"), Index(self.pick(["3", "5", "11", self.sizes[-1]])))
+        with self.loops(2) as point, ExitStack() as stack:
+            target = f"W({self.element(output, point[-rank:])})"
+            offsets = [self.pick(["0", "1", "2"]) if self.chance(0.6)
+                       else stack.enter_context(self.loop(window)).text for _ in range(rank)]
+            taps = [self.element(source, [
+                self.at_edge(Index(f"{i.text} + {offset} - {self.pick('012')}"))
+                for i, offset in zip(point[::self.pick([1, 1, 1, -1])], offsets)])
+                for _ in range(self.random.randint(1, 3))]
+            self.assign(target, self.blend([*(f"R({tap})" for tap in taps), self.operand()]))
 
     def factorization(self) -> None:
         matrix, zero, end = self.array(2, True), Index("0"), Index(self.sizes[0])
@@ -576,7 +606,7 @@ class Writer:
         """Gives the definition, and its entry in the table of nests."""
         self.pick([self.any_tree, self.tangled_body, self.one_matrix] * 4 + [self.walk]
                   + [self.contraction, self.stencil, self.factorization, self.row_passes] * 2
-                  + [self.swapping_stencil, self.work_array, self.recurrence])()
+                  + [self.swapping_stencil, self.work_array, self.recurrence, self.filter])()
         size = SIZES[min(self.depth, 6)]
         tile = ", ".join(str(self.pick([1, 2, 3, 5, 7, 9])) for _ in range(self.pick([1, 2, 3])))
         text = [*self.helpers, f"static void {name}(Arguments *in) {{",
