@@ -156,6 +156,10 @@ bool nest_may_be_in(Arena *arena, Value function, int least_depth);
 void nest_prepare_function(PassContext *context, Value function);
 bool nest_surrounds_vp_loop(Arena *arena, Value function);
 bool nest_unroll_swaps(PassContext *context, Value function);
+// If that has made `nest`, the entry of the loop as it was, which may run instead; else NULL.
+Block nest_before_unrolling(const Nest *nest);
+// Ends the staging of a module.
+void nest_settle_swaps(PassContext *context);
 // Whether the nest at `loop` could be read, as far as a glance at its instructions shows.
 Obstacle nest_glance(FlowLoop *loop);
 Obstacle nest_read(Nest *nest, Sets *sets, const Builder *b, Evolution *evolution, FlowLoop *loop);

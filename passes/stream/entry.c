@@ -6,30 +6,9 @@
 //     its copy
 #include "passes/ir/transfers.h"
 #include "passes/ir/utilities.h"
+#include "passes/ir/versions.h"
 #include "passes/stage/stage.h"
 #include "passes/stream/plan.h"
-
-typedef struct Recorder {
-  Arena *arena;
-  Map *copies;
-} Recorder;
-
-static void record(void *data, Value original, Value copy) {
-  Recorder *recorder = data;
-  map_put(recorder->arena, recorder->copies, original, copy);
-}
-
-Block copy_loop(PassContext *context, Evolution *evolution, FlowLoop *loop, Map *copies) {
-  Builder *b = context->builder;
-  evolution_close_loop(evolution, loop);
-  build_before(b, LLVMGetBasicBlockTerminator(loop_preheader(loop)));
-  Block entrance = build_block(b, "stream.other");
-  loop_copy(loop, loop_preheader(loop), entrance, record, &(Recorder){context->arena, copies});
-  build_at_end(b, entrance);
-  LLVMBuildBr(b->llvm,
-              LLVMValueAsBasicBlock(map_get(copies, LLVMBasicBlockAsValue(loop_header(loop)))));
-  return entrance;
-}
 
 void build_requirement(Builder *b, Value before, Value condition, Block otherwise) {
   Block block = LLVMGetInstructionParent(before), rest = llvm_split_block(before);
@@ -283,7 +262,8 @@ static void require_inner_loops(const Entry *e) {
 void emit_entry(Plan *plan) {
   Builder *b = plan->context->builder;
   Entry e = expand_formulas(plan);
-  e.plain = copy_loop(plan->context, plan->evolution, plan->root.loop, &plan->copies);
+  e.plain = copy_loop(plan->context->arena, plan->context->builder, plan->evolution,
+                      plan->root.loop, &plan->copies);
   loop_set_property(plan->root.loop, STAGE_OFF_PROPERTY, 1);
   build_before(b, plan->root.entry);
   require(&e,

@@ -105,8 +105,6 @@ const Track *stream_before(const Plan *plan, const Track *track);
 int64_t plan_overhead_bytes(const Plan *plan);
 
 // entry.c
-// Puts a copy of `loop` behind a new block, which nothing enters yet and which is returned.
-Block copy_loop(PassContext *context, Evolution *evolution, FlowLoop *loop, Map *copies);
 // Goes on at the builder's position, which is `before`, only if `condition` holds.
 void build_requirement(Builder *b, Value before, Value condition, Block otherwise);
 Value build_is_long(Builder *b, Value repeats, int64_t least_count);

@@ -4,6 +4,7 @@
 
 #include "passes/ir/names.h"
 #include "passes/ir/report.h"
+#include "passes/ir/versions.h"
 #include "passes/stage/stage.h"
 #include "passes/stream/plan.h"
 #include "passes/tile/tile.h"
@@ -120,7 +121,8 @@ static bool fork_on_length(const Plan *plan) {
          evolution_exact_repeats(plan->evolution, loop) == plan->root.repeats))
       VEC_PUSH(plan->context->arena, &alike, loop);
   }
-  Block long_case = copy_loop(plan->context, plan->evolution, top, &(Map){0});
+  Block long_case =
+      copy_loop(plan->context->arena, plan->context->builder, plan->evolution, top, &(Map){0});
   VEC_EACH (loop, &alike)
     loop_set_property(*loop, offered, 1);
   build_before(b, entry);

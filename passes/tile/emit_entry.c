@@ -150,8 +150,9 @@ void emit_plan(PassContext *context, Plan *plan) {
   const Nest *nest = plan->nest;
   Coder c = {plan, b, plan->arena, LLVMGetBasicBlockParent(nest->preheader), .is_testing = true};
   coder_locate(&c, nest->outermost->place);
-  Block join = split_edge(b, nest->exiting, nest->exit);
+  Block as_written = nest_before_unrolling(nest), join = split_edge(b, nest->exiting, nest->exit);
   Entry entry = {&c, llvm_split_block(LLVMGetBasicBlockTerminator(nest->preheader))};
+  entry.original = as_written ? as_written : entry.original;
   LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(nest->preheader));
   build_at_end(b, nest->preheader);
   for (int i = 0; i < nest->hoisted.count; i++)

@@ -200,5 +200,6 @@ bool tile_run(PassContext *context) {
   bool changed = false;
   VEC_EACH (function, &functions)
     changed |= tile_function(context, *function);
+  nest_settle_swaps(context);
   return changed;
 }

@@ -2,6 +2,12 @@
 // RUN: pagelane-cc -O2 -mavx2 -Rpass=pagelane-stage -c %s -o %t.o 2>&1 | FileCheck %s
 // RUN: %run_staged
 
+// Small sizes run the loop as it was written, and not the unrolled one.
+// RUN: %staged_ir | opt -S -passes=verify,simplifycfg | FileCheck %s --check-prefix=IR
+// IR: @two_arrays.staged
+// IR-NOT: %niter = phi
+// IR-NOT: __pagelane_is_unrolled
+
 #include "Inputs/by-hand.h"
 
 static void two_arrays(Arguments *in) {
