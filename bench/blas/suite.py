@@ -18,7 +18,7 @@ COLUMNS: list[tuple[str, str, int, int, list[str]]] = [
     ("double", "native", 1024, 4, ["ijk", "transposed-b"]),
     ("double", "x86-64-v3", 1000, 4, ["ijk", "transposed-b"]),
 ]
-PARALLEL_SIZES = {"product": 1500, "syrk": 1800, "lu": 2000, "cholesky": 2500}
+PARALLEL_SIZES = {"product": 1800, "syrk": 2200, "lu": 2500, "cholesky": 3000}
 SMALL_SIZES = [16, 32, 64, 128, 256]
 
 

@@ -48,8 +48,14 @@ static Strips staged_strips(const Job *job, int axis, int stage_axis, Word threa
     length = word_min(length, stage_length);
   if (job->band->axes[axis].is_skewed)
     stage_length = word_min(stage_length, job->cores[axis]);
-  return (Strips){axis, stage_axis, piece_size(job, axis, length, threads * PIECES),
-                  .stage_size = piece_size(job, stage_axis, stage_length, threads * PIECES)};
+  Word size = piece_size(job, axis, length, threads * PIECES);
+  Word stage_size = piece_size(job, stage_axis, stage_length, threads * PIECES);
+  return (Strips){axis,
+                  stage_axis,
+                  size,
+                  stage_size,
+                  divide_up(job->lengths[axis], size),
+                  .stages = divide_up(job->lengths[stage_axis], stage_size)};
 }
 
 static void narrow_job(Job *job, const Strips *strips) {
@@ -67,10 +73,8 @@ static double duration(const Job *job, const Strips *strips, Word threads) {
       pagelane_job_points(job, job->lengths) * pagelane_job_point_cycles(job, box.lengths);
   if (strips->stage_axis < 0)
     return work / (double)word_min(threads, divide_up(job->lengths[strips->axis], strips->grain));
-  Word count = divide_up(job->lengths[strips->axis], strips->size);
-  Word stages = divide_up(job->lengths[strips->stage_axis], strips->stage_size);
-  double boxes = (double)count * (double)stages;
-  double busy = (double)word_min(threads, word_min(count, stages));
+  double boxes = (double)strips->count * (double)strips->stages;
+  double busy = (double)word_min(threads, word_min(strips->count, strips->stages));
   return (work + boxes * HANDOVER_CYCLES) * (1 / busy + busy / boxes);
 }
 
@@ -99,7 +103,5 @@ bool pagelane_plan_strips(Strips *strips, Job *job, Word threads) {
 }
 
 Word pagelane_strip_size(const Strips *strips, Word left) {
-  if (strips->stage_axis >= 0)
-    return strips->size;
   return word_min(strips->size, round_up(divide_up(left, strips->fraction), strips->grain));
 }

@@ -1,9 +1,9 @@
-// Runs a band on several threads. They take strips of its space in turn, and each tiles its own
-// with buffers of its own. Across a parallel axis, strips are independent. Otherwise they are cut
-// again into stages, each of which waits for the same stage of the strip before:
+// Runs a band on several threads. They take boxes of its space in turn, and each tiles its own with
+// buffers of its own. Across a parallel axis, the boxes are independent strips. Otherwise strips
+// are cut again into stages, and a box waits for the one above it and the one to its left:
 //
 //               stage 0  1  2  3
-//   strip 0           a  b  c  d      boxes with one letter run at the same time
+//   strip 0           a  b  c  d      boxes are taken in the order of their letters
 //   strip 1           b  c  d  e
 #include "runtime/native/fork.h"
 #include "runtime/tiles/cache_driver.h"
@@ -19,28 +19,18 @@
 
 enum { SPINS = 4000, FIRST_FORK_SHARES = 192 };
 
-// What one thread's memory starts with. That of number s % threads counts the boxes up to the last
-// finished one of strip s: since strips finish in order, no two that share it run at once.
-typedef struct Progress {
-  _Alignas(2 * CACHE_LINE) atomic_intptr_t boxes;
-} Progress;
-
 typedef struct Team {
   const BandCall *call;
   Strips strips;
   CachePlan plan;
-  char *memory;
-  Word threads, bytes;   // the latter: of each thread's memory
-  atomic_intptr_t taken; // of the strips' axis
-  atomic_int error;      // errno, if a kernel has set it
+  char *buffers;             // each thread's in turn
+  atomic_intptr_t *finished; // how many stages of each strip
+  atomic_intptr_t taken;     // boxes, or else points of the strips' axis
+  atomic_int error;          // errno, if a kernel has set it
 } Team;
 
-static Progress *progress_of(const Team *team, Word index) {
-  return (Progress *)(team->memory + index % team->threads * team->bytes);
-}
-
-static void await(const Progress *progress, Word boxes) {
-  for (int spins = 0; atomic_load_explicit(&progress->boxes, memory_order_acquire) < boxes;)
+static void await(const atomic_intptr_t *finished, Word stages) {
+  for (int spins = 0; *finished < stages;)
     if (spins < SPINS)
       spins++;
     else
@@ -52,48 +42,49 @@ static void narrow(Points *box, int axis, Word start, Word size) {
   box->last[axis] = word_min(box->last[axis], box->first[axis] + size - 1);
 }
 
-static void run_stages(const Team *team, CacheDriver *driver, const Points *strip, Word number) {
+static void run_stage(Team *team, CacheDriver *driver, Word strip, Word stage) {
   const Strips *strips = &team->strips;
-  Word stages = divide_up(points_length(strip, strips->stage_axis), strips->stage_size);
-  for (Word stage = 0; stage < stages; stage++) {
-    Points box = *strip;
-    narrow(&box, strips->stage_axis, stage * strips->stage_size, strips->stage_size);
-    if (number)
-      await(progress_of(team, number - 1), (number - 1) * stages + stage + 1);
-    pagelane_cache_driver_run(driver, &box);
-    atomic_store_explicit(&progress_of(team, number)->boxes, number * stages + stage + 1,
-                          memory_order_release);
+  Points box = band_space(team->call);
+  narrow(&box, strips->axis, strip * strips->size, strips->size);
+  narrow(&box, strips->stage_axis, stage * strips->stage_size, strips->stage_size);
+  await(&team->finished[strip], stage);
+  if (strip)
+    await(&team->finished[strip - 1], stage + 1);
+  pagelane_cache_driver_run(driver, &box);
+  team->finished[strip] = stage + 1;
+}
+
+static void run_wavefront(Team *team, CacheDriver *driver) {
+  Word count = team->strips.count, stages = team->strips.stages;
+  Word next = team->taken++, passed = 0;
+  for (Word diagonal = 0; diagonal < count + stages - 1; diagonal++) {
+    Word first = word_max(0, diagonal - stages + 1);
+    Word length = word_min(diagonal + 1, count) - first;
+    for (; next < passed + length; next = team->taken++)
+      run_stage(team, driver, first + next - passed, diagonal - (first + next - passed));
+    passed += length;
   }
 }
 
-// Narrows the whole space to the next strip, and gives where that starts; -1 if none is left.
-static Word take_strip(Team *team, Points *space) {
-  Word length = points_length(space, team->strips.axis), start = team->taken, size;
-  do {
-    if (start >= length)
-      return -1;
-    size = pagelane_strip_size(&team->strips, length - start);
-  } while (!atomic_compare_exchange_weak(&team->taken, &start, start + size));
-  narrow(space, team->strips.axis, start, size);
-  return start;
+static void run_strips(Team *team, CacheDriver *driver) {
+  const Points space = band_space(team->call);
+  Word length = points_length(&space, team->strips.axis);
+  for (Word start = team->taken; start < length; start = team->taken) {
+    Word size = pagelane_strip_size(&team->strips, length - start);
+    Points strip = space;
+    narrow(&strip, team->strips.axis, start, size);
+    if (atomic_compare_exchange_strong(&team->taken, &start, start + size))
+      pagelane_cache_driver_run(driver, &strip);
+  }
 }
 
 static void work(void *context) {
   Team *team = context;
   CacheDriver driver;
   pagelane_cache_driver_start(&driver, team->call, &team->plan,
-                              (char *)(progress_of(team, omp_get_thread_num()) + 1));
+                              team->buffers + omp_get_thread_num() * team->plan.bytes);
   errno = 0;
-  for (;;) {
-    Points strip = band_space(team->call);
-    Word start = take_strip(team, &strip);
-    if (start < 0)
-      break;
-    if (team->strips.stage_axis < 0)
-      pagelane_cache_driver_run(&driver, &strip);
-    else
-      run_stages(team, &driver, &strip, start / team->strips.size);
-  }
+  (team->strips.stage_axis < 0 ? run_strips : run_wavefront)(team, &driver);
   if (errno)
     team->error = errno;
 }
@@ -112,18 +103,17 @@ static int threads_for(const Job *job, Word cache_bytes) {
 static bool try_team(Team *team, Word cache_bytes) {
   Job job;
   pagelane_job_start(&job, team->call->band, team->call->values);
-  team->threads = threads_for(&job, cache_bytes);
-  if (team->threads < 2 || !pagelane_plan_strips(&team->strips, &job, team->threads))
+  int threads = threads_for(&job, cache_bytes);
+  if (threads < 2 || !pagelane_plan_strips(&team->strips, &job, threads))
     return false;
   pagelane_plan_for_cache(&team->plan, &job, cache_bytes);
-  team->bytes = round_up(team->plan.bytes, sizeof(Progress)) + (Word)sizeof(Progress);
-  team->memory = aligned_alloc(sizeof(Progress), team->threads * team->bytes);
-  if (!team->memory)
+  Word bytes = threads * team->plan.bytes, counters = team->strips.count * (Word)sizeof(Word);
+  team->buffers = aligned_alloc(CACHE_LINE, round_up(bytes + counters + 1, CACHE_LINE));
+  if (!team->buffers)
     return false;
-  for (Word thread = 0; thread < team->threads; thread++)
-    atomic_init(&progress_of(team, thread)->boxes, 0);
-  pagelane_fork(work, team, (int)team->threads);
-  free(team->memory);
+  team->finished = __builtin_memset(team->buffers + bytes, 0, counters);
+  pagelane_fork(work, team, threads);
+  free(team->buffers);
   return true;
 }
 
