@@ -80,3 +80,36 @@ void build_store_word(Builder *b, Value words, int index, Value value) {
     value = LLVMBuildIntCast2(b->llvm, value, b->size, true, "");
   LLVMBuildStore(b->llvm, value, build_word_address(b, words, index));
 }
+
+Block begin_if(Builder *b, Value condition) {
+  if (!condition)
+    return NULL;
+  Block after = build_block(b, ""), inside = build_block(b, "");
+  LLVMBuildCondBr(b->llvm, condition, inside, after);
+  build_at_end(b, inside);
+  return after;
+}
+
+void end_if(Builder *b, Block after) {
+  if (!after)
+    return;
+  LLVMBuildBr(b->llvm, after);
+  build_at_end(b, after);
+}
+
+CountedLoop begin_loop(Builder *b, Value first, Value end) {
+  Block before = build_current_block(b), header = build_block(b, "");
+  LLVMBuildBr(b->llvm, header);
+  build_at_end(b, header);
+  Value counter = LLVMBuildPhi(b->llvm, b->i64, "");
+  ir_add_incoming(counter, first, before);
+  return (CountedLoop){counter, header, begin_if(b, build_compare(b, counter, LLVMIntSLT, end))};
+}
+
+Block end_loop(Builder *b, CountedLoop loop, Value step) {
+  Block latch = build_current_block(b);
+  ir_add_incoming(loop.counter, LLVMBuildNSWAdd(b->llvm, loop.counter, step, ""), latch);
+  LLVMBuildBr(b->llvm, loop.header);
+  build_at_end(b, loop.after);
+  return latch;
+}

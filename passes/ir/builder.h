@@ -27,6 +27,17 @@ Block build_block(Builder *b, const char *name);
 // An alloca in the entry block of the current function.
 Value build_local(Builder *b, Type type);
 
+// A branch around what is emitted until end_if, which is given the result. `condition` may be NULL.
+Block begin_if(Builder *b, Value condition);
+void end_if(Builder *b, Block after);
+typedef struct CountedLoop {
+  Value counter;
+  Block header, after;
+} CountedLoop;
+CountedLoop begin_loop(Builder *b, Value first, Value end);
+// Gives the latch.
+Block end_loop(Builder *b, CountedLoop loop, Value step);
+
 // For the runtime's structs, whose fields are all words.
 #define WORDS_IN(bytes) ((int)((bytes) / sizeof(intptr_t)))
 Value build_words(Builder *b, int count);

@@ -172,6 +172,25 @@ static bool is_countable(const Reader *r, Type type) {
   return ir_is_kind(type, LLVMIntegerTypeKind) && bits_of(r, type) > 1 && bits_of(r, type) <= 64;
 }
 
+// Each field of a global struct is an object of its own, although its address is folded.
+static Count in_own_field(Reader *r, Count address) {
+  Poly rest;
+  int64_t offset;
+  const Symbol *base = address.poly ? poly_split_address(r->arena, address.poly, &rest) : NULL;
+  Type type =
+      base && LLVMIsAGlobalVariable(base->value) ? LLVMGlobalGetValueType(base->value) : NULL;
+  if (!type || !ir_is_kind(type, LLVMStructTypeKind) || !LLVMTypeIsSized(type) ||
+      LLVMIsLiteralStruct(type) || !poly_is_constant(rest, &offset) || offset < 0 ||
+      offset >= (int64_t)LLVMABISizeOfType(r->b->layout, type))
+    return address;
+  int64_t start = (int64_t)LLVMOffsetOfElement(r->b->layout, type,
+                                               LLVMElementAtOffset(r->b->layout, type, offset));
+  Value index = ir_int(r->b->size, start), field = LLVMConstGEP2(r->b->i8, base->value, &index, 1);
+  address.poly =
+      poly_shift(r->arena, poly_of_symbol(r->arena, symbol_of(r, field)), offset - start);
+  return address;
+}
+
 static Count count_afresh(Reader *r, Value value, int depth) {
   int64_t constant;
   if (!is_countable(r, LLVMTypeOf(value)) || LLVMIsUndef(value))
@@ -180,7 +199,7 @@ static Count count_afresh(Reader *r, Value value, int depth) {
     return count_of_constant(r, constant);
   Count count = {0};
   if (LLVMIsAConstantExpr(value) && LLVMGetConstOpcode(value) == LLVMGetElementPtr)
-    count = count_of_element(r, value, depth);
+    count = in_own_field(r, count_of_element(r, value, depth));
   else if (depth <= MAX_OUTSIDE_DEPTH)
     count = count_of_instruction(r, value, depth);
   bool is_pointer = ir_is_kind(LLVMTypeOf(value), LLVMPointerTypeKind);

@@ -155,6 +155,9 @@ bool nest_may_be_in(Arena *arena, Value function, int least_depth);
 // Brings `function` into the form that nest_read expects, keeping its meaning.
 void nest_prepare_function(PassContext *context, Value function);
 bool nest_surrounds_vp_loop(Arena *arena, Value function);
+// A memset of 0, or a memcpy.
+bool is_fill(Value call);
+void nest_expand_fills(PassContext *context, Value function);
 bool nest_unroll_swaps(PassContext *context, Value function);
 // If that has made `nest`, the entry of the loop as it was, which may run instead; else NULL.
 Block nest_before_unrolling(const Nest *nest);

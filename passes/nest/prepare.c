@@ -148,7 +148,7 @@ static Survey survey_calls(Arena *arena, Flow *flow, Value function) {
       if (!innermost || map_get(&survey.spoilt, innermost))
         break;
       if ((!LLVMIsACallInst(call) && !LLVMIsAInvokeInst(call)) || is_pure_call(call) ||
-          copies_small_object(call))
+          copies_small_object(call) || (is_fill(call) && !loop_is_innermost(innermost)))
         continue;
       if (can_vanish(call, MAX_ROUNDS))
         VEC_PUSH(arena, &survey.calls, call);
@@ -275,6 +275,7 @@ void nest_prepare_function(PassContext *context, Value function) {
                     "no-runtime;no-upperbound>,instsimplify");
     llvm_run_passes(context->host, function, clean_up);
   }
+  nest_expand_fills(context, function);
   if (nest_unroll_swaps(context, function))
     llvm_run_passes(context->host, function, "instsimplify,early-cse,adce,simplifycfg");
   llvm_run_passes(context->host, function, "break-crit-edges");

@@ -171,7 +171,11 @@ bool is_held_in_register(const Access *access, const Motion *motion) {
   if (array_is_variable(access->array) &&
       (!motion->tiling || use_of(motion->tiling, access)->part->is_local))
     return true;
-  return motion->innermost && dimension_moved(access, motion, motion->innermost) == -1;
+  // One that the loop may never touch cannot be loaded ahead.
+  bool is_sure = array_is_variable(access->array);
+  VEC_EACH (other, &access->statement->accesses)
+    is_sure |= (*other)->is_certain && access_same_element(*other, access);
+  return is_sure && motion->innermost && dimension_moved(access, motion, motion->innermost) == -1;
 }
 
 static bool is_reused(const Tiling *tiling, const PartPlan *part) {
@@ -291,7 +295,7 @@ static Load memory_load(const Plan *plan, const Access *access, const Motion *mo
   if (!plan->target.vector_bits)
     return (Load){.issue = 1 + (along == STRIDE_FAR) * (unit >= 0 ? 1 : 20)};
   if (across == STRIDE_NONE && along == STRIDE_NONE && !is_held_in_register(access, motion))
-    return (Load){0};
+    return (Load){.issue = motion->vector ? 1 / usual_trips(motion->vector) : 0.5};
   double issue = access->is_write ? 1 : 0.5;
   double fetch = (double)access->array->element_bytes / CACHE_BANDWIDTH;
   // A line for each element, unless something walks along it. Without tiles it comes from afar.
@@ -321,6 +325,10 @@ static double access_share(const Plan *plan, const Access *access, const Motion 
   double share =
       motion->jam && dimension_moved(access, motion, motion->jam) == -1 ? 1.0 / motion->copies : 1;
   share /= motion->broad && dimension_moved(access, motion, motion->broad) == -1 ? BREADTH : 1;
+  // Copies share a load that they all make, but each stores for itself.
+  if (!is_held_in_register(access, motion) &&
+      (access->is_write || (!access->is_certain && !access->edges.count)))
+    return 1;
   // See emit_trails.c. Jammed rows read each other's, but for the outer two.
   const Access *write = access->statement->write;
   int64_t distance;
@@ -376,7 +384,9 @@ double statement_cycles(const Plan *plan, const Statement *statement, const Moti
     return all + 2.0 / motion->copies / (motion->broad ? BREADTH : 1);
   double busiest = MAX(load.arithmetic, MAX(load.issue, load.fetch));
   return turning_cycles(plan, statement, motion) + busiest + unhidden * (all - busiest) +
-         0.1 / lanes / motion->copies;
+         (0.1 / lanes +
+          (motion->vector && !motion->innermost ? 6 / usual_trips(motion->vector) : 0)) /
+             motion->copies;
 }
 
 // LLVM unrolls tiny loops, and vectorizes the next one if nothing recurs in it.

@@ -47,9 +47,13 @@ static Poly at_worst(Arena *arena, const Tiling *tiling, Poly constraint) {
   return worst;
 }
 
+bool is_convex_for(KernelKind kind, const Placement *placement) {
+  return placement->is_convex || (kind == KERNEL_REGULAR && placement->hole.count);
+}
+
 bool kernel_tests(const Tiling *tiling, KernelKind kind, const Placement *placement,
                   Poly constraint) {
-  if (kind == KERNEL_GENERAL || !placement->is_convex)
+  if (kind == KERNEL_GENERAL || !is_convex_for(kind, placement))
     return true;
   int axes = __builtin_popcount(axes_in(tiling, constraint));
   if (!has_inner_counter(tiling, constraint))
@@ -79,7 +83,35 @@ static void add_constraint(Plan *plan, Placement *placement, Poly constraint) {
   if (poly_is_affine(constraint))
     VEC_PUSH(plan->arena, &placement->constraints, constraint);
   else
-    placement->is_convex = false;
+    placement->is_convex = placement->hole.count = 0;
+}
+
+// A test such as j != i leaves a hole, which the regular kernel need only keep clear of.
+static void find_hole(Plan *plan, const Tiling *tiling, Placement *placement, const Polys *hull,
+                      const Poly *counters) {
+  isl_set *hole = set_of_all(plan->sets, placement->statement->loop->depth);
+  VEC_EACH (inequality, hull)
+    hole = set_where_nonnegative(plan->sets, hole, *inequality);
+  hole = isl_set_subtract(hole, isl_set_copy(placement->instances));
+  hole =
+      keep_set(plan->sets,
+               isl_set_coalesce(isl_set_intersect_params(hole, isl_set_copy(plan->nest->context))));
+  Polys bounds = {0};
+  if (placement->constraints.count != hull->count || isl_set_n_basic_set(hole) != 1)
+    return;
+  set_inequalities(plan->sets, hole, counters, &bounds);
+  int equalities = 0;
+  VEC_EACH (bound, &bounds) {
+    Poly constraint = placement_express(plan, tiling, placement, *bound);
+    if (!poly_is_affine(constraint) || !poly_has_counters(constraint) ||
+        has_inner_counter(tiling, constraint))
+      continue;
+    VEC_PUSH(plan->arena, &placement->hole, constraint);
+    VEC_EACH (other, &bounds)
+      equalities += poly_is_zero(poly_add(plan->arena, *bound, 1, *other));
+  }
+  // Only a flat one leaves room for regular boxes.
+  placement->hole.count *= equalities > 0;
 }
 
 // Gives whether the statement lies on a diagonal.
@@ -93,6 +125,8 @@ static bool find_constraints(Plan *plan, const Tiling *tiling, Placement *placem
       set_inequalities(plan->sets, placement->instances, counters, &inequalities);
   VEC_EACH (inequality, &inequalities)
     add_constraint(plan, placement, placement_express(plan, tiling, placement, *inequality));
+  if (!placement->is_convex)
+    find_hole(plan, tiling, placement, &inequalities, counters);
   bool is_diagonal = false;
   for (int axis = 0; axis < tiling->depth; axis++) {
     if (placement->leads[axis])
@@ -114,18 +148,31 @@ static bool find_inside(Plan *plan, const Tiling *tiling, Placement *placement) 
       VEC_EACH (inside, &use->edge->inside) {
         Poly constraint = placement_express(plan, tiling, placement, *inside);
         constraint = constraint ? at_worst(plan->arena, tiling, constraint) : NULL;
-        is_known &= placement->is_convex && poly_is_affine(constraint);
+        is_known &= is_convex_for(KERNEL_REGULAR, placement) && poly_is_affine(constraint);
         VEC_PUSH(plan->arena, &placement->inside, constraint);
       }
   return is_known;
 }
 
 static bool have_same_constraints(const Placement *left, const Placement *right) {
-  bool same = left->constraints.count == right->constraints.count && left->is_convex &&
-              right->is_convex && !left->inside.count && !right->inside.count;
+  bool same = left->constraints.count == right->constraints.count &&
+              ((left->is_convex && right->is_convex) ||
+               left->statement->domain == right->statement->domain) &&
+              !left->inside.count && !right->inside.count;
   for (int i = 0; same && i < left->constraints.count; i++)
     same = poly_equal(left->constraints.items[i], right->constraints.items[i]);
   return same;
+}
+
+static bool add_hole(Plan *plan, Tiling *tiling, const Placement *placement) {
+  if (tiling->band.domain_count == BAND_MAX_DOMAINS)
+    return false;
+  Domain *hole = &tiling->band.domains[tiling->band.domain_count++];
+  hole->is_irregular = true;
+  VEC_EACH (constraint, &placement->hole)
+    if (!tiling_add_constraint(plan, tiling, &hole->bounds, *constraint))
+      return false;
+  return true;
 }
 
 static bool add_domain(Plan *plan, Tiling *tiling, Placement *placement, bool is_diagonal) {
@@ -146,7 +193,7 @@ static bool add_domain(Plan *plan, Tiling *tiling, Placement *placement, bool is
   VEC_EACH (constraint, &placement->inside)
     if (!is_diagonal && !tiling_add_constraint(plan, tiling, &domain->assumed, *constraint))
       return false;
-  return true;
+  return !placement->hole.count || add_hole(plan, tiling, placement);
 }
 
 bool find_domains(Plan *plan, Tiling *tiling) {

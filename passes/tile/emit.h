@@ -95,16 +95,6 @@ Value coder_end(Coder *c, Block block);
 // A value of the calling function.
 Value coder_capture(Coder *c, Value value);
 void coder_locate(Coder *c, Value instruction);
-// A branch around what is emitted until end_if, which is given the result. `condition` may be NULL.
-Block begin_if(Builder *b, Value condition);
-void end_if(Builder *b, Block after);
-typedef struct CountedLoop {
-  Value counter;
-  Block header, after;
-} CountedLoop;
-CountedLoop begin_loop(Builder *b, Value first, Value end);
-// Gives the latch.
-Block end_loop(Builder *b, CountedLoop loop, Value step);
 
 // emit_values.c: numbers have 64 bits.
 Value emit_invariant(Coder *c, Value value);

@@ -1,4 +1,4 @@
-// New functions, the values that they take from their callers, and simple control flow.
+// New functions, and the values that they take from their callers.
 #include "passes/ir/utilities.h"
 #include "passes/tile/emit.h"
 #include "passes/tile/tile.h"
@@ -93,37 +93,4 @@ Value coder_end(Coder *c, Block block) {
     LLVMSetAlignment(LLVMBuildStore(b->llvm, c->captures.items[i], capture_address(b, captures, i)),
                      1);
   return captures;
-}
-
-Block begin_if(Builder *b, Value condition) {
-  if (!condition)
-    return NULL;
-  Block after = build_block(b, ""), inside = build_block(b, "");
-  LLVMBuildCondBr(b->llvm, condition, inside, after);
-  build_at_end(b, inside);
-  return after;
-}
-
-void end_if(Builder *b, Block after) {
-  if (!after)
-    return;
-  LLVMBuildBr(b->llvm, after);
-  build_at_end(b, after);
-}
-
-CountedLoop begin_loop(Builder *b, Value first, Value end) {
-  Block before = build_current_block(b), header = build_block(b, "");
-  LLVMBuildBr(b->llvm, header);
-  build_at_end(b, header);
-  Value counter = LLVMBuildPhi(b->llvm, b->i64, "");
-  ir_add_incoming(counter, first, before);
-  return (CountedLoop){counter, header, begin_if(b, build_compare(b, counter, LLVMIntSLT, end))};
-}
-
-Block end_loop(Builder *b, CountedLoop loop, Value step) {
-  Block latch = build_current_block(b);
-  ir_add_incoming(loop.counter, LLVMBuildNSWAdd(b->llvm, loop.counter, step, ""), latch);
-  LLVMBuildBr(b->llvm, loop.header);
-  build_at_end(b, loop.after);
-  return latch;
 }

@@ -42,8 +42,9 @@ typedef struct Placement {
   const Loop *leads[BAND_MAX_DEPTH];
   Polys constraints; // on the axes and those loops
   Polys inside;      // on the axes: where its subscripts are the usual ones
-  bool is_convex;    // the constraints are all there is
-  int domain;        // in the Band
+  Polys hole; // if there are any, it has all points within its constraints that fail one of these
+  bool is_convex; // the constraints are all there is
+  int domain;     // in the Band
 } Placement;
 typedef VEC(Placement *) Placements;
 
@@ -225,6 +226,7 @@ Axes axes_in(const Tiling *tiling, Poly poly);
 bool has_inner_counter(const Tiling *tiling, Poly poly);
 // Whether a kernel of this kind has the statement at all, and whether it tests the constraint.
 bool kernel_has(const Tiling *tiling, KernelKind kind, const Placement *placement);
+bool is_convex_for(KernelKind kind, const Placement *placement);
 bool kernel_tests(const Tiling *tiling, KernelKind kind, const Placement *placement,
                   Poly constraint);
 // `constraint` has no counters but the axes and the loops around the band.

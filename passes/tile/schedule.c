@@ -38,7 +38,8 @@ static Poly in_counters(const Scheduler *s, const Placement *placement, Poly con
 
 static isl_set *tested_domain(const Scheduler *s, const Placement *placement) {
   Sets *sets = s->plan->sets;
-  if (s->kind == KERNEL_GENERAL || !s->tiling->band.domains[placement->domain].assumed.count)
+  if (s->kind == KERNEL_GENERAL ||
+      (!s->tiling->band.domains[placement->domain].assumed.count && !placement->hole.count))
     return isl_set_copy(placement->instances);
   isl_set *domain = set_of_all(sets, placement->statement->loop->depth);
   VEC_EACH (constraint, &placement->constraints)

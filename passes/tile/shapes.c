@@ -98,7 +98,7 @@ static bool is_crossed(const Arranger *a, const Piece *piece, Axes outside, int 
 // Whether the bounds of a loop in `inside`, or within a point, change along `axis`.
 static bool moves_bounds(const Arranger *a, const Piece *piece, int axis, Axes inside) {
   VEC_EACH (member, &piece->members) {
-    if (!(*member)->is_convex)
+    if (!is_convex_for(a->kind, *member))
       return true;
     VEC_EACH (constraint, &(*member)->constraints) {
       Axes axes = axes_in(a->tiling, *constraint);
@@ -223,7 +223,7 @@ static void price(const Arranger *a, Piece *piece, bool *can_reorder) {
     is_moved = is_moved || (*member)->leads[shape->inner];
   piece->cycles *= is_moved ? 1 : 10;
   if (shape->vector >= 0 && moves_bounds(a, piece, shape->vector, axis_bit(shape->inner)))
-    piece->cycles *= 2; // lanes leave the inner loop at different times
+    piece->cycles *= 3; // lanes leave the inner loop at different times
   // Between equals, take the simpler code, and keep the user's innermost loop innermost.
   int innermost = shape->inner >= 0 ? shape->inner : shape->vector;
   piece->cycles *= 1 + 0.15 * (shape->jam >= 0) + 0.04 * (shape->vector >= 0 && shape->inner >= 0) -
