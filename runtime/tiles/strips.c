@@ -48,8 +48,11 @@ static Strips staged_strips(const Job *job, int axis, int stage_axis, Word threa
     length = word_min(length, stage_length);
   if (job->band->axes[axis].is_skewed)
     stage_length = word_min(stage_length, job->cores[axis]);
-  Word size = piece_size(job, axis, length, threads * PIECES);
-  Word stage_size = piece_size(job, stage_axis, stage_length, threads * PIECES);
+  // Each box packs for itself, so boxes are small only where a slant leaves few side by side.
+  bool is_skewed = job->band->axes[axis].is_skewed || job->band->axes[stage_axis].is_skewed;
+  Word pieces = threads * (is_skewed ? PIECES : PIECES / 2);
+  Word size = piece_size(job, axis, length, pieces);
+  Word stage_size = piece_size(job, stage_axis, stage_length, pieces);
   return (Strips){axis,
                   stage_axis,
                   size,
