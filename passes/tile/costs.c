@@ -304,7 +304,8 @@ static Load memory_load(const Plan *plan, const Access *access, const Motion *mo
                stride_along(access, motion, motion->jam, unit) == STRIDE_UNIT;
   if (!walks)
     fetch = motion->tiling || motion->is_near ? 1.5 : 4;
-  fetch = follows_neighbour(access) ? 0 : fetch;
+  // The processor prefetches one long row better than several in turn.
+  fetch *= follows_neighbour(access) ? 0 : streams_across_rows(access, motion) ? 1.6 : 1;
   // LLVM keeps what the iteration before has read or written in a register.
   if (!motion->vector && !motion->tiling && !access->is_write && along == STRIDE_UNIT &&
       has_neighbour(access))
