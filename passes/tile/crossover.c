@@ -18,20 +18,21 @@ enum {
   CLASH_WIDTH = 70,
 
   LONG_RUN = 256, // of a loop, which no longer overlaps with the next
+  NEAR_CACHES = 4,
 };
 
+static int turned_parts(const Tiling *tiling) {
+  uint32_t viewed = tiling->band.viewed[KERNEL_GENERAL] | tiling->band.viewed[KERNEL_REGULAR];
+  int count = 0;
+  VEC_EACH (part, &tiling->parts)
+    count += (*part)->index >= 0 && viewed >> (*part)->index & 1 && is_copied_once(tiling, *part);
+  return count;
+}
+
 static double call_cycles(const Tiling *tiling) {
-  const Band *band = &tiling->band;
-  double cycles = RUN_CYCLES;
-  VEC_EACH (entry, &tiling->parts) {
-    const PartPlan *part = *entry;
-    if (part->index < 0)
-      continue;
-    bool is_viewed =
-        (band->viewed[KERNEL_GENERAL] | band->viewed[KERNEL_REGULAR]) >> part->index & 1;
-    cycles += PART_CYCLES + TABLE_CYCLES * part->array->tables +
-              TURNING_CYCLES * (is_viewed && is_copied_once(tiling, part));
-  }
+  double cycles = RUN_CYCLES + TURNING_CYCLES * turned_parts(tiling);
+  VEC_EACH (part, &tiling->parts)
+    cycles += (*part)->index < 0 ? 0 : PART_CYCLES + TABLE_CYCLES * (*part)->array->tables;
   return tiling->is_direct ? 0 : cycles;
 }
 
@@ -75,7 +76,10 @@ double crossover_instances(const Plan *plan, double written, double staged, int6
   for (int axis = 0; axis < main->depth; axis++)
     loops += main->main->leads[axis] && !loop_is_tiny(main->main->leads[axis]);
   loops = MAX(loops, 1);
-  double limit = side_beyond_cache(main->main->statement, cache_bytes);
+  // In and near the cache, walking down columns costs the original less than turning them.
+  int turned = turned_parts(main);
+  staged += turned;
+  double limit = side_beyond_cache(main->main->statement, cache_bytes * (turned ? NEAR_CACHES : 1));
   while (side < limit &&
          short_loop_cycles(written, side) < doubt * staged + edge / side + calls / pow(side, loops))
     side *= growth;
