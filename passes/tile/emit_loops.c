@@ -4,6 +4,8 @@
 #include "passes/vectorize/outline.h"
 #include "passes/vectorize/vectorize.h"
 
+#include <string.h>
+
 enum { SCALAR_UNROLLING = 8 };
 
 // The depth of a shape's jammed loop, which its VP loop and then its inner loop follow.
@@ -45,10 +47,11 @@ static bool is_scalar_inner_loop(Coder *c, isl_ast_node *body, int depth) {
 void mark_vp_loop(Coder *c, Value place) {
   Builder *b = c->b;
   coder_locate(c, place);
+  const char *role = c->piece && piece_is_minor(c->tiling, c->piece) ? STAGED_MINOR : "";
   Value marker = build_call(b, VP_LOOP_MARKER, b->void_type, NULL, 0);
   LLVMAddCallSiteAttribute(
       marker, LLVMAttributeFunctionIndex,
-      LLVMCreateStringAttribute(b->context, STAGED_ATTRIBUTE, sizeof STAGED_ATTRIBUTE - 1, "", 0));
+      LLVMCreateStringAttribute(b->context, STAGED_ATTRIBUTE, sizeof STAGED_ATTRIBUTE - 1, role, strlen(role)));
 }
 
 static void emit_counted(Coder *c, isl_ast_node *body, int depth, Value first, Value end,

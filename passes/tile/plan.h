@@ -286,6 +286,8 @@ double crossover_instances(const Plan *plan, double written, double staged, int6
 
 // shapes.c
 Piece *arrange_kernel(Plan *plan, Tiling *tiling, KernelKind kind);
+// Whether its statements run far less often than the band's main one.
+bool piece_is_minor(const Tiling *tiling, const Piece *piece);
 Axes shape_axes(const Shape *shape);
 bool link_is_live(const Link *link, KernelKind kind, Axes outside);
 Motion piece_motion(const Tiling *tiling, const Piece *piece, const Placement *member);

@@ -31,6 +31,14 @@ bool link_is_live(const Link *link, KernelKind kind, Axes outside) {
   return (kind == KERNEL_GENERAL || !link->is_clash) && !(outside & ~link->may_stay);
 }
 
+bool piece_is_minor(const Tiling *tiling, const Piece *piece) {
+  enum { LEAST_RATIO = 64 };
+  VEC_EACH (member, &piece->members)
+    if (LEAST_RATIO * instances_of((*member)->statement, 0) > instances_of(tiling->main->statement, 0))
+      return false;
+  return true;
+}
+
 static uint64_t bits_of(const Placements *members) {
   uint64_t bits = 0;
   VEC_EACH (member, members)
@@ -240,7 +248,8 @@ static void consider(const Arranger *a, Piece *best, Shape shape) {
   bool has_loop = false;
   VEC_EACH (member, &piece.members)
     has_loop |= piece_motion(a->tiling, &piece, *member).innermost != NULL;
-  if (shape.jam >= 0 && (shape.vector < 0 || shape.is_broad) && !has_loop)
+  if (shape.jam >= 0 && !has_loop &&
+      (shape.vector < 0 || shape.is_broad || piece_is_minor(a->tiling, &piece)))
     return;
   bool can_reorder = has_loop && shape.vector < 0 && a->plan->target.vector_bits &&
                      (shape.jam < 0 || piece.shape.is_jam_free);

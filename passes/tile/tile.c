@@ -52,6 +52,15 @@ static Outcome refuse(Tiler *t, FlowLoop *loop, Obstacle obstacle, Outcome outco
   return outcome;
 }
 
+// Loops of one iteration are none.
+static bool is_single_loop(const Nest *nest) {
+  VEC_EACH (statement, &nest->statements)
+    for (const Loop *loop = (*statement)->loop; loop->depth > 1; loop = loop->parent)
+      if (loop->most_trips != 1)
+        return false;
+  return true;
+}
+
 static Outcome try_nest(Tiler *t, FlowLoop *loop, Sets *sets) {
   static const Obstacle over_budget = {.reason = "its analysis would take too long; split it"};
   Nest nest;
@@ -59,6 +68,8 @@ static Outcome try_nest(Tiler *t, FlowLoop *loop, Sets *sets) {
   Obstacle obstacle = nest_read(&nest, sets, t->context->builder, t->evolution, loop);
   if (obstacle.reason || sets_failed(sets))
     return refuse(t, loop, sets_failed(sets) ? over_budget : obstacle, OUTCOME_TRY_INNER);
+  if (!t->target.has_chip && !is_directed(loop) && is_single_loop(&nest))
+    return OUTCOME_LEFT;
   nest_privatize(&nest);
   obstacle.reason = plan_nest(&plan, &nest, t->target);
   if (obstacle.reason == plan_lacks_room &&

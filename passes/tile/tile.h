@@ -7,6 +7,8 @@
 
 // Of the functions that make up a staged nest, and of their VP loops.
 #define STAGED_ATTRIBUTE "pagelane-staged"
+// Its value for a VP loop that does so little of the work that short code is worth more than speed.
+#define STAGED_MINOR "minor"
 
 // Whether `function` asks for small or checked code, and so is not staged automatically.
 bool has_attribute_against(Value function);

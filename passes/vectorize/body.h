@@ -113,6 +113,7 @@ const char *sharing_obstacle(const Body *body, Value *at);
 int64_t body_term(const Body *body, const char *attribute);
 bool body_is_simd(const Body *body);
 bool body_is_staged(const Body *body);
+bool body_is_minor(const Body *body);
 // Either of those: its mathematics is the C library's.
 bool body_is_plain_c(const Body *body);
 // Whether the order in which iterations run `instruction` can be observed.

@@ -5,6 +5,8 @@
 #include "passes/vectorize/vector_abi.h"
 #include "passes/vectorize/vectorize.h"
 
+#include <string.h>
+
 #include <stdlib.h>
 
 enum { MAX_BLOCKS = 2000, MAX_INSTRUCTIONS = 20000 };
@@ -16,6 +18,11 @@ int64_t body_term(const Body *body, const char *attribute) {
 
 bool body_is_staged(const Body *body) {
   return ir_text_attribute(body->arena, body->function, STAGED_ATTRIBUTE);
+}
+
+bool body_is_minor(const Body *body) {
+  const char *role = ir_text_attribute(body->arena, body->function, STAGED_ATTRIBUTE);
+  return role && !strcmp(role, STAGED_MINOR);
 }
 
 bool body_is_plain_c(const Body *body) { return body_is_simd(body) || body_is_staged(body); }

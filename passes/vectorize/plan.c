@@ -334,7 +334,8 @@ const char *plan_loop(PassContext *context, const Body *body, Plan *plan) {
     return "it mostly gathers and scatters, which scalar code does faster; store what adjacent "
            "iterations use side by side, or insist with --vectorize=on";
   limit = power_of_two_below(MIN(limit, known_trip_count(body)) / plan->lanes);
-  plan->parts = length ? 1 : MIN(limit, choose_parts(body, plan, census));
+  bool is_minor = body_is_minor(body) && !census.has_loops;
+  plan->parts = length || is_minor ? 1 : MIN(limit, choose_parts(body, plan, census));
   bool masks = plan->unit.masked_bits && plan->unit.masked_bits <= census.narrowest_access;
   plan->masked_parts = masks || census.has_loops;
   plan->scalar_limit = !plan->masked_parts ? plan->lanes * plan->parts - 1 : !census.has_loops;
@@ -343,7 +344,7 @@ const char *plan_loop(PassContext *context, const Body *body, Plan *plan) {
   // With so little work in its inner loop, one vector would mostly wait for itself.
   if (is_block && masks && plan->parts == MAX_PARTS)
     plan->masked_parts = MAX_PARTS / 2;
-  plan->aligns = masks && census.streams && !is_block;
+  plan->aligns = masks && census.streams && !is_block && !is_minor;
   int64_t cache = context->machine->figures.cache.size;
   if (census.stream_bits && !body_is_staged(body))
     plan->far = 1 + (cache ? cache : USUAL_CACHE_BYTES) * 8 / census.stream_bits;

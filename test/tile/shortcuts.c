@@ -17,3 +17,15 @@ void product(int n, double c[n][n], double a[n][n], double b[n][n]) {
       for (int k = 0; k < n; k++)
         c[i][j] += a[i][k] * b[k][j];
 }
+
+// The scaling runs far less often than the sum, so its VP loop is kept short.
+// RUN: pagelane-cc -O2 -mavx2 -mfma -Rpass=pagelane-vectorize -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=MINOR
+// MINOR: 4 lanes, 1 vector in flight
+void triangle(int n, double b[n][n], double a[n][n]) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++) {
+      for (int k = i + 1; k < n; k++)
+        b[i][j] += a[k][i] * b[k][j];
+      b[i][j] *= 1.5;
+    }
+}

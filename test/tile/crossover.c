@@ -1,0 +1,51 @@
+// A product gains from a dozen rows on, but a factorization only once its diagonals are a small
+// share of it. A loop around loops of one iteration is no nest.
+// RUN: pagelane-cc -O2 -mavx2 -mfma %s -o %t -Wl,--wrap=__pagelane_extents_are_apart
+// RUN: %t | FileCheck %s
+
+#include <stdbool.h>
+#include <stdio.h>
+
+enum { MOST = 400 };
+static double a[MOST * MOST], b[MOST * MOST], c[MOST * MOST];
+static volatile bool is_staged;
+
+bool wrapper(void) __asm__("__wrap___pagelane_extents_are_apart");
+bool wrapper(void) { return is_staged = true; }
+
+static void product(int n) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++)
+      for (int k = 0; k < n; k++)
+        c[i * n + j] += a[i * n + k] * b[k * n + j];
+}
+
+static void eliminate(int n) {
+  for (int k = 0; k < n; k++)
+    for (int i = k + 1; i < n; i++)
+      for (int j = k + 1; j < n; j++)
+        a[i * n + j] -= a[i * n + k] * a[k * n + j];
+}
+
+static void swap_columns(int n) {
+  for (int i = 0; i < n; i++)
+    for (int part = 0; part < 1; part++) {
+      double spare = a[i * MOST + part];
+      a[i * MOST + part] = a[i * MOST + n - 1 + part];
+      a[i * MOST + n - 1 + part] = spare;
+    }
+}
+
+static void report(const char *name, void (*volatile nest)(int), int n) {
+  is_staged = false;
+  nest(n);
+  printf("%s %d: %s\n", name, n, is_staged ? "staged" : "as written");
+}
+
+int main(void) {
+  report("product", product, 7);         // CHECK: product 7: as written
+  report("product", product, 32);        // CHECK: product 32: staged
+  report("eliminate", eliminate, 64);    // CHECK: eliminate 64: as written
+  report("eliminate", eliminate, MOST);  // CHECK: eliminate 400: staged
+  report("columns", swap_columns, MOST); // CHECK: columns 400: as written
+}
