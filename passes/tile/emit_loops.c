@@ -49,9 +49,10 @@ void mark_vp_loop(Coder *c, Value place) {
   coder_locate(c, place);
   const char *role = c->piece && piece_is_minor(c->tiling, c->piece) ? STAGED_MINOR : "";
   Value marker = build_call(b, VP_LOOP_MARKER, b->void_type, NULL, 0);
-  LLVMAddCallSiteAttribute(
-      marker, LLVMAttributeFunctionIndex,
-      LLVMCreateStringAttribute(b->context, STAGED_ATTRIBUTE, sizeof STAGED_ATTRIBUTE - 1, role, strlen(role)));
+  LLVMAddCallSiteAttribute(marker, LLVMAttributeFunctionIndex,
+                           LLVMCreateStringAttribute(b->context, STAGED_ATTRIBUTE,
+                                                     sizeof STAGED_ATTRIBUTE - 1, role,
+                                                     strlen(role)));
 }
 
 static void emit_counted(Coder *c, isl_ast_node *body, int depth, Value first, Value end,

@@ -34,7 +34,8 @@ bool link_is_live(const Link *link, KernelKind kind, Axes outside) {
 bool piece_is_minor(const Tiling *tiling, const Piece *piece) {
   enum { LEAST_RATIO = 64 };
   VEC_EACH (member, &piece->members)
-    if (LEAST_RATIO * instances_of((*member)->statement, 0) > instances_of(tiling->main->statement, 0))
+    if (LEAST_RATIO * instances_of((*member)->statement, 0) >
+        instances_of(tiling->main->statement, 0))
       return false;
   return true;
 }

@@ -5,9 +5,8 @@
 #include "passes/vectorize/vector_abi.h"
 #include "passes/vectorize/vectorize.h"
 
-#include <string.h>
-
 #include <stdlib.h>
+#include <string.h>
 
 enum { MAX_BLOCKS = 2000, MAX_INSTRUCTIONS = 20000 };
 

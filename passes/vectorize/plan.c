@@ -334,8 +334,9 @@ const char *plan_loop(PassContext *context, const Body *body, Plan *plan) {
     return "it mostly gathers and scatters, which scalar code does faster; store what adjacent "
            "iterations use side by side, or insist with --vectorize=on";
   limit = power_of_two_below(MIN(limit, known_trip_count(body)) / plan->lanes);
-  bool is_minor = body_is_minor(body) && !census.has_loops;
-  plan->parts = length || is_minor ? 1 : MIN(limit, choose_parts(body, plan, census));
+  bool is_minor = body_is_minor(body);
+  limit = is_minor ? MIN(limit, 1 + census.has_loops) : limit;
+  plan->parts = length ? 1 : MIN(limit, choose_parts(body, plan, census));
   bool masks = plan->unit.masked_bits && plan->unit.masked_bits <= census.narrowest_access;
   plan->masked_parts = masks || census.has_loops;
   plan->scalar_limit = !plan->masked_parts ? plan->lanes * plan->parts - 1 : !census.has_loops;

@@ -18,9 +18,10 @@ void product(int n, double c[n][n], double a[n][n], double b[n][n]) {
         c[i][j] += a[i][k] * b[k][j];
 }
 
-// The scaling runs far less often than the sum, so its VP loop is kept short.
+// The scaling runs far less often than the sum, so only the sum gets eight vectors.
 // RUN: pagelane-cc -O2 -mavx2 -mfma -Rpass=pagelane-vectorize -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=MINOR
-// MINOR: 4 lanes, 1 vector in flight
+// MINOR: 4 lanes, 8 vectors in flight
+// MINOR-NOT: 8 vectors
 void triangle(int n, double b[n][n], double a[n][n]) {
   for (int i = 0; i < n; i++)
     for (int j = 0; j < n; j++) {
