@@ -183,7 +183,7 @@ static bool find_shift(Search *s, const Placement *placement, int64_t *shift) {
   VEC_EACH (entry, &s->dependences) {
     const Placement *source = tiling_placement(s->tiling, (*entry)->source->statement);
     const Placement *target = tiling_placement(s->tiling, (*entry)->target->statement);
-    if ((source != placement && target != placement) ||
+    if ((*entry)->commutes || (source != placement && target != placement) ||
         !(known & statement_bit(source->statement)) || !(known & statement_bit(target->statement)))
       continue;
     int64_t least = dependence_least(s->plan, *entry, source->rows[axis], target->rows[axis]);
@@ -305,11 +305,12 @@ static void measure_links(Search *s) {
     Link link = {.dependence = *dependence};
     for (int axis = 0; axis < tiling->depth; axis++) {
       Poly from = source->rows[axis], to = target->rows[axis];
-      bool may_stay = dependence_least(s->plan, *dependence, from, to) <= 0;
+      int64_t least = dependence_least(s->plan, *dependence, from, to);
+      bool may_stay = least <= 0;
       link.may_stay |= may_stay << axis;
       link.may_cross |=
-          (!may_stay || dependence_least(s->plan, *dependence, poly_scale(arena, from, -1),
-                                         poly_scale(arena, to, -1)) < 0)
+          (least != 0 || dependence_least(s->plan, *dependence, poly_scale(arena, from, -1),
+                                          poly_scale(arena, to, -1)) < 0)
           << axis;
     }
     VEC_PUSH(arena, &tiling->links, link);

@@ -55,7 +55,8 @@ static void add_dependences(Plan *plan, const Access *source, const Access *targ
   Arena *arena = plan->arena;
   const Statement *from = source->statement, *to = target->statement;
   const Loop *common = loop_in_common(from->loop, to->loop);
-  Dependence dependence = {source, target, .is_carried = true};
+  Dependence dependence = {source, target, .is_carried = true,
+                           .commutes = accesses_commute(arena, source, target)};
   solve_subscripts(arena, &dependence);
   isl_set *pairs = isl_set_intersect_params(pairs_on_one_element(plan->sets, source, target),
                                             isl_set_copy(plan->nest->loose_context));

@@ -127,8 +127,12 @@ static bool suits_threads(const Plan *plan, const Tiling *tiling) {
     if ((*part)->is_written && (*part)->index < 0 && !(*part)->is_local)
       return false;
   bool is_crossed = false;
-  VEC_EACH (link, &tiling->links)
+  VEC_EACH (link, &tiling->links) {
     is_crossed |= link->may_cross;
+    // Its two ends could lie on one wavefront.
+    if (link->dependence->commutes && __builtin_popcount(link->may_cross) > 1)
+      return false;
+  }
   return plan->target.has_threads && (tiling->depth > 1 || (!is_crossed && !tiling->outer));
 }
 

@@ -13,6 +13,7 @@ typedef struct Dependence {
   const Access *source, *target;
   int level;       // the two agree in this many counters
   bool is_carried; // the next loop is around both, and the target is in a later iteration
+  bool commutes;   // the order does not matter, but the two must not run at once
   isl_set *pairs;  // the source's counters, then the target's
   Poly
       targets[NEST_MAX_DEPTH]; // each of the target's counters in the source's, where that is plain
@@ -187,6 +188,9 @@ const Piece *faster_kernel(const Tiling *tiling);
 void find_dependences(Plan *plan);
 // A lower bound on `target - source` over the dependence's pairs; INT64_MIN if there is none.
 int64_t dependence_least(Plan *plan, const Dependence *dependence, Poly source, Poly target);
+
+// updates.c
+bool accesses_commute(Arena *arena, const Access *source, const Access *target);
 
 // components.c
 typedef struct Graph {
