@@ -83,7 +83,8 @@ def measure(kernel: str, compilers: Iterable[str], repeats: int,
 
 
 def print_markdown(title: str, rows: Sequence[Sequence[str]]) -> None:
-    heading, *body = ("| " + " | ".join(row) + " |" for row in rows)
+    heading, *body = ("| " + " | ".join([*row, *[""] * (len(rows[0]) - len(row))]) + " |"
+                      for row in rows)
     print(f"\n{title}\n", heading, "|---" + "|--:" * (len(rows[0]) - 1) + "|", *body, sep="\n")
 
 

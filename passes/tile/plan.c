@@ -12,6 +12,7 @@ enum {
 
   LEAST_UNCOUNTED_BYTES = 8 << 10, // of a nest whose points are hard to count
   LEAST_STEPS = 4,                 // for tiles in time
+  THICK_CACHES = 8,
 };
 static const double least_gain = 1.25;
 
@@ -81,6 +82,12 @@ static bool repeats_sweep(const Tiling *tiling) {
       if (poly_has_counter((*access)->subscripts[i], loop))
         return false;
   return tiling->depth > 1 && usual_trips(loop) >= LEAST_STEPS;
+}
+
+// With a third dimension of space, much of a tile in time is edge, and it pays only later.
+static bool is_thick_sweep(const Plan *plan, const Tiling *tiling) {
+  return plan->target.vector_bits && !plan->target.has_chip && tiling->depth > 3 &&
+         repeats_sweep(tiling);
 }
 
 static Poly span_of(Plan *plan, const Loop *loop) {
@@ -153,7 +160,7 @@ static const char *judge(Plan *plan) {
                          (!main->outer && cycles_as_written(plan, &plan->nest->statements, false) >=
                                               least_gain * staged);
   if (plan->target.has_chip || (plan->gain < least_gain && gains_from_afar)) {
-    plan->least_bytes = cache;
+    plan->least_bytes = cache * (is_thick_sweep(plan, main) ? THICK_CACHES : 1);
     points = (double)plan->least_bytes / (double)bytes_of_instance(main);
   } else if (plan->gain >= least_gain) {
     points = BAND_CALL_CYCLES * instances / (written - staged);
@@ -245,8 +252,6 @@ static bool finish(Plan *plan) {
   return true;
 }
 
-const char plan_lacks_room[] = "a work array cannot be kept in tiles";
-
 // Such a variable has no memory of its own but a band's scratch.
 static bool has_room_for_private_arrays(const Plan *plan, const Step *step) {
   VEC_EACH (inner, &step->steps)
@@ -269,7 +274,7 @@ const char *plan_nest(Plan *plan, Nest *nest, Target target) {
   find_dependences(plan);
   find_steps(plan);
   if (!has_room_for_private_arrays(plan, &plan->root))
-    return plan_lacks_room;
+    return "a work array cannot be kept in tiles";
   const char *obstacle = arrange_bands(plan, &plan->root) ? judge(plan) : too_complex;
   return obstacle || finish(plan) ? obstacle : too_complex;
 }

@@ -180,8 +180,6 @@ typedef struct Plan {
 // plan.c: NULL, or why the nest is better left as it is.
 const char *plan_nest(Plan *plan, Nest *nest, Target target);
 
-// The reason if the nest should be read again, and planned without nest_privatize.
-extern const char plan_lacks_room[];
 const Piece *faster_kernel(const Tiling *tiling);
 
 // dependences.c

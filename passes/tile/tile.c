@@ -70,9 +70,11 @@ static Outcome try_nest(Tiler *t, FlowLoop *loop, Sets *sets) {
     return refuse(t, loop, sets_failed(sets) ? over_budget : obstacle, OUTCOME_TRY_INNER);
   if (!t->target.has_chip && !is_directed(loop) && is_single_loop(&nest))
     return OUTCOME_LEFT;
+  int as_read = nest.statements.count;
   nest_privatize(&nest);
   obstacle.reason = plan_nest(&plan, &nest, t->target);
-  if (obstacle.reason == plan_lacks_room &&
+  // What fails with private work arrays, each of which adds a statement, may succeed without.
+  if (obstacle.reason && nest.statements.count > as_read &&
       !nest_read(&nest, sets, t->context->builder, t->evolution, loop).reason)
     obstacle.reason = plan_nest(&plan, &nest, t->target);
   if (sets_failed(sets))

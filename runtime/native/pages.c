@@ -8,8 +8,8 @@
 
 enum { ALIGNMENT = 64 };
 
-// Aligns by hand, because aligned_alloc bypasses malloc's per-thread cache. What malloc returned
-// is kept just below the buffer.
+// Aligns by hand, because aligned_alloc bypasses malloc's per-thread cache, and does not reuse the
+// block that was just freed. What malloc returned is kept just below the buffer.
 void *__pagelane_native_alloc(size_t bytes) {
   char *block = bytes <= PTRDIFF_MAX ? malloc(bytes + ALIGNMENT) : NULL;
   if (!block)

@@ -2,6 +2,7 @@
 // elements are needed or its own are written. One that they write goes back after each box.
 #include "runtime/tiles/cache_driver.h"
 
+#include "runtime/native/pages.h"
 #include "runtime/tiles/cut.h"
 #include "runtime/tiles/drivers.h"
 #include "runtime/tiles/memory.h"
@@ -120,7 +121,7 @@ static bool try_run(const BandCall *call, Word cache_bytes) {
   pagelane_job_start(&job, call->band, call->values);
   pagelane_plan_for_cache(&plan, &job, cache_bytes);
   charge_operations(OVERHEAD_RUN + (Word)OVERHEAD_PART * call->band->part_count);
-  char *memory = plan.bytes <= STACK_BYTES ? nearby : aligned_alloc(CACHE_LINE, plan.bytes);
+  char *memory = plan.bytes <= STACK_BYTES ? nearby : __pagelane_native_alloc(plan.bytes);
   if (!memory)
     return false;
   CacheDriver driver;
@@ -128,7 +129,7 @@ static bool try_run(const BandCall *call, Word cache_bytes) {
   pagelane_cache_driver_start(&driver, call, &plan, memory);
   pagelane_cache_driver_run(&driver, &space);
   if (memory != nearby)
-    free(memory);
+    __pagelane_native_free(memory);
   return true;
 }
 

@@ -6,6 +6,7 @@
 //   strip 0           a  b  c  d      boxes are taken in the order of their letters
 //   strip 1           b  c  d  e
 #include "runtime/native/fork.h"
+#include "runtime/native/pages.h"
 #include "runtime/tiles/cache_driver.h"
 #include "runtime/tiles/drivers.h"
 #include "runtime/tiles/memory.h"
@@ -108,12 +109,12 @@ static bool try_team(Team *team, Word cache_bytes) {
     return false;
   pagelane_plan_for_cache(&team->plan, &job, cache_bytes);
   Word bytes = threads * team->plan.bytes, counters = team->strips.count * (Word)sizeof(Word);
-  team->buffers = aligned_alloc(CACHE_LINE, round_up(bytes + counters + 1, CACHE_LINE));
+  team->buffers = __pagelane_native_alloc(bytes + counters);
   if (!team->buffers)
     return false;
   team->finished = __builtin_memset(team->buffers + bytes, 0, counters);
   pagelane_fork(work, team, threads);
-  free(team->buffers);
+  __pagelane_native_free(team->buffers);
   return true;
 }
 

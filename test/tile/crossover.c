@@ -36,6 +36,16 @@ static void swap_columns(int n) {
     }
 }
 
+// It gains from tiles in time, though not if `b` is taken for a work array.
+static void smooth(int n) {
+  for (int step = 0; step < 20; step++) {
+    for (int i = 1; i < n - 1; i++)
+      b[i] = 0.5 * a[i] + 0.25 * (a[i - 1] + a[i + 1]);
+    for (int i = 1; i < n - 1; i++)
+      a[i] = b[i];
+  }
+}
+
 static void report(const char *name, void (*volatile nest)(int), int n) {
   is_staged = false;
   nest(n);
@@ -48,4 +58,6 @@ int main(void) {
   report("eliminate", eliminate, 64);    // CHECK: eliminate 64: as written
   report("eliminate", eliminate, MOST);  // CHECK: eliminate 400: staged
   report("columns", swap_columns, MOST); // CHECK: columns 400: as written
+  report("smooth", smooth, 1000);        // CHECK: smooth 1000: as written
+  report("smooth", smooth, MOST * MOST); // CHECK: smooth 160000: staged
 }
