@@ -11,7 +11,7 @@ typedef struct Scheduler {
   Plan *plan;
   const Tiling *tiling;
   KernelKind kind;
-  Piece *piece; // the shape being scheduled
+  Piece *piece;  // the shape being scheduled
   Map followers; // for a placement, the next that runs with it, of which isl is not told
 } Scheduler;
 
@@ -155,8 +155,7 @@ static isl_ast_node *with_followers(isl_ast_node *node, isl_ast_build *build, vo
 }
 
 // Within a point, instances run in the order of the program.
-static isl_schedule *original_order(Scheduler *s, const Placements *members, int level,
-                                    int depth) {
+static isl_schedule *original_order(Scheduler *s, const Placements *members, int level, int depth) {
   isl_schedule *all = NULL;
   for (int start = 0, end; start < members->count; start = end) {
     const Loop *loop = loop_below(members->items[start], level);
