@@ -166,7 +166,8 @@ def joined_kernels() -> Path:
 
 def report_compile(kernels: Sequence[str]) -> None:
     includes = (f"-I{harness.ROOT}", f"-I{harness.ROOT}/runtime/include", "-D_GNU_SOURCE",
-                "-I/usr/lib/llvm-22/include", "-I/usr/lib/llvm-22/include/polly")
+                "-I/usr/lib/llvm-22/include", "-I/usr/lib/llvm-22/include/polly",
+                '-DPAGELANE_VERSION=""')
     groups = {"One kernel each": {name: source_of(name) for name in kernels if name in SIZES}}
     if set(kernels) >= SIZES.keys():
         groups["All kernels in one"] = {"joined": (joined_kernels(), f"-I{KERNELS}")}
