@@ -53,6 +53,8 @@ class Writer:
         self.oddness = self.pick([0.03, 0.1, 0.1, 0.25])
         self.slant = 2 * self.oddness
         self.tangle = self.pick([0, 0, 0.1, 0.4])
+        # Most assignments of some nests keep the least or the greatest value.
+        self.extreme = self.pick(["", "", "MIN", "MAX"]) if self.type not in REALS else ""
         self.sizes = self.pick([["n"], ["n", "m"], ["n", "m", "p"], ["in->n", "in->m", "in->p"],
                                 ["N", "M"]])
 
@@ -258,6 +260,9 @@ class Writer:
 
     def assign(self, target: str, value: str, operators: Sequence[str] = ("=", "+=", "-=")) -> None:
         guard = f"if ({self.condition()}) " if self.chance(self.oddness) else ""
+        if self.extreme and target.startswith("W(") and "++" not in target and "+=" not in target:
+            extreme = self.pick(["MIN", "MAX"]) if self.odd() else self.extreme
+            value, operators = f"{extreme}(R{target[1:]}, ({self.type})({value}))", ["="]
         self.line(f"{guard}{target} {self.pick(operators)} {value};")
 
     def scalar(self, value: str) -> str:
