@@ -8,7 +8,7 @@
 #include <string.h>
 
 // isl counts allocations and pivots; this many take under a second.
-enum { BUDGET = 2500000 };
+enum { BUDGET = 1200000 };
 static const char parameter_name[] = "p";
 
 Sets sets_create(Arena *arena) {
