@@ -6,7 +6,7 @@
 
 typedef struct Settler {
   Coder *c;
-  Map seen, values; // by term
+  Map seen, values, foldings; // by term
   Value is_alike;
 } Settler;
 
@@ -55,6 +55,98 @@ static void settle_product(Settler *s, const Term **factors) {
   factors[1] = invariant_like(s, factors[1], right);
 }
 
+// Unrolling may make a constant of its counter.
+static Value is_short(Settler *s, const Loop *loop) {
+  enum { MAX_UNROLLED_TRIPS = 256 };
+  Builder *b = s->c->b;
+  Poly span = poly_bound(s->c->arena, poly_add(s->c->arena, loop->end, -1, loop->start), 0, true);
+  if (!span)
+    return ir_int(b->i1, -1);
+  Value trips = emit_poly(s->c, span, NULL);
+  return build_and(b, build_is_constant(b, trips),
+                   build_compare(b, trips, LLVMIntSLE, ir_int(b->i64, MAX_UNROLLED_TRIPS)));
+}
+
+static Value with_short_loops(Settler *s, Value folds, Poly poly) {
+  VEC_EACH (addend, &poly->addends)
+    if (addend->counter)
+      folds = build_and(s->c->b, folds, is_short(s, addend->counter));
+  return folds;
+}
+
+static Value may_fold(Settler *s, const Term *term);
+
+static Value variable_may_fold(Settler *s, const Array *variable) {
+  Value folds = ir_int(s->c->b->i1, -1);
+  VEC_EACH (entry, &s->c->plan->nest->statements) {
+    const Statement *statement = *entry;
+    Value value = statement->write->array == variable ? may_fold(s, statement->value) : folds;
+    if (!value)
+      return NULL;
+    folds = value == folds ? folds : build_and(s->c->b, folds, value);
+    if (statement->write->array == variable && statement->loop != variable->home)
+      folds = build_and(s->c->b, folds, is_short(s, statement->loop));
+  }
+  return folds;
+}
+
+// A constant, or a local array that could be split into scalars.
+static bool is_table(const Builder *b, Value base) {
+  enum { MAX_SPLIT_BYTES = 2048 };
+  if (ir_is_fixed_local(base))
+    return LLVMABISizeOfType(b->layout, LLVMGetAllocatedType(base)) <= MAX_SPLIT_BYTES;
+  return LLVMIsAGlobalVariable(base) && LLVMIsGlobalConstant(base);
+}
+
+// A field is asked by loading it here.
+static Value read_may_fold(Settler *s, const Access *access) {
+  Coder *c = s->c;
+  const Array *array = access->array;
+  if (array_is_variable(array))
+    return variable_may_fold(s, array);
+  bool is_fixed =
+      access->is_certain && access->domain == access->statement->domain && !array->is_written;
+  for (int i = 0; i < array->rank; i++)
+    is_fixed &= !poly_has_counters(access->subscripts[i]);
+  if (is_fixed) {
+    Element element = emit_element(c, access, &(Instance){0});
+    return build_is_constant(c->b, emit_load(c, access, emit_address(c, access, &element)));
+  }
+  Value folds = is_table(c->b, array->base) ? ir_int(c->b->i1, -1) : NULL;
+  for (int i = 0; folds && i < array->rank; i++)
+    folds = with_short_loops(s, folds, access->subscripts[i]);
+  return folds;
+}
+
+// Whether LLVM may come to know the value in some iteration; NULL if it never can.
+static Value may_fold(Settler *s, const Term *term) {
+  Builder *b = s->c->b;
+  Value folds = ir_int(b->i1, -1), *known = map_get(&s->foldings, term);
+  if (known)
+    return *known;
+  map_put(s->c->arena, &s->foldings, term, known = ARENA_NEW(s->c->arena, Value));
+  *known = folds; // for a recurrence
+  if (term->kind == TERM_INVARIANT && !LLVMIsConstant(term->value))
+    folds = build_is_constant(b, emit_invariant(s->c, term->value));
+  else if (term->kind == TERM_COUNT)
+    folds = with_short_loops(s, folds, term->poly);
+  else if (term->kind == TERM_READ)
+    folds = read_may_fold(s, term->access);
+  for (int i = 0; folds && i < term->operands.count; i++) {
+    Value operand = may_fold(s, term->operands.items[i]);
+    folds = operand ? build_and(b, folds, operand) : NULL;
+  }
+  return *known = folds;
+}
+
+// Which iterations LLVM would round otherwise cannot be told, so the original runs.
+static void exclude_folding(Settler *s, const Term *left, const Term *right) {
+  Builder *b = s->c->b;
+  Value first = may_fold(s, left), second = first ? may_fold(s, right) : NULL;
+  if (second)
+    s->is_alike = build_and(b, s->is_alike, build_not(b, build_and(b, first, second)));
+}
+
 static void settle_power(Settler *s, const Term *operand) {
   Builder *b = s->c->b;
   Value value = compute(s, operand);
@@ -79,10 +171,14 @@ static void settle(Settler *s, const Term *given) {
       *term = *invariant_like(s, term, compute(s, term));
     else if (is_steady(operands[0], MAX_DEPTH) && is_steady(operands[1], MAX_DEPTH))
       settle_product(s, operands);
+    else
+      exclude_folding(s, operands[0], operands[1]);
   } else if (is_real && is_power(term->value)) {
     for (int i = 0; i < 2; i++)
       if (is_steady(operands[i], MAX_DEPTH))
         settle_power(s, operands[i]);
+      else
+        exclude_folding(s, operands[i], operands[i]);
   }
   VEC_EACH (operand, &term->operands)
     settle(s, *operand);
@@ -94,5 +190,5 @@ Value emit_settled_constants(Coder *c) {
     settle(&s, (*statement)->guard);
     settle(&s, (*statement)->value);
   }
-  return LLVMIsConstant(s.is_alike) ? NULL : s.is_alike;
+  return s.is_alike == ir_int(c->b->i1, -1) ? NULL : s.is_alike;
 }

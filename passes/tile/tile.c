@@ -192,7 +192,7 @@ static bool tile_function(PassContext *context, Value function) {
     llvm_restore_body(context->host, function, backup);
   if (backup)
     llvm_delete_function(context->host, backup);
-  return true;
+  return staged || !backup;
 }
 
 // Only there may the runtime, which staged code refers to weakly, be absent from the link.
