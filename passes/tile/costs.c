@@ -1,23 +1,14 @@
 // Estimates the cycles of a statement, to compare ways of running it. On a scalar machine they are
 // the model's operations. The figures for a vector unit are those of recent x86 and Arm cores.
-#include "passes/tile/plan.h"
+#include "passes/tile/costs.h"
 
-#include <stdlib.h>
 #include <sys/param.h>
 
 enum {
   USUAL_TRIPS = 128,
   HELD_TRIPS = 48,     // over which a value in a register spreads its load and store
-  STREAMED_ROWS = 8,   // that the processor prefetches at once
-  LEAST_REUSE = 12,    // that pays for a copy
   CACHE_BANDWIDTH = 24 // bytes a cycle from the second level
 };
-
-typedef enum Stride { STRIDE_NONE, STRIDE_UNIT, STRIDE_SHORT, STRIDE_FAR } Stride;
-
-typedef struct OperationCost {
-  double scalar, vector, latency; // a vector's is 0 if it runs lane by lane
-} OperationCost;
 
 double usual_trips(const Loop *loop) {
   if (loop->is_block)
@@ -32,224 +23,11 @@ double instances_of(const Statement *statement, int outer) {
   return instances;
 }
 
-static bool is_library_intrinsic(Value call) {
-  static const char *const prefixes[] = {"llvm.exp",  "llvm.log",  "llvm.pow",
-                                         "llvm.sin",  "llvm.cos",  "llvm.tan",
-                                         "llvm.asin", "llvm.acos", "llvm.atan"};
-  for (int i = 0; i < COUNT_OF(prefixes); i++)
-    if (ir_calls_prefix(call, prefixes[i]))
-      return true;
-  return false;
-}
-
-static OperationCost operation_cost(const Term *term) {
-  LLVMOpcode opcode = term->kind == TERM_OPERATION ? ir_opcode(term->value) : LLVMSelect;
-  Value callee = opcode == LLVMCall ? ir_callee(term->value) : NULL;
-  if (term->kind < TERM_OPERATION || (callee && ir_calls_prefix(term->value, "__mul")))
-    return (OperationCost){0, 0.01, 0};
-  if (opcode == LLVMFDiv || (callee && (ir_calls_prefix(term->value, "llvm.sqrt") ||
-                                        ir_calls_prefix(term->value, "sqrt"))))
-    return (OperationCost){4.5, 9, 14};
-  if (opcode >= LLVMUDiv && opcode <= LLVMSRem)
-    return (OperationCost){4, 6, 12};
-  if (opcode == LLVMFRem ||
-      (callee && (!LLVMGetIntrinsicID(callee) || is_library_intrinsic(term->value))))
-    return (OperationCost){25, 0, 40};
-  bool is_slow = ir_is_floating(term->type) || opcode == LLVMMul || opcode == LLVMFCmp;
-  return is_slow ? (OperationCost){0.5, 0.5, 3.5} : (OperationCost){0.3, 0.4, 1};
-}
-
-typedef struct Walk {
-  Arena arena;
-  Map seen;
-} Walk;
-
-// `lanes` is 0 on a scalar machine.
-static double operation_cycles(Walk *walk, const Term *term, double lanes) {
-  if (!term || map_get(&walk->seen, term))
-    return 0;
-  map_put(&walk->arena, &walk->seen, term, walk);
-  OperationCost cost = operation_cost(term);
-  double cycles = !lanes                     ? term->kind >= TERM_OPERATION
-                  : lanes > 1 && cost.vector ? cost.vector / lanes
-                                             : cost.scalar;
-  VEC_EACH (operand, &term->operands)
-    cycles += operation_cycles(walk, *operand, lanes);
-  return cycles;
-}
-
-// The longest chain from `start`, or from any read if that is NULL; below 0 if there is none.
-static double chain_cycles(Walk *walk, const Term *term, const Access *start) {
-  double *longest = map_get(&walk->seen, term);
-  if (longest)
-    return *longest;
-  longest = ARENA_NEW(&walk->arena, double);
-  *longest = term->kind == TERM_READ && (!start || term->access == start) ? 0 : -1;
-  VEC_EACH (operand, &term->operands) {
-    double before = chain_cycles(walk, *operand, start);
-    if (before >= 0)
-      *longest = MAX(*longest, before + operation_cost(term).latency);
-  }
-  map_put(&walk->arena, &walk->seen, term, longest);
-  return *longest;
-}
-
-static double statement_chain(const Statement *statement, const Access *start) {
-  Walk walk = {0};
-  double cycles = chain_cycles(&walk, statement->value, start);
-  arena_free(&walk.arena);
-  return MAX(cycles, 0);
-}
-
-double recurrence_cycles(const Dependence *dependence) {
-  const Statement *source = dependence->source->statement, *target = dependence->target->statement;
-  if (dependence->target->is_write || source->number < target->number)
-    return 0;
-  return MAX(1, statement_chain(target, dependence->target) +
-                    (source == target ? 0 : statement_chain(source, NULL)));
-}
-
-bool is_reorderable_sum(const Dependence *dependence) {
-  const Statement *statement = dependence->source->statement;
-  const Term *sum = statement->value;
-  if (statement != dependence->target->statement || statement->guard ||
-      sum->kind != TERM_OPERATION || !access_same_element(dependence->source, dependence->target))
-    return false;
-  while (ir_opcode(sum->value) == LLVMTrunc && sum->operands.items[0]->kind == TERM_OPERATION)
-    sum = sum->operands.items[0];
-  if (ir_is_floating(sum->type))
-    return LLVMCanValueUseFastMathFlags(sum->value) &&
-           LLVMGetFastMathFlags(sum->value) & LLVMFastMathAllowReassoc;
-  LLVMOpcode opcode = ir_opcode(sum->value);
-  return opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMSelect || opcode == LLVMCall ||
-         (opcode >= LLVMAnd && opcode <= LLVMXor);
-}
-
 int statement_lanes(const Plan *plan, const Statement *statement) {
   int bytes = 1;
   VEC_EACH (access, &statement->accesses)
     bytes = MAX(bytes, (*access)->array->element_bytes);
   return MAX(1, plan->target.vector_bits / 8 / MAX(bytes, 2));
-}
-
-static const Poly *subscripts_of(const Access *access, const Motion *motion) {
-  return motion->tiling ? use_of(motion->tiling, access)->subscripts : access->subscripts;
-}
-
-// The one dimension that `loop` moves; -1 for none, and -2 for several.
-static int dimension_moved(const Access *access, const Motion *motion, const Loop *loop) {
-  int moved = -1;
-  for (int i = 0; loop && i < access->array->rank; i++)
-    if (poly_has_counter(subscripts_of(access, motion)[i], loop))
-      moved = moved == -1 ? i : -2;
-  return moved;
-}
-
-// `unit` is the contiguous dimension of a view, or -1 for main memory.
-static Stride stride_along(const Access *access, const Motion *motion, const Loop *loop, int unit) {
-  const Array *array = access->array;
-  int moved = dimension_moved(access, motion, loop);
-  int64_t pitch = array->element_bytes;
-  if (moved == -1)
-    return STRIDE_NONE;
-  bool has_edges = access->edges.count && (!motion->tiling || motion->kernel == KERNEL_GENERAL);
-  if (has_edges && loop == motion->vector &&
-      (moved < 0 || !poly_equal(access->exact[moved], access->subscripts[moved])))
-    return STRIDE_FAR;
-  if (moved < array->tables && unit < 0)
-    return STRIDE_FAR;
-  if (moved < 0 ||
-      (unit >= 0 ? moved != unit
-                 : !array_is_variable(array) && !poly_is_constant(array->pitches[moved], &pitch)))
-    return STRIDE_FAR;
-  int64_t elements =
-      llabs(poly_factor(subscripts_of(access, motion)[moved], loop)) * pitch / array->element_bytes;
-  return elements == 1 ? STRIDE_UNIT : elements <= 4 ? STRIDE_SHORT : STRIDE_FAR;
-}
-
-bool is_held_in_register(const Access *access, const Motion *motion) {
-  if (array_is_variable(access->array) &&
-      (!motion->tiling || use_of(motion->tiling, access)->part->is_local))
-    return true;
-  // One that the loop may never touch cannot be loaded ahead.
-  bool is_sure = array_is_variable(access->array);
-  VEC_EACH (other, &access->statement->accesses)
-    is_sure |= (*other)->is_certain && access_same_element(*other, access);
-  return is_sure && motion->innermost && dimension_moved(access, motion, motion->innermost) == -1;
-}
-
-static bool is_reused(const Tiling *tiling, const PartPlan *part) {
-  for (int axis = 0; axis < tiling->depth; axis++)
-    if (!part_moves_along(part, axis) && usual_trips(&tiling->axes[axis]) >= LEAST_REUSE)
-      return true;
-  return false;
-}
-
-static bool may_pack(const Motion *motion, const PartPlan *part) {
-  bool is_array_written = false;
-  VEC_EACH (other, &motion->tiling->parts)
-    is_array_written |= (*other)->array == part->array && (*other)->is_written;
-  return part->can_copy &&
-         (!is_array_written || part->is_written || motion->kernel == KERNEL_REGULAR);
-}
-
-// Such a copy is made anew for each box, so it pays only by turning rows into lanes.
-bool is_copied_once(const Tiling *tiling, const PartPlan *part) {
-  return !part->is_scratch && (part->is_written || !is_reused(tiling, part));
-}
-
-static bool can_be_turned(const Tiling *tiling, const PartPlan *part) {
-  bool walks_rows = false;
-  for (int axis = 0; axis < tiling->depth; axis++)
-    walks_rows |= abs(part->factors[part->array->rank - 1][axis]) == 1 &&
-                  usual_trips(&tiling->axes[axis]) >= LEAST_REUSE;
-  return walks_rows && part->array->rank > 1 && part->array->element_bytes >= 4;
-}
-
-static int best_unit(const Access *access, const Motion *motion) {
-  const Loop *loops[] = {motion->vector, motion->innermost, motion->jam};
-  for (int i = 0; i < COUNT_OF(loops); i++) {
-    int moved = dimension_moved(access, motion, loops[i]);
-    if (moved != -1)
-      return moved < 0 ? access->array->rank - 1 : moved;
-  }
-  return access->array->rank - 1;
-}
-
-int wanted_unit(const Plan *plan, const Access *access, const Motion *motion) {
-  const PartPlan *part = motion->tiling ? use_of(motion->tiling, access)->part : NULL;
-  if (!part || part->index < 0)
-    return -1;
-  if (plan->target.has_chip)
-    return part->can_copy ? access->array->rank - 1 : -1;
-  int unit = part->unit >= 0 ? part->unit : best_unit(access, motion);
-  if (part->is_scratch)
-    return unit;
-  if (!may_pack(motion, part) || is_held_in_register(access, motion))
-    return -1;
-  if (is_copied_once(motion->tiling, part) && part->unit < 0 &&
-      (stride_along(access, motion, motion->vector, -1) != STRIDE_FAR ||
-       !can_be_turned(motion->tiling, part)))
-    return -1;
-  if (part->is_written && part->unit >= 0)
-    return unit;
-  if (stride_along(access, motion, motion->vector, -1) > STRIDE_UNIT)
-    return stride_along(access, motion, motion->vector, unit) == STRIDE_UNIT ? unit : -1;
-  if (stride_along(access, motion, motion->innermost, -1) != STRIDE_FAR)
-    return -1;
-  // Rows that are already contiguous are only brought closer together.
-  bool is_contiguous = stride_along(access, motion, motion->jam, -1) == STRIDE_UNIT;
-  return is_contiguous && part->unit < 0 && dimension_moved(access, motion, motion->vector) == -1
-             ? access->array->rank - 1
-             : unit;
-}
-
-bool streams_across_rows(const Access *access, const Motion *motion) {
-  return motion->tiling && motion->vector && !array_is_variable(access->array) &&
-         stride_along(access, motion, motion->vector, -1) != STRIDE_FAR &&
-         !is_reused(motion->tiling, use_of(motion->tiling, access)->part) &&
-         stride_along(access, motion, motion->vector, -1) != STRIDE_NONE &&
-         stride_along(access, motion, motion->innermost, -1) == STRIDE_FAR;
 }
 
 // Whether the two lie in one row, the second `*distance` further on.
@@ -366,11 +144,7 @@ double statement_cycles(const Plan *plan, const Statement *statement, const Moti
   VEC_EACH (access, &statement->accesses)
     trips = streams_across_rows(*access, motion) ? STREAMED_ROWS : trips;
   trips = motion->innermost ? MIN(trips, usual_trips(motion->innermost)) : trips;
-  Walk walk = {0};
-  double width = plan->target.vector_bits ? lanes : 0;
-  Load load = {.arithmetic = operation_cycles(&walk, statement->value, width) +
-                             operation_cycles(&walk, statement->guard, width)};
-  arena_free(&walk.arena);
+  Load load = {.arithmetic = arithmetic_cycles(statement, plan->target.vector_bits ? lanes : 0)};
   VEC_EACH (access, &statement->accesses) {
     double share = access_share(plan, *access, motion, trips);
     Load more = memory_load(plan, *access, motion, lanes);

@@ -1,7 +1,7 @@
 // Finds the size from which a staged nest beats the original on a vector unit. The estimates of
 // costs.c are for long loops. In short ones the original gains, since the processor overlaps one
 // run of its inner loop with the next, and the staged form loses to its calls and its diagonals.
-#include "passes/tile/plan.h"
+#include "passes/tile/costs.h"
 
 #include <math.h>
 #include <sys/param.h>

@@ -1,10 +1,10 @@
 // Decides which kernels a band gets and which parts they view, and tells the runtime what tile
 // sizes suit them.
-#include "passes/tile/plan.h"
+#include "passes/tile/costs.h"
 
 #include <sys/param.h>
 
-enum { STREAMED_ROWS = 8, VECTORS_IN_STEP = 4, LEAST_INNER_RUN = 16, FINE_INNER_RUN = 4 };
+enum { VECTORS_IN_STEP = 4, LEAST_INNER_RUN = 16, FINE_INNER_RUN = 4 };
 
 const Piece *piece_with(const Piece *piece, const Placement *member) {
   VEC_EACH (inner, &piece->pieces)

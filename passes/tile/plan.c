@@ -1,6 +1,6 @@
 // Plans a nest: finds its bands and their kernels, judges whether they gain, and then works out all
 // that the staged code computes at run time.
-#include "passes/tile/plan.h"
+#include "passes/tile/costs.h"
 
 #include "runtime/tiles/cache_plan.h"
 #include "runtime/tiles/strips.h"

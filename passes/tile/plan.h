@@ -177,6 +177,16 @@ typedef struct Plan {
   double gain; // the estimated speed-up
 } Plan;
 
+// How the loops around a statement run.
+typedef struct Motion {
+  const Loop *vector, *jam, *innermost; // each may be NULL; the last lies inside `vector`
+  int copies;
+  const Tiling *tiling; // NULL for the original nest
+  KernelKind kernel;
+  const Loop *broad; // jammed BREADTH times, or NULL
+  bool is_near;      // the arrays of the original nest fit the cache
+} Motion;
+
 // plan.c: NULL, or why the nest is better left as it is.
 const char *plan_nest(Plan *plan, Nest *nest, Target target);
 
@@ -203,6 +213,8 @@ uint64_t statement_bit(const Statement *statement);
 // bands.c
 // The deepest band for `members`, inside `outer` loops; NULL if there is none.
 Tiling *find_band(Plan *plan, uint64_t members, int outer);
+
+// placements.c
 Poly placement_express(Plan *plan, const Tiling *tiling, const Placement *placement, Poly poly);
 Placement *tiling_placement(const Tiling *tiling, const Statement *statement);
 bool placement_leads_with(const Placement *placement, const Loop *loop);
@@ -256,35 +268,6 @@ __isl_give isl_set *set_within_loops(Plan *plan, __isl_take isl_set *set, int ou
 // NULL if it always holds. `known` may be NULL.
 isl_ast_expr *expression_of_condition(Plan *plan, __isl_take isl_set *parameters, isl_set *known);
 Slot tiling_slot(Plan *plan, Tiling *tiling, const Quantity *quantity);
-
-// costs.c
-// How the loops around a statement run.
-typedef struct Motion {
-  const Loop *vector, *jam, *innermost; // each may be NULL; the last lies inside `vector`
-  int copies;
-  const Tiling *tiling; // NULL for the original nest
-  KernelKind kernel;
-  const Loop *broad; // jammed BREADTH times, or NULL
-  bool is_near;      // the arrays of the original nest fit the cache
-} Motion;
-double usual_trips(const Loop *loop);
-double instances_of(const Statement *statement, int outer);
-// The cycles of one instance, if nothing makes it wait.
-double statement_cycles(const Plan *plan, const Statement *statement, const Motion *motion);
-// The cycles from one iteration to the next along a dependence; 0 if it is no recurrence.
-double recurrence_cycles(const Dependence *dependence);
-bool is_reorderable_sum(const Dependence *dependence);
-int statement_lanes(const Plan *plan, const Statement *statement);
-// The dimension that a view for `access` would make contiguous; -1 if it needs none.
-int wanted_unit(const Plan *plan, const Access *access, const Motion *motion);
-bool is_held_in_register(const Access *access, const Motion *motion);
-bool streams_across_rows(const Access *access, const Motion *motion);
-double original_cycles(const Plan *plan, const Statement *statement, bool is_near);
-bool is_copied_once(const Tiling *tiling, const PartPlan *part);
-
-// crossover.c: the instances in a run of the main band from which the staged nest is the faster,
-// given the cycles of both forms for each instance.
-double crossover_instances(const Plan *plan, double written, double staged, int64_t cache_bytes);
 
 // shapes.c
 Piece *arrange_kernel(Plan *plan, Tiling *tiling, KernelKind kind);

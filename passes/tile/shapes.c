@@ -7,7 +7,7 @@
 //
 // Any of the three may be missing. Every legal choice is priced, and statements go apart where that
 // is cheaper. Each element sees its operations in the original order whatever the choice.
-#include "passes/tile/plan.h"
+#include "passes/tile/costs.h"
 
 #include <math.h>
 #include <sys/param.h>

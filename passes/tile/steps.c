@@ -2,7 +2,7 @@
 //
 // Statements first go apart wherever dependences allow, since each group may then find a deeper
 // band. Neighbours that use the same array join again if the band stays as deep.
-#include "passes/tile/plan.h"
+#include "passes/tile/costs.h"
 
 #include <string.h>
 #include <sys/param.h>
