@@ -124,13 +124,16 @@ static double access_share(const Plan *plan, const Access *access, const Motion 
 // The first access of a part pays for transposing it into its view, and back.
 static double turning_cycles(const Plan *plan, const Statement *statement, const Motion *motion) {
   static const double cycles_per_byte = 0.05, cycles_per_element = 0.35;
+  static const double unprefetched = 0.3; // what scattered stores cost beyond scattered loads
   double cycles = 0;
   for (int i = 0; motion->tiling && i < statement->accesses.count; i++) {
     const Access *access = statement->accesses.items[i];
     const PartPlan *part = use_of(motion->tiling, access)->part;
     if (part->accesses.items[0] == access && is_copied_once(motion->tiling, part) &&
         wanted_unit(plan, access, motion) >= 0)
-      cycles += (1 + (part->is_written && part->accesses.count > 1)) *
+      cycles += (1 + (!part->is_written          ? 0
+                      : part->accesses.count > 1 ? 1
+                                                 : unprefetched)) *
                 (cycles_per_element + cycles_per_byte * part->array->element_bytes);
   }
   return cycles;
