@@ -144,6 +144,19 @@ void ir_replace_operand(Value user, Value operand, Value replacement) {
       LLVMSetOperand(user, i, replacement);
 }
 
+Value ir_only_user(Value value) {
+  LLVMUseRef use = LLVMGetFirstUse(value);
+  return use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
+}
+
+Value ir_private_constant(LLVMModuleRef module, const char *name, Value initializer) {
+  Value global = LLVMAddGlobal(module, LLVMTypeOf(initializer), name);
+  LLVMSetInitializer(global, initializer);
+  LLVMSetLinkage(global, LLVMPrivateLinkage);
+  LLVMSetGlobalConstant(global, true);
+  return global;
+}
+
 int ir_successor_count(Block block) {
   return (int)LLVMGetNumSuccessors(LLVMGetBasicBlockTerminator(block));
 }

@@ -78,6 +78,9 @@ bool may_inline(Value call);
 void ir_drop_unused_declaration(LLVMModuleRef module, const char *name);
 void ir_replace(Value instruction, Value replacement);
 void ir_replace_operand(Value user, Value operand, Value replacement);
+// The user of a value that is used exactly once, or NULL.
+Value ir_only_user(Value value);
+Value ir_private_constant(LLVMModuleRef module, const char *name, Value initializer);
 
 int ir_successor_count(Block block);
 Block ir_successor(Block block, int index);

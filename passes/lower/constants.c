@@ -3,20 +3,12 @@
 
 #include <string.h>
 
-Value lowering_private_global(Lowering *lowering, const char *name, Value initializer) {
-  Value global = LLVMAddGlobal(lowering->b->module, LLVMTypeOf(initializer), name);
-  LLVMSetInitializer(global, initializer);
-  LLVMSetLinkage(global, LLVMPrivateLinkage);
-  LLVMSetGlobalConstant(global, true);
-  return global;
-}
-
 Value lowering_text(Lowering *lowering, const char *text) {
   Value global = map_get_text(&lowering->texts, text);
   if (global)
     return global;
-  global = lowering_private_global(
-      lowering, "pagelane.text",
+  global = ir_private_constant(
+      lowering->b->module, "pagelane.text",
       LLVMConstStringInContext2(lowering->b->context, text, strlen(text), false));
   LLVMSetAlignment(global, 1);
   map_put_text(lowering->arena, &lowering->texts, text, global);

@@ -41,11 +41,6 @@ static int lanes(Value instruction) {
   return most;
 }
 
-static Value only_user(Value value) {
-  LLVMUseRef use = LLVMGetFirstUse(value);
-  return use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
-}
-
 static int variable_indices(Value element) {
   int count = 0;
   for (int i = 1; i < LLVMGetNumOperands(element); i++)
@@ -100,11 +95,11 @@ static bool is_free(Value instruction) {
   case LLVMZExt:
   case LLVMSExt: {
     Value narrow = LLVMGetOperand(instruction, 0);
-    return LLVMIsALoadInst(narrow) && only_user(narrow);
+    return LLVMIsALoadInst(narrow) && ir_only_user(narrow);
   }
   case LLVMICmp:
   case LLVMFCmp:
-    return LLVMIsABranchInst(only_user(instruction));
+    return LLVMIsABranchInst(ir_only_user(instruction));
   case LLVMAdd:
   case LLVMOr:
     return is_displacement(instruction);

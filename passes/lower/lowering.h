@@ -16,7 +16,6 @@ typedef struct Lowering {
 } Lowering;
 
 // constants.c
-Value lowering_private_global(Lowering *lowering, const char *name, Value initializer);
 Value lowering_text(Lowering *lowering, const char *text);
 // The runtime's variable `name`.
 Value lowering_variable(Lowering *lowering, const char *name, Type type);

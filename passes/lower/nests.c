@@ -85,11 +85,11 @@ static Value describe(Lowering *lowering, Nest *nest, Value function) {
   Value arrays = LLVMConstArray2(b->pointer, nest->arrays.items, nest->arrays.count);
   Value fields[] = {lowering_text(lowering, nest->location.file),
                     lowering_text(lowering, ir_name(function)),
-                    lowering_private_global(lowering, "pagelane.arrays", arrays),
+                    ir_private_constant(lowering->b->module, "pagelane.arrays", arrays),
                     ir_int(b->i64, nest->location.line), null};
-  Value global = lowering_private_global(
-      lowering, "pagelane.nest",
-      LLVMConstStructInContext(b->context, fields, COUNT_OF(fields), false));
+  Value global =
+      ir_private_constant(lowering->b->module, "pagelane.nest",
+                          LLVMConstStructInContext(b->context, fields, COUNT_OF(fields), false));
   LLVMSetGlobalConstant(global, false);
   return global;
 }

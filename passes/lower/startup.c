@@ -44,9 +44,9 @@ static void append_constructor(Lowering *lowering, Value function) {
 static void register_machine(Lowering *lowering) {
   Builder *b = lowering->b;
   Value machine =
-      lowering_private_global(lowering, "pagelane.machine",
-                              LLVMConstStringInContext2(b->context, (const char *)lowering->machine,
-                                                        sizeof(Machine), true));
+      ir_private_constant(lowering->b->module, "pagelane.machine",
+                          LLVMConstStringInContext2(b->context, (const char *)lowering->machine,
+                                                    sizeof(Machine), true));
   LLVMSetAlignment(machine, _Alignof(Machine));
   Value constructor = begin_function(b, constructor_name, b->void_type, NULL, 0);
   LLVMSetLinkage(constructor, LLVMInternalLinkage);
@@ -84,8 +84,8 @@ void startup_mark_native(Lowering *lowering) {
   if (LLVMGetNamedGlobal(lowering->b->module, mark_name))
     return;
   const char *file = basename(source_name(lowering));
-  Value mark = lowering_private_global(
-      lowering, mark_name,
+  Value mark = ir_private_constant(
+      lowering->b->module, mark_name,
       LLVMConstStringInContext2(lowering->b->context, file, strlen(file), false));
   LLVMSetLinkage(mark, LLVMWeakAnyLinkage);
   LLVMSetVisibility(mark, LLVMHiddenVisibility);

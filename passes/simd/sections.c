@@ -35,11 +35,6 @@ static Value copy_behind(const SimdLoop *loop, Value pointer) {
   return search.copy;
 }
 
-static Value only_user(Value value) {
-  LLVMUseRef use = LLVMGetFirstUse(value);
-  return use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
-}
-
 static Fold operator_of(Value step, Value own) {
   LLVMOpcode opcode = ir_opcode(step);
   if (ir_is_intrinsic(step, "llvm.fmuladd"))
@@ -59,7 +54,7 @@ static bool keeps_element(Value cast, Value load) {
 // Whether one operator leads from `load` to a store of the same element, and nowhere else.
 static bool trace_update(Arena *arena, Value load, Update *update) {
   *update = (Update){.load = load, .fold = FOLD_LAST};
-  for (Value own = load, user; (user = only_user(own)); own = user) {
+  for (Value own = load, user; (user = ir_only_user(own)); own = user) {
     if (LLVMIsAStoreInst(user)) {
       update->store = user;
       return accessed_pointer(user) == accessed_pointer(load) && update->fold != FOLD_LAST &&

@@ -66,10 +66,7 @@ static Value emit_kernels(Coder *c, const Tiling *tiling, Value *kernels) {
 
 static Value constant_bytes(Builder *b, const char *name, const void *data, size_t size) {
   Value bytes = LLVMConstStringInContext2(b->context, data, size, true);
-  Value global = LLVMAddGlobal(b->module, LLVMTypeOf(bytes), name);
-  LLVMSetInitializer(global, bytes);
-  LLVMSetLinkage(global, LLVMPrivateLinkage);
-  LLVMSetGlobalConstant(global, true);
+  Value global = ir_private_constant(b->module, name, bytes);
   LLVMSetAlignment(global, sizeof(int64_t));
   return global;
 }

@@ -77,10 +77,7 @@ static Value packing_table(Emitter *e, int span) {
       if (mask >> word / span & 1)
         orders[place++] = (char)word;
   Value bytes = LLVMConstStringInContext2(e->b->context, orders, (size_t)masks * AVX2_WORDS, true);
-  table = LLVMAddGlobal(e->b->module, LLVMTypeOf(bytes), name);
-  LLVMSetInitializer(table, bytes);
-  LLVMSetGlobalConstant(table, true);
-  LLVMSetLinkage(table, LLVMPrivateLinkage);
+  table = ir_private_constant(e->b->module, name, bytes);
   LLVMSetAlignment(table, AVX2_WORDS);
   return table;
 }

@@ -45,9 +45,8 @@ bool vectorize_prepare(PassContext *context) {
 }
 
 static Value only_call_of(Value function) {
-  LLVMUseRef use = LLVMGetFirstUse(function);
-  return use && !LLVMGetNextUse(use) && ir_callee(LLVMGetUser(use)) == function ? LLVMGetUser(use)
-                                                                                : NULL;
+  Value call = ir_only_user(function);
+  return call && ir_callee(call) == function ? call : NULL;
 }
 
 // Inlining may have made arguments constant since LLVM last looked.
