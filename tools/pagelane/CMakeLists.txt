@@ -1,2 +1,3 @@
-add_executable(pagelane main.c machines.c run.c)
-target_link_libraries(pagelane PRIVATE config)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_executable(pagelane ${sources})
+target_link_libraries(pagelane PRIVATE config support PkgConfig::JANSSON m)
