@@ -21,6 +21,8 @@ static const KeyInfo keys[KEY_COUNT] = {
     [KEY_DESCRIPTION] = {.name = "machine.description", .kind = TEXT},
     [KEY_RUNS] = {.name = "machine.runs", .kind = RUNS},
     [KEY_CLOCK] = {"machine.clock", FREQUENCY, FIGURE(clock), 1, 1e12},
+    [KEY_PROCESSOR_OPERATION] = {"processor.operation", WHOLE, FIGURE(processor.operation), 1, 1e3},
+    [KEY_PROCESSOR_FLOATING] = {"processor.floating", WHOLE, FIGURE(processor.floating), 1, 1e3},
     [KEY_ONCHIP_SIZE] = {"onchip.size", SIZE, FIGURE(onchip.size), 0, 1 << 30},
     [KEY_ONCHIP_PAGE] = {"onchip.page", SIZE, FIGURE(onchip.page), 8, 1 << 30},
     [KEY_CACHE_SIZE] = {"cache.size", SIZE, FIGURE(cache.size), 8, 1 << 30},
@@ -32,6 +34,13 @@ static const KeyInfo keys[KEY_COUNT] = {
     [KEY_VECTOR_REGISTERS] = {"vector.registers", WHOLE, FIGURE(vector.registers), 1, 4096},
     [KEY_VECTOR_PIPES] = {"vector.pipes", WHOLE, FIGURE(vector.pipes), 1, 4096},
     [KEY_VECTOR_STARTUP] = {"vector.startup", WHOLE, FIGURE(vector.startup), 0, 1e6},
+    [KEY_VECTOR_SUM_STARTUP] = {"vector.sum_startup", WHOLE, FIGURE(vector.sum_startup), 0, 4e6},
+    [KEY_VECTOR_DIVIDE] = {"vector.divide", WHOLE, FIGURE(vector.divide), 1, 1e3},
+    [KEY_VECTOR_PORTS] = {"vector.ports", WHOLE, FIGURE(vector.ports), 1, MOST_PORTS},
+    [KEY_VECTOR_SCALARS] = {"vector.scalars", WHOLE, FIGURE(vector.scalars), 4, MOST_REGISTERS},
+    [KEY_VECTOR_MASKS] = {"vector.masks", WHOLE, FIGURE(vector.masks), 2, MOST_REGISTERS},
+    [KEY_VECTOR_QUEUE] = {"vector.queue", WHOLE, FIGURE(vector.queue), 1, MOST_QUEUED},
+    [KEY_VECTOR_IN_PLACE] = {"vector.in_place", WHOLE, FIGURE(vector.in_place), 0, 1},
 };
 
 static const struct {

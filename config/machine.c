@@ -191,12 +191,28 @@ static bool check_possible(Loader *loader) {
                KEY_CACHE_SIZE, KEY_CACHE_WAYS, "must be a multiple of cache.line times cache.ways");
 }
 
+static void assume(const Loader *loader, Key key, int64_t *figure, int64_t usual) {
+  if (!is_given(loader, key))
+    *figure = usual;
+}
+
 static bool finish_modelled(Loader *loader) {
   Figures *figures = &loader->machine->figures;
-  if (!figures->clock)
-    figures->clock = 1000000000;
-  if (!figures->vector.length)
-    figures->vector.length = 1;
+  assume(loader, KEY_CLOCK, &figures->clock, 1000000000);
+  assume(loader, KEY_PROCESSOR_OPERATION, &figures->processor.operation, 1);
+  assume(loader, KEY_PROCESSOR_FLOATING, &figures->processor.floating,
+         figures->processor.operation);
+  assume(loader, KEY_VECTOR_LENGTH, &figures->vector.length, 1);
+  assume(loader, KEY_VECTOR_REGISTERS, &figures->vector.registers, 8);
+  assume(loader, KEY_VECTOR_PIPES, &figures->vector.pipes, 1);
+  assume(loader, KEY_VECTOR_STARTUP, &figures->vector.startup, 8);
+  assume(loader, KEY_VECTOR_SUM_STARTUP, &figures->vector.sum_startup, 4 * figures->vector.startup);
+  assume(loader, KEY_VECTOR_DIVIDE, &figures->vector.divide, 8);
+  assume(loader, KEY_VECTOR_PORTS, &figures->vector.ports, 1);
+  assume(loader, KEY_VECTOR_SCALARS, &figures->vector.scalars, 16);
+  assume(loader, KEY_VECTOR_MASKS, &figures->vector.masks, 2);
+  assume(loader, KEY_VECTOR_QUEUE, &figures->vector.queue, 16);
+  assume(loader, KEY_VECTOR_IN_PLACE, &figures->vector.in_place, 1);
   return check_complete(loader);
 }
 

@@ -13,6 +13,11 @@ typedef struct Machine {
   Figures figures;
 } Machine;
 
+// Whether its VP loops run on a modelled µVP.
+static inline bool machine_has_unit(const Machine *machine) {
+  return machine->modelled && machine->figures.vector.length > 1;
+}
+
 // Reads the machine that `options` names and applies its overrides.
 bool machine_load(Machine *machine, const Options *options, ConfigError *error);
 

@@ -20,6 +20,9 @@ extern int64_t __pagelane_model_operations, __pagelane_model_flops;
 // The nest that is running, or NULL.
 extern Nest *__pagelane_model_nest;
 
+// The clock, once the vector unit has finished what it was given.
+int64_t __pagelane_model_cycles(void);
+
 // Each file announces its machine before any constructor runs.
 void __pagelane_model_register(const Machine *machine, const char *file);
 _Noreturn void __pagelane_model_main(MainFunction *main, int argc, char **argv);

@@ -17,6 +17,8 @@ const Counts *pagelane_counts(void) {
   return &pagelane_model.counts;
 }
 
+int64_t __pagelane_model_cycles(void) { return clock_now().real; }
+
 void *pagelane_reserve(size_t bytes) {
   void *pages =
       mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);

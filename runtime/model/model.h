@@ -24,6 +24,11 @@ typedef enum Count {
   CACHE_MISSES,
   PAGE_LOADS,
   PAGE_STORES,
+  VECTOR_FLOPS,
+  VECTOR_CYCLES,       // in which the unit is busy
+  VECTOR_INSTRUCTIONS, // that work on elements
+  VECTOR_ELEMENTS,     // their lengths, summed
+  REPLACED_CYCLES,     // that the scalar processor would take for the unit's work
   COUNT_KINDS
 } Count;
 

@@ -1,6 +1,7 @@
 // The summary and the JSON report.
 #include "runtime/model/report.h"
 
+#include "config/hockney.h"
 #include "runtime/model/nests.h"
 
 #include <errno.h>
@@ -22,6 +23,21 @@ static Times split_time(const Counts *counts) {
   int64_t cycles = counts->of[OPERATIONS] + stalls;
   return (Times){cycles, latency, stalls - latency,
                  (double)cycles / (double)pagelane_model.machine.figures.clock};
+}
+
+static double mean_vector_length(const Counts *counts) {
+  return (double)counts->of[VECTOR_ELEMENTS] / (double)MAX(counts->of[VECTOR_INSTRUCTIONS], 1);
+}
+
+static Gains gains_of(const Counts *counts) {
+  double cycles = (double)split_time(counts).cycles;
+  double busy = MIN((double)counts->of[VECTOR_CYCLES], cycles);
+  return hockney_gains(cycles - busy + (double)counts->of[REPLACED_CYCLES], cycles, busy);
+}
+
+static double gain_from_pipes(const Counts *counts, int times) {
+  return amdahl_gain_from_pipes(gains_of(counts), hockney_of_pipe(&pagelane_model.machine.figures),
+                                mean_vector_length(counts), times);
 }
 
 static void print_share(const char *label, int64_t cycles, int64_t total) {
@@ -47,6 +63,14 @@ void pagelane_print_summary(void) {
   print_pair("cache", of[CACHE_ACCESSES], "accesses", of[CACHE_MISSES], "misses");
   print_pair("pages", of[PAGE_LOADS], "loads", of[PAGE_STORES], "stores");
   print_pair("memory", of[OFFCHIP_BYTES], "bytes moved", counts->onchip_peak, "on chip at most");
+  if (!of[VECTOR_CYCLES])
+    return;
+  Gains gains = gains_of(counts);
+  print_share("vector unit busy", of[VECTOR_CYCLES], times.cycles);
+  fprintf(stderr, "  %-17s %14" PRId64 " flops, mean length %.1f\n", "vectors", of[VECTOR_FLOPS],
+          mean_vector_length(counts));
+  fprintf(stderr, "  V = %.3f, α = %.1f, E = %.1f, β = %.3f; twice the pipes would gain %.2f\n",
+          gains.ratio, gains.speed, gains.overall, gains.share, gain_from_pipes(counts, 2));
 }
 
 // A file name need not be UTF-8, but JSON must be.
@@ -69,6 +93,24 @@ static void put_real(json_t *object, const char *name, double value) {
   json_object_set_new(object, name, json_real(value));
 }
 
+static void put_vector_counts(json_t *object, const Counts *counts) {
+  Gains gains = gains_of(counts);
+  put_whole(object, "vector_flops", counts->of[VECTOR_FLOPS]);
+  put_whole(object, "vector_cycles", counts->of[VECTOR_CYCLES]);
+  put_real(object, "mean_vector_length", mean_vector_length(counts));
+  put_real(object, "vectorization_ratio", gains.ratio);
+  put_real(object, "speed_ratio", gains.speed);
+  put_real(object, "overall_gain", gains.overall);
+  put_real(object, "vector_share", gains.share);
+  json_t *more = json_array();
+  for (int times = 2; counts->of[VECTOR_CYCLES] && times <= 8; times *= 2)
+    json_array_append_new(more,
+                          json_pack("{sI sf}", "pipes",
+                                    (json_int_t)times * pagelane_model.machine.figures.vector.pipes,
+                                    "gain", gain_from_pipes(counts, times)));
+  json_object_set_new(object, "more_pipes", more);
+}
+
 static void put_counts(json_t *object, const Counts *counts) {
   Times times = split_time(counts);
   put_whole(object, "cycles", times.cycles);
@@ -83,10 +125,8 @@ static void put_counts(json_t *object, const Counts *counts) {
   put_whole(object, "page_stores", counts->of[PAGE_STORES]);
   put_whole(object, "onchip_peak_bytes", counts->onchip_peak);
   put_whole(object, "flops", counts->of[FLOPS]);
-  // The modelled machine is one scalar node.
-  put_whole(object, "vector_flops", 0);
-  put_whole(object, "vector_cycles", 0);
-  put_real(object, "mean_vector_length", 0);
+  put_vector_counts(object, counts);
+  // The modelled machine is one node.
   put_whole(object, "nodes", 1);
   put_whole(object, "messages", 0);
   put_whole(object, "message_bytes", 0);
