@@ -155,6 +155,11 @@ bool nest_may_be_in(Arena *arena, Value function, int least_depth);
 // Brings `function` into the form that nest_read expects, keeping its meaning.
 void nest_prepare_function(PassContext *context, Value function);
 bool nest_surrounds_vp_loop(Arena *arena, Value function);
+// Makes a constant of `object` if it is a static variable that is only loaded, or used as
+// `is_reader` allows. That may be NULL.
+void mark_if_unchanged(Value object, bool (*is_reader)(Value user, Value pointer));
+// Whether `value` is a pointer plus an offset, as an instruction or as a constant.
+bool is_offset(Value value);
 // A memset of 0, or a memcpy.
 bool is_fill(Value call);
 void nest_expand_fills(PassContext *context, Value function);

@@ -241,20 +241,36 @@ static bool indexes_small_local(const Builder *b, Value function) {
   return false;
 }
 
-static bool is_only_loaded(Value global) {
-  EACH_USE (use, global)
-    if (!LLVMIsALoadInst(LLVMGetUser(use)) || !is_plain_access(LLVMGetUser(use)))
+bool is_offset(Value value) {
+  return LLVMIsAGetElementPtrInst(value) ||
+         (LLVMIsAConstantExpr(value) && LLVMGetConstOpcode(value) == LLVMGetElementPtr);
+}
+
+static bool is_only_read(Value pointer, bool (*is_reader)(Value user, Value pointer)) {
+  EACH_USE (use, pointer) {
+    Value user = LLVMGetUser(use);
+    if (is_offset(user)         ? !is_only_read(user, is_reader)
+        : LLVMIsALoadInst(user) ? !is_plain_access(user)
+                                : !is_reader || !is_reader(user, pointer))
       return false;
+  }
   return true;
+}
+
+void mark_if_unchanged(Value object, bool (*is_reader)(Value user, Value pointer)) {
+  if (LLVMIsAGlobalVariable(object) && LLVMGetLinkage(object) == LLVMInternalLinkage &&
+      !LLVMIsGlobalConstant(object) && !LLVMIsExternallyInitialized(object) &&
+      is_only_read(object, is_reader))
+    LLVMSetGlobalConstant(object, true);
 }
 
 // LLVM would find that such a variable is a constant, but not once a nest's check has its address.
 static void mark_unchanged_statics(Value function) {
   EACH_FUNCTION_INSTRUCTION (load, function) {
-    Value global = LLVMIsALoadInst(load) ? LLVMIsAGlobalVariable(LLVMGetOperand(load, 0)) : NULL;
-    if (global && LLVMGetLinkage(global) == LLVMInternalLinkage && !LLVMIsGlobalConstant(global) &&
-        !LLVMIsExternallyInitialized(global) && is_only_loaded(global))
-      LLVMSetGlobalConstant(global, true);
+    Value object = LLVMIsALoadInst(load) ? LLVMGetOperand(load, 0) : NULL;
+    while (object && is_offset(object))
+      object = LLVMGetOperand(object, 0);
+    mark_if_unchanged(object, NULL);
   }
 }
 

@@ -1,7 +1,7 @@
 // What the parts that turn a plan into IR share. The nest itself stays as it is, beside new code:
 //
-//   f:          if (it is large, and the context holds, and f.staged(captures)) skip the nest
-//   f.staged:   if (the arrays overlap) return false; the loops that stay in order; each band
+//   f:          if (it is large, and the context holds, and f.staged(captures, arrays)) skip the
+//   nest f.staged:   if (the arrays overlap) return false; the loops that stay in order; each band
 //   f.kernel:   the points of one box
 #ifndef PAGELANE_PASSES_TILE_EMIT_H
 #define PAGELANE_PASSES_TILE_EMIT_H
@@ -72,7 +72,7 @@ typedef struct Coder {
   Map captured;
   Map hoisted;     // the copies of the nest's instructions
   Map names;       // by isl_id
-  Map cells;       // the addresses of variables that have one element at a time
+  Map cells;       // the addresses of arrays, and of variables that have one element at a time
   bool is_testing; // values may be poison here, and arithmetic may wrap
 
   const Tiling *tiling;
@@ -98,6 +98,7 @@ void coder_locate(Coder *c, Value instruction);
 
 // emit_values.c: numbers have 64 bits.
 Value emit_invariant(Coder *c, Value value);
+Value emit_base(Coder *c, const Array *array);
 Value emit_symbol(Coder *c, const Symbol *symbol);
 // Without an instance, the counters are those of the loops that stay in order.
 Value emit_poly(Coder *c, Poly poly, const Instance *instance);
@@ -161,6 +162,13 @@ void emit_loop_bounds(Coder *c, isl_ast_node *loop, Value *first, Value *end);
 // At the start of its body.
 void mark_vp_loop(Coder *c, Value place);
 void emit_tree(Coder *c, isl_ast_node *node);
+
+// emit_arguments.c
+// Says that `function` keeps no copy of a pointer.
+void borrow_parameter(Value function, int index, bool is_written);
+// Starts the staged function. `arguments` is set to those of its call, the first of which is left
+// for the captures.
+Coder *begin_staged_function(Coder *caller, Values *arguments);
 
 // emit_steps.c
 // Gives a call that runs the nest, and says whether it could.

@@ -3,6 +3,7 @@
 // learn of such constants, so these operations are settled in the user's function, which does.
 #include "passes/ir/utilities.h"
 #include "passes/tile/emit.h"
+#include "passes/tile/tile.h"
 
 typedef struct Settler {
   Coder *c;
@@ -55,16 +56,22 @@ static void settle_product(Settler *s, const Term **factors) {
   factors[1] = invariant_like(s, factors[1], right);
 }
 
-// Unrolling may make a constant of its counter.
-static Value is_short(Settler *s, const Loop *loop) {
-  enum { MAX_UNROLLED_TRIPS = 256 };
-  Builder *b = s->c->b;
+// NULL if there is no such bound.
+static Value most_trips(Settler *s, const Loop *loop) {
   Poly span = poly_bound(s->c->arena, poly_add(s->c->arena, loop->end, -1, loop->start), 0, true);
-  if (!span)
-    return ir_int(b->i1, -1);
-  Value trips = emit_poly(s->c, span, NULL);
+  return span ? emit_poly(s->c, span, NULL) : NULL;
+}
+
+static Value is_few(Builder *b, Value trips) {
+  enum { MAX_UNROLLED_TRIPS = 256 };
   return build_and(b, build_is_constant(b, trips),
                    build_compare(b, trips, LLVMIntSLE, ir_int(b->i64, MAX_UNROLLED_TRIPS)));
+}
+
+// Unrolling may make a constant of its counter.
+static Value is_short(Settler *s, const Loop *loop) {
+  Value trips = most_trips(s, loop);
+  return trips ? is_few(s->c->b, trips) : ir_int(s->c->b->i1, -1);
 }
 
 static Value with_short_loops(Settler *s, Value folds, Poly poly) {
@@ -80,22 +87,32 @@ static Value variable_may_fold(Settler *s, const Array *variable) {
   Value folds = ir_int(s->c->b->i1, -1);
   VEC_EACH (entry, &s->c->plan->nest->statements) {
     const Statement *statement = *entry;
-    Value value = statement->write->array == variable ? may_fold(s, statement->value) : folds;
-    if (!value)
-      return NULL;
-    folds = value == folds ? folds : build_and(s->c->b, folds, value);
-    if (statement->write->array == variable && statement->loop != variable->home)
+    if (statement->write->array != variable)
+      continue;
+    folds = build_and(s->c->b, folds, may_fold(s, statement->value));
+    if (statement->loop != variable->home)
       folds = build_and(s->c->b, folds, is_short(s, statement->loop));
   }
   return folds;
 }
 
-// A constant, or a local array that could be split into scalars.
-static bool is_table(const Builder *b, Value base) {
-  enum { MAX_SPLIT_BYTES = 2048 };
-  if (ir_is_fixed_local(base))
-    return LLVMABISizeOfType(b->layout, LLVMGetAllocatedType(base)) <= MAX_SPLIT_BYTES;
-  return LLVMIsAGlobalVariable(base) && LLVMIsGlobalConstant(base);
+// Unrolling may make constants of its subscripts.
+static Value has_few_elements(Settler *s, const Access *access) {
+  enum { MAX_UNROLLED_COPIES = 1024 };
+  Builder *b = s->c->b;
+  Value are_short = ir_int(b->i1, -1), copies = ir_int(b->i64, 1);
+  for (const Loop *loop = access->statement->loop; loop->depth; loop = loop->parent) {
+    bool moves = false;
+    for (int i = 0; i < access->array->rank; i++)
+      moves |= poly_has_counter(access->subscripts[i], loop);
+    Value trips = moves ? most_trips(s, loop) : NULL;
+    if (!trips)
+      continue;
+    are_short = build_and(b, are_short, is_few(b, trips));
+    copies = build_mul(b, copies, trips);
+  }
+  return build_and(b, are_short,
+                   build_compare(b, copies, LLVMIntSLE, ir_int(b->i64, MAX_UNROLLED_COPIES)));
 }
 
 // A field is asked by loading it here.
@@ -112,13 +129,11 @@ static Value read_may_fold(Settler *s, const Access *access) {
     Element element = emit_element(c, access, &(Instance){0});
     return build_is_constant(c->b, emit_load(c, access, emit_address(c, access, &element)));
   }
-  Value folds = is_table(c->b, array->base) ? ir_int(c->b->i1, -1) : NULL;
-  for (int i = 0; folds && i < array->rank; i++)
-    folds = with_short_loops(s, folds, access->subscripts[i]);
-  return folds;
+  Value is_table = build_is_table(c->b, emit_base(c, array));
+  return build_and(c->b, is_table, has_few_elements(s, access));
 }
 
-// Whether LLVM may come to know the value in some iteration; NULL if it never can.
+// Whether LLVM may come to know the value in some iteration.
 static Value may_fold(Settler *s, const Term *term) {
   Builder *b = s->c->b;
   Value folds = ir_int(b->i1, -1), *known = map_get(&s->foldings, term);
@@ -132,19 +147,16 @@ static Value may_fold(Settler *s, const Term *term) {
     folds = with_short_loops(s, folds, term->poly);
   else if (term->kind == TERM_READ)
     folds = read_may_fold(s, term->access);
-  for (int i = 0; folds && i < term->operands.count; i++) {
-    Value operand = may_fold(s, term->operands.items[i]);
-    folds = operand ? build_and(b, folds, operand) : NULL;
-  }
+  VEC_EACH (operand, &term->operands)
+    folds = build_and(b, folds, may_fold(s, *operand));
   return *known = folds;
 }
 
 // Which iterations LLVM would round otherwise cannot be told, so the original runs.
 static void exclude_folding(Settler *s, const Term *left, const Term *right) {
   Builder *b = s->c->b;
-  Value first = may_fold(s, left), second = first ? may_fold(s, right) : NULL;
-  if (second)
-    s->is_alike = build_and(b, s->is_alike, build_not(b, build_and(b, first, second)));
+  Value first = may_fold(s, left), second = may_fold(s, right);
+  s->is_alike = build_and(b, s->is_alike, build_not(b, build_and(b, first, second)));
 }
 
 static void settle_power(Settler *s, const Term *operand) {

@@ -4,6 +4,8 @@
 #include "passes/tile/emit.h"
 #include "passes/tile/tile.h"
 
+#include <string.h>
+
 enum { LEAST_JAM_SPAN = 3 };
 
 typedef struct Entry {
@@ -70,6 +72,28 @@ static void require_rare(Entry *entry, Value condition) {
   Builder *b = entry->c->b;
   require(entry,
           build_intrinsic(b, "llvm.expect", TYPES(b->i1), VALUES(condition, ir_int(b->i1, 0))));
+}
+
+// An address is a constant to the inliner, but not to the pass that later decides this intrinsic.
+// So the inliner takes all that follows for dead, and prices the function as it was written.
+static Value hide_from_inliner(Entry *entry) {
+  Builder *b = entry->c->b;
+  Value is_inliner =
+      build_intrinsic(b, "llvm.is.constant", TYPES(b->pointer), VALUES(LLVMGetPoison(b->pointer)));
+  require_rare(entry, build_not(b, is_inliner));
+  return is_inliner;
+}
+
+// The inliner does see the locals of the call: its captures, and a cell for each result.
+static void finish_hiding(Coder *c, Value is_inliner, Value call) {
+  enum { INSTRUCTION_COST = 5 };
+  static const char name[] = "call-threshold-bonus";
+  const char *bonus =
+      arena_format(c->arena, "%d", INSTRUCTION_COST * (1 + c->plan->nest->results.count));
+  LLVMSetOperand(is_inliner, 0, ir_callee(call));
+  LLVMAddCallSiteAttribute(
+      is_inliner, LLVMAttributeFunctionIndex,
+      LLVMCreateStringAttribute(c->b->context, name, strlen(name), bonus, strlen(bonus)));
 }
 
 // A wrong answer for absurd sizes does no harm, so the product may wrap.
@@ -155,6 +179,7 @@ void emit_plan(PassContext *context, Plan *plan) {
   entry.original = as_written ? as_written : entry.original;
   LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(nest->preheader));
   build_at_end(b, nest->preheader);
+  Value is_inliner = hide_from_inliner(&entry);
   for (int i = 0; i < nest->hoisted.count; i++)
     hoist(&entry, &nest->hoisted.items[i], plan->hoisting_conditions.items[i]);
   require_size(&entry);
@@ -162,6 +187,7 @@ void emit_plan(PassContext *context, Plan *plan) {
   require(&entry, emit_condition(&c, plan->valid));
   require(&entry, emit_settled_constants(&c));
   Value call = emit_staged_call(&c);
+  finish_hiding(&c, is_inliner, call);
   require(&entry, call);
   join_results(&c, build_current_block(b), join);
   drop_lifetimes(nest);

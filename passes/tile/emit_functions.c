@@ -40,7 +40,9 @@ static void inherit_target(Arena *arena, Value from, Value to) {
 Coder *coder_begin(Coder *caller, const char *suffix, Type result, int more) {
   Builder *b = caller->b;
   Value original = LLVMGetBasicBlockParent(caller->plan->nest->preheader);
-  Type parameters[] = {b->pointer, b->pointer, b->pointer};
+  Type parameters[1 + more];
+  for (int i = 0; i <= more; i++)
+    parameters[i] = b->pointer;
   Value function =
       LLVMAddFunction(b->module, arena_format(caller->arena, "%s.%s", ir_name(original), suffix),
                       LLVMFunctionType(result, parameters, 1 + more, false));

@@ -23,10 +23,7 @@ Value cell_of(Coder *c, const Array *variable) {
   if (cell)
     return cell;
   // The function with the loops that stay in order owns all but the results.
-  bool is_result = false;
-  VEC_EACH (result, &c->plan->nest->results)
-    is_result |= result->variable == variable;
-  if (c->caller && (c->caller->caller || is_result))
+  if (c->caller && c->caller->caller)
     return coder_capture(c, cell_of(c->caller, variable));
   Builder at_entry = builder_create(c->b->module);
   build_at_end(&at_entry, LLVMGetEntryBasicBlock(c->function));
@@ -78,7 +75,7 @@ Value emit_address(Coder *c, const Access *access, const Element *element) {
     return address_in_view(c, part, access, element);
   if (array_is_variable(array))
     return part && part->is_local ? local_of(c, array, element->copy) : cell_of(c, array);
-  Value address = emit_invariant(c, array->base);
+  Value address = emit_base(c, array);
   for (int i = 0; i < array->rank; i++) {
     address =
         step_along(c->b, address, element->subscripts[i], emit_poly(c, array->pitches[i], NULL));

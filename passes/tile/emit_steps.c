@@ -136,7 +136,7 @@ static Value store_extent(Coder *c, Value words, const ExtentPlan *extent) {
   const Array *array = extent->array;
   Type real = LLVMDoubleTypeInContext(b->context);
   Value bytes = LLVMConstReal(real, array->element_bytes);
-  build_store_word(b, words, WORD_AT(Extent, base), emit_invariant(c, array->base));
+  build_store_word(b, words, WORD_AT(Extent, base), emit_base(c, array));
   build_store_word(b, words, WORD_AT(Extent, element_bytes), ir_int(b->size, array->element_bytes));
   build_store_word(b, words, WORD_AT(Extent, rank), ir_int(b->size, array->rank));
   build_store_word(b, words, WORD_AT(Extent, tables), ir_int(b->size, array->tables));
@@ -189,7 +189,8 @@ static void require_linked(Builder *b, const char *name) {
 Value emit_staged_call(Coder *caller) {
   Builder *b = caller->b;
   Block block = build_current_block(b);
-  Coder *c = coder_begin(caller, "staged", b->i1, 0);
+  Values arguments;
+  Coder *c = begin_staged_function(caller, &arguments);
   Block start = build_current_block(b), linked = build_block(b, "");
   build_at_end(b, linked);
   check_extents(c);
@@ -201,7 +202,7 @@ Value emit_staged_call(Coder *caller) {
     require_linked(b, cache_driver);
   }
   LLVMBuildBr(b->llvm, linked);
-  Value captures = coder_end(c, block);
-  return LLVMBuildCall2(b->llvm, LLVMGlobalGetValueType(c->function), c->function, &captures, 1,
-                        "");
+  arguments.items[0] = coder_end(c, block);
+  return LLVMBuildCall2(b->llvm, LLVMGlobalGetValueType(c->function), c->function, arguments.items,
+                        arguments.count, "");
 }

@@ -8,6 +8,13 @@ Value emit_invariant(Coder *c, Value value) {
   return hoisted ? hoisted : value;
 }
 
+Value emit_base(Coder *c, const Array *array) {
+  if (!c->caller || LLVMIsConstant(array->base))
+    return emit_invariant(c, array->base);
+  Value parameter = map_get(&c->cells, array);
+  return parameter ? parameter : coder_capture(c, emit_base(c->caller, array));
+}
+
 Value emit_symbol(Coder *c, const Symbol *symbol) {
   Builder *b = c->b;
   Value value = emit_invariant(c, symbol->value);
@@ -157,7 +164,7 @@ Value emit_quantity(Coder *c, const Quantity *quantity) {
   if (quantity->kind == QUANTITY_EXPRESSION)
     return emit_number(c, quantity->expression);
   const Array *array = quantity->array;
-  Value result = array ? emit_invariant(c, array->base) : NULL;
+  Value result = array ? emit_base(c, array) : NULL;
   for (int i = 0; i < quantity->operands.count; i++) {
     Value operand = emit_quantity(c, quantity->operands.items[i]);
     if (array)

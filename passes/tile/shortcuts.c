@@ -46,7 +46,7 @@ static bool has_only_sealed_loops(Arena *arena, Value function) {
 
 // Passes skip a function that is `optnone`, which it stays until tile_finish.
 bool tile_rest(PassContext *context) {
-  bool changed = false;
+  bool changed = settle_tables(context);
   EACH_FUNCTION (function, context->module) {
     if (!may_take_shortcuts(context, function) || !has_only_sealed_loops(context->arena, function))
       continue;

@@ -16,6 +16,12 @@ bool has_attribute_against(Value function);
 // On the frontend's IR.
 bool tile_run(PassContext *context);
 
+// tables.c
+// A test of whether LLVM may know elements of the array at `base`.
+Value build_is_table(Builder *b, Value base);
+// Decides those tests, once functions are inlined.
+bool settle_tables(PassContext *context);
+
 // shortcuts.c
 // Ends the optimization of a staged function that only calls the runtime.
 void settle_glue(PassContext *context, Value function);

@@ -26,7 +26,7 @@ __attribute__((noinline)) void product(const unsigned *size, unsigned pitch, uns
         c[i * pitch + j] = (c[i * pitch + j] + a[i * N + k] * b[k * N + j]) % N;
 }
 
-static bool ran_staged;
+static volatile bool ran_staged; // the compiler knows that the real check writes no variable
 #ifndef PLAIN
 bool __real___pagelane_extents_are_apart(const void *extents, long count);
 bool __wrap___pagelane_extents_are_apart(const void *extents, long count) {
