@@ -21,6 +21,12 @@ static const Command commands[] = {
      "  --report=FILE  Writes JSON to FILE instead of a summary to standard error\n"
      "  --nodes=N      The number of nodes; only 1 is available in this release\n",
      command_run},
+    {"sweep", "[OPTION...] FILE... [-- ARGUMENT...]",
+     "Builds and runs a program over ranges of settings, and names the best", sweep_help,
+     command_sweep},
+    {"hockney", "[OPTION...] [FILE]",
+     "Times vector kernels over many lengths, and fits Hockney's r∞ and n½", hockney_help,
+     command_hockney},
 };
 
 int fail(int status, const char *format, ...) {

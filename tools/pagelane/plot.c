@@ -19,6 +19,7 @@ typedef struct Canvas {
   int width, height;
   Box frame;
   Ticks x, y;
+  double column; // the least width of a name in the legend
 } Canvas;
 
 // Distinct on white and on a dark page.
@@ -158,7 +159,7 @@ static void draw_series(const Canvas *canvas, const PlotSeries *series, const ch
 
 // Moves `entry` from one entry of the legend to the next. It starts with all zeroes.
 static void place_entry(const Canvas *canvas, Box *entry, const char *name) {
-  double width = SWATCH + text_width(name);
+  double width = SWATCH + fmax(text_width(name), canvas->column);
   entry->left = entry->right + MARGIN;
   if (entry->bottom == 0 || entry->left + width > canvas->width) {
     entry->left = canvas->frame.left;
@@ -208,15 +209,43 @@ static bool is_free(const Canvas *canvas, Box label, const Box *taken, int count
   return label.top >= canvas->frame.top - 8 && label.bottom <= canvas->frame.bottom;
 }
 
-// Tries the lines above and below a mark in turn, further and further away.
+static bool crosses(const Canvas *canvas, Box label, const PlotPoint *from, const PlotPoint *to) {
+  if (!is_shown(canvas->plot, from) || !is_shown(canvas->plot, to))
+    return false;
+  double x0 = across(canvas, from->x), x1 = across(canvas, to->x);
+  double y0 = down(canvas, from->y), y1 = down(canvas, to->y);
+  double left = fmax(label.left, fmin(x0, x1)), right = fmin(label.right, fmax(x0, x1));
+  if (x0 != x1) {
+    double slope = (y1 - y0) / (x1 - x0);
+    y1 = y0 + slope * (right - x0);
+    y0 += slope * (left - x0);
+  }
+  return left <= right && fmin(y0, y1) < label.bottom + 2 && fmax(y0, y1) > label.top - 2;
+}
+
+static bool hides_series(const Canvas *canvas, Box label) {
+  const Plot *plot = canvas->plot;
+  for (const PlotSeries *series = plot->series; series < plot->series + plot->series_count;
+       series++)
+    for (int i = 0; i < series->count; i++) {
+      const PlotPoint *point = &series->points[i];
+      if (crosses(canvas, label, point - (i > 0 && series->style != PLOT_POINTS), point))
+        return true;
+    }
+  return false;
+}
+
+// Tries the lines above and below a mark in turn, further and further away. The two nearest are
+// first tried for a place that hides nothing.
 static Box place_label(const Canvas *canvas, const PlotPoint *mark, const Box *taken, int count) {
   double x = across(canvas, mark->x), y = down(canvas, mark->y), width = text_width(mark->label);
   double left = fmax(fmin(x - width / 2, canvas->frame.right - width), canvas->frame.left + 4);
-  for (int attempt = 0; attempt < 16; attempt++) {
-    int distance = 18 + attempt / 2 * 15;
+  for (int attempt = 0; attempt < 20; attempt++) {
+    bool choosy = attempt < 4;
+    int distance = 18 + (choosy ? attempt : attempt - 4) / 2 * 15;
     double middle = attempt % 2 ? y + distance : y - distance;
     Box label = {left, middle - 7, left + width, middle + 7};
-    if (is_free(canvas, label, taken, count))
+    if (is_free(canvas, label, taken, count) && !(choosy && hides_series(canvas, label)))
       return label;
   }
   return (Box){left, y - 25, left + width, y - 11};
@@ -243,24 +272,48 @@ static void draw_marks(const Canvas *canvas) {
   }
 }
 
-void plot_write(FILE *out, const Plot *plot) {
+static Canvas make_canvas(FILE *out, const Plot *plot) {
   Canvas canvas = {.out = out,
                    .plot = plot,
                    .width = plot->width ? plot->width : 760,
                    .height = plot->height ? plot->height : 440};
   lay_out(&canvas);
-  int height = canvas.height + legend_height(&canvas);
-  fprintf(out,
-          "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "
-          "viewBox=\"0 0 %d %d\" role=\"img\" font-family=\"system-ui, sans-serif\" "
-          "font-size=\"12\" fill=\"currentColor\"%s>\n",
-          canvas.width, height, canvas.width, height, plot->embedded ? "" : " color=\"#1f2933\"");
-  if (!plot->embedded)
-    fputs("<rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n", out);
+  bool legend_wraps = legend_height(&canvas) > 2 * LINE_HEIGHT;
+  for (int i = 0; legend_wraps && i < plot->series_count; i++)
+    canvas.column = fmax(canvas.column, text_width(plot->series[i].name));
+  return canvas;
+}
+
+// Gives the height that it took.
+static int draw_plot(FILE *out, const Plot *plot, int top) {
+  Canvas canvas = make_canvas(out, plot);
+  fprintf(out, "<g transform=\"translate(0 %d)\">\n", top);
   draw_text(out, MARGIN - 8, MARGIN + 8, "font-size=\"16\" font-weight=\"600\"", plot->title);
   draw_text(out, MARGIN - 8, canvas.frame.top - LINE_HEIGHT, "opacity=\".75\"", plot->subtitle);
   draw_axes(&canvas);
   draw_all_series(&canvas);
   draw_marks(&canvas);
+  fputs("</g>\n", out);
+  return canvas.height + legend_height(&canvas);
+}
+
+void plot_write_stack(FILE *out, const Plot *plots, int count) {
+  int width = 0, height = 0;
+  for (int i = 0; i < count; i++) {
+    Canvas canvas = make_canvas(out, &plots[i]);
+    width = canvas.width > width ? canvas.width : width;
+    height += canvas.height + legend_height(&canvas);
+  }
+  fprintf(out,
+          "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "
+          "viewBox=\"0 0 %d %d\" role=\"img\" font-family=\"system-ui, sans-serif\" "
+          "font-size=\"12\" fill=\"currentColor\"%s>\n",
+          width, height, width, height, plots->embedded ? "" : " color=\"#1f2933\"");
+  if (!plots->embedded)
+    fputs("<rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n", out);
+  for (int i = 0, top = 0; i < count; i++)
+    top += draw_plot(out, &plots[i], top);
   fputs("</svg>\n", out);
 }
+
+void plot_write(FILE *out, const Plot *plot) { plot_write_stack(out, plot, 1); }

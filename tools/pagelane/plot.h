@@ -44,4 +44,7 @@ typedef struct Plot {
 
 void plot_write(FILE *out, const Plot *plot);
 
+// One picture of several plots, each below the one before.
+void plot_write_stack(FILE *out, const Plot *plots, int count);
+
 #endif

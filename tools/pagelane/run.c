@@ -12,9 +12,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-// As in a shell.
-enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127, EXIT_SIGNALLED = 128 };
-
 static const char *option_value(const char *argument, const char *prefix) {
   size_t length = strlen(prefix);
   return !strncmp(argument, prefix, length) && argument[length] ? argument + length : NULL;
