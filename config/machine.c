@@ -233,5 +233,11 @@ bool machine_load(Machine *machine, const Options *options, ConfigError *error) 
   for (int i = 0; i < options->set_count; i++)
     if (!apply_override(&loader, options->sets[i]))
       return false;
-  return (!machine->modelled || finish_modelled(&loader)) && check_possible(&loader);
+  if ((machine->modelled && !finish_modelled(&loader)) || !check_possible(&loader))
+    return false;
+  return !*options->uvp_listing || machine_has_unit(machine) ||
+         config_fail(error,
+                     "option 'emit-uvp' needs a modelled vector unit, which %s lacks; add "
+                     "--machine=ap1000",
+                     machine->name);
 }

@@ -47,6 +47,11 @@ static bool set_machine(Options *options, const Option *option, const char *valu
   return copy_value(options->machine, sizeof options->machine, option, value, error);
 }
 
+static bool set_listing(Options *options, const Option *option, const char *value,
+                        ConfigError *error) {
+  return copy_value(options->uvp_listing, sizeof options->uvp_listing, option, value, error);
+}
+
 static bool set_figure(Options *options, const Option *option, const char *value,
                        ConfigError *error) {
   if (!strchr(value, '='))
@@ -91,9 +96,9 @@ static const Option table[] = {
      offsetof(Options, lockstep)},
     {"print-plan", NULL, set_flag, "Prints each staged nest as loops with directives",
      offsetof(Options, print_plan)},
+    {"emit-uvp", "FILE", set_listing,
+     .help = "Writes the vector unit's instructions to FILE, or with - to the standard output"},
     {.name = "mpi"},
-
-    {.name = "emit-uvp"},
 };
 
 static const Option *find_option(const char *setting) {

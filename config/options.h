@@ -20,6 +20,7 @@ typedef struct Options {
   char machine[PATH_MAX];                         // a name or a path; empty means host
   char sets[OPTIONS_MAX_SETS][OPTIONS_SET_BYTES]; // SECTION.KEY=VALUE, in the order given
   int set_count;
+  char uvp_listing[PATH_MAX]; // a path, "-" for the standard output, or empty
   Stage stage;
   Vectorize vectorize;
   bool parallel, lockstep, print_plan;

@@ -10,6 +10,7 @@
 #include "passes/stage/stage.h"
 #include "passes/stream/stream.h"
 #include "passes/tile/tile.h"
+#include "passes/uvp/uvp.h"
 #include "passes/vectorize/vectorize.h"
 
 #include <string.h>
@@ -24,11 +25,13 @@ static const Pass passes[] = {
     {"pagelane-vectorize", POINT_START, vectorize_prepare},
     {STAGE_PASS, POINT_SIMPLIFIED, stage_windows},
     {"pagelane-vectorize", POINT_SIMPLIFIED, vectorize_run},
+    {UVP_PASS, POINT_SIMPLIFIED, uvp_run},
     {STAGE_PASS, POINT_SIMPLIFIED, stream_run},
     {STAGE_PASS, POINT_SIMPLIFIED, tile_rest},
     {STAGE_PASS, POINT_LAST, tile_finish},
     {SIMD_PASS, POINT_LAST, simd_finish},
     {"pagelane-vectorize", POINT_LAST, vectorize_finish},
+    {UVP_PASS, POINT_LAST, uvp_finish},
     {"pagelane-lower", POINT_LAST, lower_run},
 };
 

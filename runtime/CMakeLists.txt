@@ -17,3 +17,7 @@ file(GLOB bookkeeping CONFIGURE_DEPENDS tiles/*.c)
 list(FILTER bookkeeping EXCLUDE REGEX "/pack\\.c$")
 set_source_files_properties(${bookkeeping} TARGET_DIRECTORY runtime
                             PROPERTIES COMPILE_OPTIONS "-fno-tree-vectorize;-fno-unroll-loops")
+
+# The vector unit's square root leaves errno alone.
+set_source_files_properties(model/unit/arithmetic.c TARGET_DIRECTORY runtime
+                            PROPERTIES COMPILE_OPTIONS -fno-math-errno)

@@ -21,6 +21,8 @@ bool llvm_inline_call(Value call);
 // Whether the body of `callee` may stand in `caller`, as far as LLVM's attributes and rules go.
 bool llvm_can_inline(Value caller, Value callee);
 
+// The scalar that all lanes of `vector` are seen to hold, or NULL.
+Value llvm_splat_of(Value vector);
 bool llvm_is_speculatable(Value instruction);
 // Whether two instructions do the same to their operands.
 bool llvm_is_same_operation(Value left, Value right);

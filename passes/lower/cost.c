@@ -1,6 +1,6 @@
 // What an instruction costs on the model: one operation for each lane, except for what a real
 // processor gets free.
-#include "passes/lower/lowering.h"
+#include "passes/lower/cost.h"
 
 #include <sys/param.h>
 
@@ -110,7 +110,7 @@ static bool is_free(Value instruction) {
   }
 }
 
-int cost_operations(Value instruction) {
+static int cost_operations(Value instruction) {
   if (!LLVMIsAGetElementPtrInst(instruction))
     return is_free(instruction) ? 0 : lanes(instruction);
   int additions = MAX(variable_indices(instruction), 1);
@@ -134,4 +134,11 @@ int cost_flops(Value instruction) {
       return lanes(instruction);
     return 0;
   }
+}
+
+// Each flop of a multiply-add takes the extra time of floating point.
+int cost_cycles(const Figures *figures, Value instruction) {
+  int64_t extra = figures->processor.floating - figures->processor.operation;
+  int operations = cost_operations(instruction), flops = cost_flops(instruction);
+  return (int)MAX(operations * figures->processor.operation + flops * extra, operations);
 }

@@ -2,6 +2,8 @@
 // to the model before anything that can read its clock: an access, a call, or the end of a block.
 #include "passes/lower/lowering.h"
 
+#include "passes/uvp/uvp.h"
+
 #include <string.h>
 
 typedef struct Step {
@@ -110,6 +112,16 @@ static void count_bulk(Counter *counter, Value call) {
     build_call(b, "__pagelane_model_copy", b->void_type, VALUES(to, from, size, where));
 }
 
+// The model executes the instruction, and needs the time and the line for that.
+static void count_issue(Counter *counter, Value call) {
+  settle(counter);
+  Value issue =
+      build_call(counter->b, "__pagelane_model_issue", counter->b->i64,
+                 VALUES(LLVMGetOperand(call, 0), LLVMGetOperand(call, 1), LLVMGetOperand(call, 2),
+                        lowering_where(counter->lowering, call)));
+  ir_replace(call, issue);
+}
+
 static void count_call(Counter *counter, Value call) {
   if (is_copy(call) || is_fill(call))
     count_bulk(counter, call);
@@ -133,6 +145,10 @@ static bool count_step(Counter *counter, Step step) {
   counter->operations += step.operations;
   counter->flops += step.flops;
   build_before(counter->b, instruction);
+  if (calls(instruction, UVP_ISSUE)) {
+    count_issue(counter, instruction);
+    return true;
+  }
   if (access_address(instruction))
     count_access(counter, instruction);
   else if (LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction))
@@ -147,7 +163,8 @@ void instrument_counts(Lowering *lowering, Value function) {
   VEC(Step) steps = {0};
   EACH_FUNCTION_INSTRUCTION (instruction, function)
     VEC_PUSH(lowering->arena, &steps,
-             (Step){instruction, cost_operations(instruction), cost_flops(instruction)});
+             (Step){instruction, cost_cycles(&lowering->machine->figures, instruction),
+                    cost_flops(instruction)});
   Counter counter = {.lowering = lowering, .b = lowering->b};
   Block closed = NULL;
   VEC_EACH (step, &steps) {

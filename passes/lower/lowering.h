@@ -2,6 +2,7 @@
 #ifndef PAGELANE_PASSES_LOWER_LOWERING_H
 #define PAGELANE_PASSES_LOWER_LOWERING_H
 
+#include "passes/lower/cost.h"
 #include "passes/pipeline.h"
 #include "support/map.h"
 
@@ -27,12 +28,6 @@ bool lower_page_calls(Lowering *lowering);
 // arrays.c
 void arrays_record(Lowering *lowering, Value function);
 void arrays_recall(Lowering *lowering);
-
-// cost.c
-int cost_operations(Value instruction);
-int cost_flops(Value instruction);
-// The address that a load, store or atomic operation uses; NULL for any other instruction.
-Value access_address(Value instruction);
 
 // count.c
 void instrument_counts(Lowering *lowering, Value function);

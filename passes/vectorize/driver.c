@@ -11,11 +11,12 @@
 //
 // Where masks are too dear, the scalar loop follows the full steps instead. If the body had guards,
 // all this runs once for each segment that passes them. Full steps go in chunks if their lanes can
-// be refilled.
+// be refilled. The µVP has one loop of strips in place of all steps.
 #include "passes/ir/report.h"
 #include "passes/ir/utilities.h"
 #include "passes/vectorize/refill.h"
 #include "passes/vectorize/scalable.h"
+#include "passes/vectorize/strips.h"
 #include "passes/vectorize/vectorize.h"
 
 #include <sys/param.h>
@@ -216,10 +217,36 @@ static void emit_aligned_steps(Driver *d) {
   LLVMBuildBr(b->llvm, top);
 }
 
+static void emit_plain_steps(Driver *d) {
+  emit_full_steps(d);
+  if (d->plan->masked_parts)
+    emit_steps(d, d->hi, true, NULL);
+  LLVMBuildCondBr(d->b->llvm, build_compare(d->b, position(d), LLVMIntEQ, d->hi), d->done,
+                  d->plan->masked_parts ? d->done : d->scalar);
+}
+
+static void emit_strips(Driver *d) {
+  Builder *b = d->b;
+  Emitter e = make_emitter(d, 1);
+  Block strip = start_block(b, "strip");
+  Value index = position(d);
+  build_located_at(b, d->body->index);
+  e.length = build_strip(b, build_sub(b, d->hi, index), d->plan->strip);
+  e.mask.parts[0] = LLVMConstAllOnes(lanes_type(&e, b->i1));
+  map_put(e.arena, &e.scalars, d->body->index, index);
+  emit_body(&e);
+  build_located_at(b, d->body->index);
+  Value next = build_add(b, index, lanes_in(&e, 1));
+  move_to(d, next);
+  LLVMBuildCondBr(b->llvm, build_compare(b, next, LLVMIntNE, d->hi), strip, d->done);
+}
+
 static void emit_vector_loops(Driver *d) {
   Builder *b = d->b;
   const Plan *plan = d->plan;
-  if (plan->is_scalable) {
+  if (plan->strip) {
+    leave_if(b, build_not(b, build_unit_test(b)), d->scalar);
+  } else if (plan->is_scalable) {
     Value scale = build_intrinsic(b, "llvm.vscale", TYPES(b->i64), NULL, 0);
     leave_if(b, build_compare(b, scale, LLVMIntUGT, count_of(d, MAX_VSCALE)), d->scalar);
   }
@@ -230,15 +257,7 @@ static void emit_vector_loops(Driver *d) {
     leave_if(b, build_compare(b, count, LLVMIntULE, count_of(d, plan->scalar_limit)), d->scalar);
     hoist_invariants(d);
   }
-  if (plan->aligns) {
-    emit_aligned_steps(d);
-    return;
-  }
-  emit_full_steps(d);
-  if (plan->masked_parts)
-    emit_steps(d, d->hi, true, NULL);
-  LLVMBuildCondBr(b->llvm, build_compare(b, position(d), LLVMIntEQ, d->hi), d->done,
-                  plan->masked_parts ? d->done : d->scalar);
+  (plan->strip ? emit_strips : plan->aligns ? emit_aligned_steps : emit_plain_steps)(d);
 }
 
 // The body's own blocks become the scalar loop.

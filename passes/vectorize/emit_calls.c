@@ -4,6 +4,7 @@
 #include "passes/vectorize/libm.h"
 #include "passes/vectorize/mathematics.h"
 #include "passes/vectorize/scalable.h"
+#include "passes/vectorize/strips.h"
 
 #include <sys/param.h>
 
@@ -30,9 +31,18 @@ static Value emit_in_lane(Emitter *e, Value instruction, Value lane) {
   return copy;
 }
 
+static Value emit_in_strip(Emitter *e, Value instruction) {
+  Type type = LLVMTypeOf(instruction);
+  LaneLoop lanes = begin_lanes(e->b, e->length, lanes_all_active(e) ? NULL : lanes_mask(e),
+                               ir_is_kind(type, LLVMVoidTypeKind) ? NULL : lanes_type(e, type));
+  return end_lanes(e->b, &lanes, emit_in_lane(e, instruction, lanes.loop.counter));
+}
+
 // for (left = mask; left; left &= left - 1) result[ctz(left)] = instruction(operands[ctz(left)])
 Value emit_lane_by_lane(Emitter *e, Value instruction) {
   Builder *b = e->b;
+  if (e->length)
+    return emit_in_strip(e, instruction);
   Type type = LLVMTypeOf(instruction);
   Value active = lane_set_of_mask(e);
   Block before = build_current_block(b), done = build_block(b, "");
@@ -125,7 +135,7 @@ static Value widen_mathematics(Emitter *e, Value call, int first, int count) {
 bool has_vector_form(const Body *body, const Plan *plan, Value call) {
   if (is_own_fold(call) || folds_one_element(body, call) || libm_variant(body, plan, call).name)
     return true;
-  if (plan->is_scalable && !scalable_has_intrinsic(call))
+  if (plan->is_scalable && !plan->strip && !scalable_has_intrinsic(call))
     return false;
   return has_vector_intrinsic(body, call) || (plan->unit.is_x86 && mathematics_is_call(call));
 }

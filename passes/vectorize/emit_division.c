@@ -48,7 +48,7 @@ static Value is_small(Emitter *e, Value operand) {
   }
   Value large = build_compare(b, vector_of(e, operand), LLVMIntUGT, lanes_splat(e, largest));
   large = LLVMBuildFreeze(b->llvm, lanes_blend(e, large, LLVMConstNull(LLVMTypeOf(large))), "");
-  return build_not(b, lanes_reduce(e, "llvm.vector.reduce.or", large));
+  return build_not(b, lanes_reduce(e, FOLD_OR, large));
 }
 
 static Value divide_as_integers(Emitter *e, Value division, Value left, Value right) {

@@ -42,7 +42,8 @@ static bool is_seen_as_number(const Body *body, Value value, Block block, int de
 }
 
 Value emit_extreme(Emitter *e, Value call) {
-  if (!e->plan->unit.is_x86 || !is_extreme(call) ||
+  bool scalar_code_is_x86 = e->plan->unit.is_x86 || e->plan->strip;
+  if (!scalar_code_is_x86 || !is_extreme(call) ||
       LLVMGetFastMathFlags(call) & LLVMFastMathNoSignedZeros)
     return NULL;
   Builder *b = e->b;

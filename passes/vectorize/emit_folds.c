@@ -1,7 +1,7 @@
 // Folds in vector code. Where order is free, each lane has an accumulator, and they are combined
-// after the loop. Where it is not, the variable stays one scalar, which few steps change.
+// after the loop; the µVP sums each strip instead. Where it is not, the variable stays one scalar,
+// which few steps change.
 #include "passes/vectorize/emitter.h"
-#include "passes/vectorize/folds.h"
 
 #include <sys/param.h>
 
@@ -33,7 +33,7 @@ static void assign(Builder *b, Value call, Value value) {
 
 static Value accumulated(Emitter *e, Value call) {
   const Value *locals = map_get(e->accumulators, call);
-  return LLVMBuildLoad2(e->b->llvm, lanes_type(e, folded_type(call)), locals[e->part], "");
+  return LLVMBuildLoad2(e->b->llvm, LLVMGetAllocatedType(locals[e->part]), locals[e->part], "");
 }
 
 void emit_accumulators(Emitter *e) {
@@ -41,7 +41,8 @@ void emit_accumulators(Emitter *e) {
     if (!is_own_fold(call) || fold_keeps_order(fold_called(call)))
       continue;
     Value *locals = ARENA_ARRAY(e->arena, Value, e->parts);
-    Value identity = lanes_splat(e, fold_identity(fold_called(call), folded_type(call)));
+    Value identity = fold_identity(fold_called(call), folded_type(call));
+    identity = e->plan->strip ? identity : lanes_splat(e, identity);
     EACH_PART (e)
       LLVMBuildStore(e->b->llvm, identity,
                      locals[e->part] = build_local(e->b, LLVMTypeOf(identity)));
@@ -72,7 +73,8 @@ void emit_totals(Emitter *e) {
     Value all = NULL;
     EACH_PART (e)
       all = all ? fold_build(b, fold, all, accumulated(e, call)) : accumulated(e, call);
-    add_total(b, call, address_here(b, LLVMGetOperand(call, 0)), fold_build_across(b, fold, all));
+    add_total(b, call, address_here(b, LLVMGetOperand(call, 0)),
+              e->plan->strip ? all : lanes_reduce(e, fold, all));
   }
 }
 
@@ -91,14 +93,14 @@ static Value last_active_lane(Emitter *e, Value mask) {
   e->part = 0;
   Value places = lanes_ramp(e, b->i32, 1);
   e->part = part;
-  return fold_build_across(b, FOLD_UMAX,
-                           build_select(b, mask, places, LLVMConstNull(LLVMTypeOf(places))));
+  return lanes_reduce(e, FOLD_UMAX,
+                      build_select(b, mask, places, LLVMConstNull(LLVMTypeOf(places))));
 }
 
 static void emit_last(Emitter *e, Value call, Value values, Value mask) {
   Builder *b = e->b;
   Value last = LLVMBuildExtractElement(b->llvm, values, last_active_lane(e, mask), "");
-  assign(b, call, build_select(b, fold_build_across(b, FOLD_OR, mask), last, variable_of(b, call)));
+  assign(b, call, build_select(b, lanes_reduce(e, FOLD_OR, mask), last, variable_of(b, call)));
 }
 
 // Only NaN and zeros, which may differ in sign, make the order of the lanes matter.
@@ -107,7 +109,7 @@ static void emit_new_extremum(Emitter *e, Value call, Value values, Value mask) 
   Fold fold = fold_called(call);
   Value old = variable_of(b, call);
   Value neutral = fold >= FOLD_CHOOSE ? fold_identity(fold, LLVMTypeOf(old)) : old;
-  Value best = fold_build_across(b, fold, build_select(b, mask, values, lanes_splat(e, neutral)));
+  Value best = lanes_reduce(e, fold, build_select(b, mask, values, lanes_splat(e, neutral)));
   Choice choice = choice_begin(
       e, LLVMBuildFCmp(b->llvm, LLVMRealONE, best, LLVMConstNull(LLVMTypeOf(old)), ""));
   assign(b, call, fold_build(b, fold, old, best));
@@ -126,7 +128,7 @@ static void emit_extremum(Emitter *e, Value call, Value values, Value mask) {
   Value differs = build_compare(b, LLVMBuildBitCast(b->llvm, updated, bits, ""), LLVMIntNE,
                                 LLVMBuildBitCast(b->llvm, old, bits, ""));
   Value changes = build_select(b, mask, differs, LLVMConstNull(LLVMTypeOf(mask)));
-  Choice choice = choice_begin(e, build_not(b, fold_build_across(b, FOLD_OR, changes)));
+  Choice choice = choice_begin(e, build_not(b, lanes_reduce(e, FOLD_OR, changes)));
   choice_otherwise(e, &choice, NULL);
   emit_new_extremum(e, call, values, mask);
   choice_end(e, &choice, NULL);
@@ -141,7 +143,7 @@ static void emit_total(Emitter *e, Value call, Value values, Value mask) {
   Builder *b = e->b;
   Fold fold = fold_called(call);
   values = build_select(b, mask, values, lanes_splat(e, fold_identity(fold, folded_type(call))));
-  add_total(b, call, scalar_of(e, LLVMGetOperand(call, 0)), fold_build_across(b, fold, values));
+  add_total(b, call, scalar_of(e, LLVMGetOperand(call, 0)), lanes_reduce(e, fold, values));
 }
 
 void emit_fold(Emitter *e, Value call) {
@@ -149,7 +151,12 @@ void emit_fold(Emitter *e, Value call) {
   Value written = vector_of(e, LLVMGetOperand(call, 2));
   Value mask = lanes_blend(e, written, LLVMConstNull(LLVMTypeOf(written)));
   const Value *locals = map_get(e->accumulators, call);
-  if (locals) {
+  if (locals && e->length) {
+    LLVMBuildStore(
+        e->b->llvm,
+        fold_build_strip(e->b, fold_called(call), accumulated(e, call), values, mask, e->length),
+        *locals);
+  } else if (locals) {
     Value old = accumulated(e, call), updated = fold_build(e->b, fold_called(call), old, values);
     LLVMBuildStore(e->b->llvm, build_select(e->b, mask, updated, old), locals[e->part]);
   } else if (!is_own_fold(call)) {

@@ -19,6 +19,8 @@ Value lanes_in(Emitter *e, int vectors) {
   Value least = ir_int(b->i64, (int64_t)vectors * e->plan->lanes);
   if (!e->plan->is_scalable || !vectors)
     return least;
+  if (e->length)
+    return LLVMBuildZExt(b->llvm, e->length, b->i64, "");
   return build_mul(b, build_intrinsic(b, "llvm.vscale", TYPES(b->i64), NULL, 0), least);
 }
 
@@ -90,11 +92,14 @@ Value mask_any(Emitter *e, const Mask *mask) {
   Value all = mask->parts[0];
   for (int part = 1; part < e->parts; part++)
     all = build_or(e->b, all, mask->parts[part]);
-  return lanes_reduce(e, "llvm.vector.reduce.or", all);
+  return lanes_reduce(e, FOLD_OR, all);
 }
 
-Value lanes_reduce(Emitter *e, const char *name, Value vector) {
-  return build_intrinsic(e->b, name, TYPES(LLVMTypeOf(vector)), VALUES(vector));
+Value lanes_reduce(Emitter *e, Fold fold, Value vector) {
+  if (!e->length)
+    return fold_build_across(e->b, fold, vector);
+  return fold_build_strip(e->b, fold, NULL, vector, LLVMConstAllOnes(lanes_type(e, e->b->i1)),
+                          e->length);
 }
 
 // A set is the bits of an integer, or the mask itself where no integer has its size.
@@ -105,7 +110,7 @@ Value lane_set_of_mask(Emitter *e) {
 }
 
 Value lane_set_has_any(Emitter *e, Value set) {
-  return e->plan->is_scalable ? lanes_reduce(e, "llvm.vector.reduce.or", set)
+  return e->plan->is_scalable ? lanes_reduce(e, FOLD_OR, set)
                               : LLVMBuildIsNotNull(e->b->llvm, set, "");
 }
 

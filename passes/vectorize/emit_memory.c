@@ -2,7 +2,6 @@
 // close, and gathers and scatters as the last resort. Inactive lanes touch no shared memory.
 #include "passes/vectorize/addresses.h"
 #include "passes/vectorize/emitter.h"
-#include "passes/vectorize/scalable.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
@@ -11,8 +10,7 @@ enum { MAX_SWEPT_ROWS = 16, MAX_SCALAR_LANES = 64, MAX_UNROLLED_LANES = 8 };
 
 void emit_privates(Emitter *e) {
   VEC_EACH (private, &e->body->privates) {
-    uint64_t bytes =
-        (*private)->bytes * e->parts * e->plan->lanes * (e->plan->is_scalable ? MAX_VSCALE : 1);
+    uint64_t bytes = (*private)->bytes * plan_most_lanes(e->plan, e->parts);
     Value local = build_local(e->b, LLVMArrayType2(e->b->i8, bytes));
     LLVMSetAlignment(local, MAX(LLVMGetAlignment((*private)->local), e->plan->unit.bits / 8U));
     map_put(e->arena, &e->scalars, (*private)->local, local);
@@ -52,10 +50,27 @@ static Value fence_load(Emitter *e, Value loaded) {
   return numbers == type ? value : LLVMBuildIntToPtr(b->llvm, value, type, "");
 }
 
+// The µVP's own pass finds the stride, if there is one.
+static Value transfer_strip(Emitter *e, Value access, Value pointers, Value stored, Value mask) {
+  Builder *b = e->b;
+  Type element = accessed_type(access), type = lanes_type(e, element);
+  if (!ir_is_vector(LLVMTypeOf(pointers)))
+    pointers = build_offset(b, pointers,
+                            lanes_ramp(e, b->size, (int64_t)LLVMABISizeOfType(b->layout, element)));
+  Value call = stored ? build_intrinsic(b, "llvm.vp.scatter", TYPES(type, LLVMTypeOf(pointers)),
+                                        VALUES(stored, pointers, mask, e->length))
+                      : build_intrinsic(b, "llvm.vp.gather", TYPES(type, LLVMTypeOf(pointers)),
+                                        VALUES(pointers, mask, e->length));
+  LLVMSetInstrParamAlignment(call, stored ? 2 : 1, lane_alignment(e, access));
+  return call;
+}
+
 // Stores `stored`, or loads a `type` if that is NULL, through one pointer or a vector of them.
 static Value transfer_masked(Emitter *e, Value access, Type type, Value pointer, Value stored,
                              Value mask) {
   Builder *b = e->b;
+  if (e->length)
+    return transfer_strip(e, access, pointer, stored, mask);
   bool scattered = ir_is_vector(LLVMTypeOf(pointer));
   Value call =
       stored ? build_intrinsic(b, scattered ? "llvm.masked.scatter" : "llvm.masked.store",
@@ -69,6 +84,8 @@ static Value transfer_masked(Emitter *e, Value access, Type type, Value pointer,
 }
 
 static Value transfer_whole(Emitter *e, Value access, Value pointer, Value stored) {
+  if (e->length)
+    return transfer_strip(e, access, pointer, stored, LLVMConstAllOnes(lanes_type(e, e->b->i1)));
   Value result =
       stored ? LLVMBuildStore(e->b->llvm, stored, pointer)
              : LLVMBuildLoad2(e->b->llvm, lanes_type(e, accessed_type(access)), pointer, "");
@@ -141,6 +158,8 @@ static int element_step(const Emitter *e, Value access) {
   Type type = accessed_type(access);
   int64_t stride = body_shape(e->body, accessed_pointer(access)).stride;
   int64_t size = (int64_t)LLVMABISizeOfType(e->b->layout, type);
+  if (e->length) // any stride will do
+    return stride != 0;
   if (e->plan->is_scalable) // and so cannot be shuffled
     return stride == size;
   int64_t limit = plan_step_limit(e->plan);
@@ -177,13 +196,17 @@ static Value access_adjacent(Emitter *e, Value access, Value first) {
     return transfer_whole(e, access, first, stored);
   if (unit_masks(&e->plan->unit, e->body, access) || e->plan->is_scalable)
     return transfer_masked(e, access, type, first, stored, mask);
-  Choice choice = choice_begin(e, lanes_reduce(e, "llvm.vector.reduce.and", mask));
+  Choice choice = choice_begin(e, lanes_reduce(e, FOLD_AND, mask));
   choice_otherwise(e, &choice, transfer_whole(e, access, first, stored));
   return choice_end(e, &choice, access_without_masks(e, access));
 }
 
 static Value access_linear(Emitter *e, Value access, int step) {
   Value pointer = accessed_pointer(access);
+  if (e->length) {
+    Value offsets = lanes_ramp(e, e->b->size, body_shape(e->body, pointer).stride);
+    return access_masked_lanes(e, access, build_offset(e->b, scalar_of(e, pointer), offsets));
+  }
   Value lowest_lane =
       build_sub(e->b, lanes_in(e, e->part + (step < 0)), ir_int(e->b->i64, step < 0));
   Value lowest = lane_of(e, pointer, lowest_lane);
@@ -250,7 +273,8 @@ static Value private_places(Emitter *e, Value access, const Private *private) {
 static Value access_interleaved(Emitter *e, Value access, const Private *private) {
   Builder *b = e->b;
   Value pointer = accessed_pointer(access), base = scalar_of(e, private->local);
-  Value width = LLVMBuildTrunc(b->llvm, lanes_in(e, e->parts), b->size, "");
+  Value width = e->length ? ir_int(b->size, e->plan->strip)
+                          : LLVMBuildTrunc(b->llvm, lanes_in(e, e->parts), b->size, "");
   if (!body_is_uniform(e->body, pointer)) {
     Value places = private_places(e, access, private);
     if (private->bytes <= MAX_SWEPT_ROWS * private->element_bytes && !e->plan->is_scalable)
@@ -269,6 +293,8 @@ static Value access_interleaved(Emitter *e, Value access, const Private *private
   Value at = build_offset(
       b, row, build_mul(b, lanes_in(e, e->part), ir_int(b->i64, private->element_bytes)));
   Value stored = stored_vector(e, access);
+  if (stored && e->length)
+    return transfer_strip(e, access, at, stored, lanes_mask(e));
   if (stored && !lanes_all_active(e))
     return update_row(e, access, at, lanes_mask(e));
   return transfer_whole(e, access, at, stored);

@@ -127,7 +127,7 @@ static Value may_call(Emitter *e, Value call, const VectorVariant *variant) {
     function = vector_variant_declare(variant, ir_callee(call));
     LLVMSetLinkage(function, LLVMExternalWeakLinkage);
   }
-  const char *vote = variant->mask.count ? "llvm.vector.reduce.or" : "llvm.vector.reduce.and";
+  Fold vote = variant->mask.count ? FOLD_OR : FOLD_AND;
   Value allowed =
       build_and(b, LLVMBuildIsNotNull(b->llvm, function, ""), lanes_reduce(e, vote, lanes_mask(e)));
   for (int i = 0; i < variant->parameters.count; i++) {

@@ -2,6 +2,7 @@
 #ifndef PAGELANE_PASSES_VECTORIZE_EMITTER_H
 #define PAGELANE_PASSES_VECTORIZE_EMITTER_H
 
+#include "passes/vectorize/folds.h"
 #include "passes/vectorize/plan.h"
 
 // The active lanes. It is never poison, as values in the other lanes may be.
@@ -30,6 +31,7 @@ struct Emitter {
   Map *accumulators;     // for a fold, a variable for each part
   Value is_far;          // whether streams are fetched ahead; NULL if never
   const Detour *detour;  // or NULL
+  Value length;          // the lanes of a strip, as an i32; NULL on other units than the µVP
   int parts;
   int part; // the vector being emitted
   Mask mask;
@@ -61,8 +63,7 @@ bool lanes_all_active(const Emitter *e);
 // `value` in the active lanes, `otherwise` in the rest.
 Value lanes_blend(Emitter *e, Value value, Value otherwise);
 Value mask_any(Emitter *e, const Mask *mask);
-// `name` is that of a reduction intrinsic.
-Value lanes_reduce(Emitter *e, const char *name, Value vector);
+Value lanes_reduce(Emitter *e, Fold fold, Value vector);
 // The active lanes, as a set from which a loop takes them one by one, lowest first.
 Value lane_set_of_mask(Emitter *e);
 Value lane_set_has_any(Emitter *e, Value set);

@@ -2,6 +2,7 @@
 #include "passes/vectorize/folds.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,19 +12,19 @@ static const struct {
   int opcode; // 0 if it takes an intrinsic
   const char *intrinsic, *across;
 } operators[FOLD_CHOOSE] = {
-    [FOLD_ADD] = {LLVMAdd, NULL, "llvm.vector.reduce.add"},
-    [FOLD_MUL] = {LLVMMul, NULL, "llvm.vector.reduce.mul"},
-    [FOLD_AND] = {LLVMAnd, NULL, "llvm.vector.reduce.and"},
-    [FOLD_OR] = {LLVMOr, NULL, "llvm.vector.reduce.or"},
-    [FOLD_XOR] = {LLVMXor, NULL, "llvm.vector.reduce.xor"},
-    [FOLD_SMIN] = {0, "llvm.smin", "llvm.vector.reduce.smin"},
-    [FOLD_SMAX] = {0, "llvm.smax", "llvm.vector.reduce.smax"},
-    [FOLD_UMIN] = {0, "llvm.umin", "llvm.vector.reduce.umin"},
-    [FOLD_UMAX] = {0, "llvm.umax", "llvm.vector.reduce.umax"},
-    [FOLD_FADD] = {LLVMFAdd, NULL, "llvm.vector.reduce.fadd"},
-    [FOLD_FMUL] = {LLVMFMul, NULL, "llvm.vector.reduce.fmul"},
-    [FOLD_MINNUM] = {0, "llvm.minnum", "llvm.vector.reduce.fminimum"},
-    [FOLD_MAXNUM] = {0, "llvm.maxnum", "llvm.vector.reduce.fmaximum"},
+    [FOLD_ADD] = {LLVMAdd, NULL, "add"},
+    [FOLD_MUL] = {LLVMMul, NULL, "mul"},
+    [FOLD_AND] = {LLVMAnd, NULL, "and"},
+    [FOLD_OR] = {LLVMOr, NULL, "or"},
+    [FOLD_XOR] = {LLVMXor, NULL, "xor"},
+    [FOLD_SMIN] = {0, "llvm.smin", "smin"},
+    [FOLD_SMAX] = {0, "llvm.smax", "smax"},
+    [FOLD_UMIN] = {0, "llvm.umin", "umin"},
+    [FOLD_UMAX] = {0, "llvm.umax", "umax"},
+    [FOLD_FADD] = {LLVMFAdd, NULL, "fadd"},
+    [FOLD_FMUL] = {LLVMFMul, NULL, "fmul"},
+    [FOLD_MINNUM] = {0, "llvm.minnum", "fminimum"},
+    [FOLD_MAXNUM] = {0, "llvm.maxnum", "fmaximum"},
 };
 
 Fold fold_of_opcode(LLVMOpcode opcode) {
@@ -79,16 +80,35 @@ Value fold_build(Builder *b, Fold fold, Value variable, Value value) {
                          VALUES(variable, value));
 }
 
-Value fold_build_across(Builder *b, Fold fold, Value vector) {
-  Type type = LLVMTypeOf(vector);
-  if (fold >= FOLD_CHOOSE)
-    fold = chooses_greater(fold) ? FOLD_MAXNUM : FOLD_MINNUM;
-  if (fold != FOLD_FADD && fold != FOLD_FMUL)
-    return build_intrinsic(b, operators[fold].across, TYPES(type), VALUES(vector));
-  Value result = build_intrinsic(b, operators[fold].across, TYPES(type),
-                                 VALUES(fold_identity(fold, LLVMGetElementType(type)), vector));
-  LLVMSetFastMathFlags(result, LLVMFastMathAllowReassoc);
+static Value build_reduction(Builder *b, const char *family, Fold fold, Value vector,
+                             Value *arguments, int count) {
+  char name[64];
+  snprintf(name, sizeof name, "llvm.%s.reduce.%s", family, operators[fold].across);
+  Value result = build_intrinsic(b, name, TYPES(LLVMTypeOf(vector)), arguments, count);
+  if (fold == FOLD_FADD || fold == FOLD_FMUL)
+    LLVMSetFastMathFlags(result, LLVMFastMathAllowReassoc);
   return result;
+}
+
+static Fold without_choice(Fold fold) {
+  return fold < FOLD_CHOOSE ? fold : chooses_greater(fold) ? FOLD_MAXNUM : FOLD_MINNUM;
+}
+
+Value fold_build_across(Builder *b, Fold fold, Value vector) {
+  fold = without_choice(fold);
+  if (fold != FOLD_FADD && fold != FOLD_FMUL)
+    return build_reduction(b, "vector", fold, vector, VALUES(vector));
+  Value identity = fold_identity(fold, LLVMGetElementType(LLVMTypeOf(vector)));
+  return build_reduction(b, "vector", fold, vector, VALUES(identity, vector));
+}
+
+Value fold_build_strip(Builder *b, Fold fold, Value start, Value vector, Value mask, Value length) {
+  Type type = LLVMGetElementType(LLVMTypeOf(vector));
+  fold = without_choice(fold);
+  if (!start)
+    start = fold < FOLD_LAST ? fold_identity(fold, type)
+                             : LLVMConstReal(type, fold == FOLD_MAXNUM ? -INFINITY : INFINITY);
+  return build_reduction(b, "vp", fold, vector, VALUES(start, vector, mask, length));
 }
 
 // Gives the function that it calls.

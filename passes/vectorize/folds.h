@@ -36,6 +36,8 @@ Value fold_identity(Fold fold, Type type);
 Value fold_build(Builder *b, Fold fold, Value variable, Value value);
 // Combines the lanes of `vector`. A floating-point minimum or maximum is NaN if any lane is.
 Value fold_build_across(Builder *b, Fold fold, Value vector);
+// The same for the lanes of a strip that `mask` has, beginning with `start` unless that is NULL.
+Value fold_build_strip(Builder *b, Fold fold, Value start, Value vector, Value mask, Value length);
 
 void fold_build_call(Builder *b, Arena *arena, Fold fold, Value slot, Value value, Value written);
 // For an element of an array. Its order is free, so LLVM may copy the call, as in unrolling.

@@ -225,7 +225,7 @@ static Value build_record_test(Builder *b, const Body *body, Value lo, Value hi,
 }
 
 Value build_overlap_test(Builder *b, const Body *body, const Plan *plan, Value lo, Value hi) {
-  Value width = ir_int(b->i64, (int64_t)plan->lanes * plan->parts);
+  Value width = ir_int(b->i64, plan->strip ? plan->strip : (int64_t)plan->lanes * plan->parts);
   Value overlaps = plan->is_scalable ? NULL : build_record_test(b, body, lo, hi, width);
   Tracks tracks = body_is_simd(body) ? follow_all(b, body, lo, hi) : (Tracks){0};
   int pairs = 0;

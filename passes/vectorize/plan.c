@@ -4,6 +4,7 @@
 #include "passes/ir/utilities.h"
 #include "passes/vectorize/folds.h"
 #include "passes/vectorize/mathematics.h"
+#include "passes/vectorize/scalable.h"
 #include "passes/vectorize/vectorize.h"
 
 #include <stdlib.h>
@@ -241,12 +242,19 @@ static int choose_parts(const Body *body, const Plan *plan, Census census) {
   return census.has_loops || census.calls ? parts : MAX(parts, parts_for_path(body, census));
 }
 
-int64_t plan_width_limit(const Body *body) {
+int64_t plan_lanes_limit(const Body *body, int64_t most) {
   int64_t bytes = 1;
   VEC_EACH (private, &body->privates)
     bytes += (*private)->bytes;
   int64_t safelen = body_term(body, SAFELEN_ATTRIBUTE);
-  return MIN(MIN(MAX_WIDTH, MAX_PRIVATE_BYTES / bytes), safelen ? safelen : MAX_WIDTH);
+  return MIN(MIN(most, MAX_PRIVATE_BYTES / bytes), safelen ? safelen : most);
+}
+
+int64_t plan_width_limit(const Body *body) { return plan_lanes_limit(body, MAX_WIDTH); }
+
+int64_t plan_most_lanes(const Plan *plan, int parts) {
+  return plan->strip ? plan->strip
+                     : (int64_t)parts * plan->lanes * (plan->is_scalable ? MAX_VSCALE : 1);
 }
 
 int64_t known_trip_count(const Body *body) {

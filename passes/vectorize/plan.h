@@ -13,6 +13,7 @@ typedef struct Plan {
   VectorUnit unit;
   int lanes, parts;
   bool is_scalable; // a vector has vscale times `lanes` lanes
+  int strip;        // for the µVP, the most lanes of a strip; else 0
   int masked_parts; // of a step that is not full; 0 leaves such iterations to the scalar loop
   int scalar_limit; // runs up to this long go to the scalar loop
   bool aligns;      // a long run starts with a masked step up to a multiple of `lanes`
@@ -27,8 +28,11 @@ bool is_stream(const Body *body, Value instruction);
 int64_t known_trip_count(const Body *body);
 // How many elements apart lanes may lie, for vectors and shuffles to cover them.
 int64_t plan_step_limit(const Plan *plan);
-// The most iterations that one step can hold.
+// The most iterations that one step can hold, up to `most` or to MAX_WIDTH.
+int64_t plan_lanes_limit(const Body *body, int64_t most);
 int64_t plan_width_limit(const Body *body);
+// The most iterations that a step of this plan holds on any machine.
+int64_t plan_most_lanes(const Plan *plan, int parts);
 // NULL, or why the loop is better left scalar.
 const char *plan_loop(PassContext *context, const Body *body, Plan *plan);
 // Whether the subtree of `node` must be, or is worth being, jumped over when it has no lane.

@@ -6,12 +6,14 @@
 #include "passes/ir/report.h"
 #include "passes/ir/utilities.h"
 #include "passes/stage/stage.h"
+#include "passes/uvp/uvp.h"
 #include "passes/vectorize/emitter.h"
 #include "passes/vectorize/folds.h"
 #include "passes/vectorize/libm.h"
 #include "passes/vectorize/mathematics.h"
 #include "passes/vectorize/outline.h"
 #include "passes/vectorize/scalable.h"
+#include "passes/vectorize/strips.h"
 
 #include <stdlib.h>
 
@@ -65,6 +67,8 @@ static void normalize(PassContext *context, Body *body) {
   if (body_is_simd(body))
     body_part_choices(context, body->function, vector_unit_of(context, body->function).masked_bits);
   body_expand_copies(body, context->builder);
+  if (machine_has_unit(context->machine))
+    strips_unroll_inner_loops(context, body->function);
   body_normalize_flow(context, body->function);
 }
 
@@ -115,7 +119,8 @@ static void report_slow_parts(const Body *body, const Plan *plan) {
   EACH_FUNCTION_INSTRUCTION (instruction, body->function) {
     if (!body_is_varying(body, instruction) || is_hint(instruction))
       continue;
-    if (is_plain_access(instruction) && body_is_varying(body, accessed_pointer(instruction)))
+    if (is_plain_access(instruction) && body_is_varying(body, accessed_pointer(instruction)) &&
+        !plan->strip)
       report(REPORT_ANALYSIS, VECTORIZE_PASS, "Scattered", instruction,
              "lanes %s addresses that are not adjacent",
              LLVMIsALoadInst(instruction) ? "gather from" : "scatter to");
@@ -165,6 +170,16 @@ static void emit_vectorized(PassContext *context, const Body *body, const Plan *
     tidy(context, refilling);
 }
 
+// pagelane-uvp finishes the function, and inlines it.
+static void emit_strip_mined(PassContext *context, const Body *body, const Plan *plan) {
+  report(REPORT_PASSED, VECTORIZE_PASS, "Vectorized", body->index,
+         "vectorized loop: strips of up to %d lanes, for runs of %d or more", plan->strip,
+         plan->scalar_limit + 1);
+  report_slow_parts(body, plan);
+  drive_loop(context, body, plan);
+  tidy(context, body->function);
+}
+
 static void emit_scalar(PassContext *context, const Body *body, const char *obstacle, Value cause) {
   unsigned line = cause ? ir_location(context->arena, cause).line : 0;
   report_scalar(body->index,
@@ -183,8 +198,13 @@ static void vectorize_body(PassContext *context, Value function, Value index_fun
   Plan plan;
   Value cause = NULL;
   const char *obstacle = analyse_without_guards(context, &body, &cause);
-  if (obstacle || (obstacle = plan_loop(context, &body, &plan)))
+  if (!obstacle)
+    obstacle = machine_has_unit(context->machine) ? plan_strips(context, &body, &plan, &cause)
+                                                  : plan_loop(context, &body, &plan);
+  if (obstacle)
     emit_scalar(context, &body, obstacle, cause);
+  else if (plan.strip)
+    emit_strip_mined(context, &body, &plan);
   else
     emit_vectorized(context, &body, plan_scalable(context, &body, &plan));
 }
@@ -202,7 +222,7 @@ static void restore_exemption(Arena *arena, Value function) {
   flow_dispose(flow);
 }
 
-static void inline_body(PassContext *context, Value function) {
+void vectorize_inline_body(PassContext *context, Value function) {
   restore_exemption(context->arena, function);
   Value call = only_call_of(function);
   if (!call)
@@ -221,8 +241,10 @@ bool vectorize_run(PassContext *context) {
   VEC_EACH (function, &bodies)
     vectorize_body(context, *function, LLVMGetNamedFunction(context->module, VP_INDEX));
   changed |= folds_finish(context);
+  Value unit_marker = LLVMGetNamedFunction(context->module, UNIT_MARKER);
   VEC_EACH (function, &bodies)
-    inline_body(context, *function);
+    if (!unit_marker || !ir_first_call(*function, unit_marker))
+      vectorize_inline_body(context, *function);
   ir_drop_unused_declaration(context->module, VP_INDEX);
   return mathematics_finish(context) || changed || bodies.count;
 }

@@ -19,6 +19,8 @@
 bool vectorize_prepare(PassContext *context);
 // Vectorizes the prepared loops, and any that have been marked since.
 bool vectorize_run(PassContext *context);
+// For the function of a loop that vectorize_run has left to pagelane-uvp.
+void vectorize_inline_body(PassContext *context, Value function);
 // Gives masks the form that suits the code generator.
 bool vectorize_finish(PassContext *context);
 

@@ -158,6 +158,8 @@ bool llvm_can_inline(Value caller, Value callee) {
          llvm::AttributeFuncs::areInlineCompatible(*unwrap<llvm::Function>(caller), body);
 }
 
+Value llvm_splat_of(Value vector) { return wrap(llvm::getSplatValue(unwrap(vector))); }
+
 bool llvm_is_speculatable(Value instruction) {
   return isSafeToSpeculativelyExecute(instructionOf(instruction));
 }

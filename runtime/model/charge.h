@@ -9,6 +9,7 @@
 
 // See calls.h, which needs a hosted C library.
 extern int64_t __pagelane_model_operations __attribute__((weak));
+extern int64_t __pagelane_model_operation_cycles __attribute__((weak));
 void __pagelane_model_read(const void *address, size_t size, int64_t operations, const char *where)
     __attribute__((weak));
 void __pagelane_model_copy(void *to, const void *from, size_t size, const char *where)
@@ -20,12 +21,12 @@ static inline bool charges_count(void) { return &__pagelane_model_operations; }
 
 static inline void charge_operations(int64_t count) {
   if (charges_count())
-    __pagelane_model_operations += count;
+    __pagelane_model_operations += count * __pagelane_model_operation_cycles;
 }
 
 static inline void charge_read(const void *address, size_t size) {
   if (__pagelane_model_read)
-    __pagelane_model_read(address, size, 1, charge_place);
+    __pagelane_model_read(address, size, __pagelane_model_operation_cycles, charge_place);
 }
 
 static inline void charge_copy(void *to, const void *from, size_t size) {

@@ -2,6 +2,7 @@
 #include "runtime/model/cache.h"
 #include "runtime/model/onchip.h"
 #include "runtime/model/report.h"
+#include "runtime/model/unit/clock.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -28,6 +29,7 @@ static void start(const Machine *machine, const char *file) {
   first_file = file;
   process = getpid();
   pagelane_model.machine = *machine;
+  __pagelane_model_operation_cycles = machine->figures.processor.operation;
   find_report_path();
   pagelane_cache_start();
   pagelane_chip_start();
@@ -61,6 +63,7 @@ __attribute__((destructor(101))) static void finish(void) {
   if (getpid() != process)
     return;
   __pagelane_model_enter(NULL);
+  pagelane_unit_wait_for_all();
   pagelane_chip_finish();
   pagelane_cache_finish();
   fflush(NULL);

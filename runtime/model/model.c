@@ -1,6 +1,8 @@
 // The model's shared state, its memory and its messages.
 #include "runtime/model/model.h"
 
+#include "runtime/model/unit/clock.h"
+
 #include <stdarg.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -9,15 +11,21 @@
 enum { REMEMBERED_WARNINGS = 256 };
 
 Model pagelane_model;
-int64_t __pagelane_model_operations, __pagelane_model_flops;
+int64_t __pagelane_model_operations, __pagelane_model_flops, __pagelane_model_operation_cycles;
 
 const Counts *pagelane_counts(void) {
-  pagelane_model.counts.of[OPERATIONS] = __pagelane_model_operations;
-  pagelane_model.counts.of[FLOPS] = __pagelane_model_flops;
-  return &pagelane_model.counts;
+  static Counts counts;
+  counts = pagelane_model.counts;
+  counts.of[OPERATIONS] = __pagelane_model_operations;
+  counts.of[FLOPS] = __pagelane_model_flops;
+  pagelane_unit_add_backlog(&counts);
+  return &counts;
 }
 
-int64_t __pagelane_model_cycles(void) { return clock_now().real; }
+int64_t __pagelane_model_cycles(void) {
+  pagelane_unit_wait_for_all();
+  return clock_now().real;
+}
 
 void *pagelane_reserve(size_t bytes) {
   void *pages =

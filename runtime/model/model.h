@@ -15,7 +15,7 @@
 enum { FRAME_SHIFT = 12, FRAME_BYTES = 1 << FRAME_SHIFT };
 
 typedef enum Count {
-  OPERATIONS, // these two are up to date only after pagelane_counts
+  OPERATIONS, // in cycles, with waits for the vector unit; these two only from pagelane_counts
   FLOPS,
   STALLS,
   IDEAL_STALLS,
@@ -50,6 +50,10 @@ typedef struct Model {
 
 extern Model pagelane_model;
 
+// The machine's processor.operation, for the parts of the runtime that know no machine.
+extern int64_t __pagelane_model_operation_cycles;
+
+// With the time that the vector unit needs for what it has been given. Valid until the next call.
 const Counts *pagelane_counts(void);
 
 // Zeroed pages that cost nothing until touched. The model stays off the heap while the program

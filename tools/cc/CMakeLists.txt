@@ -11,7 +11,7 @@ set_target_properties(pagelane-cc PROPERTIES LINK_DEPENDS $<TARGET_FILE:Pagelane
 # libraries.
 # Staged code refers to these weakly, which would take nothing from an archive.
 set(hosted_libraries -Wl,-u,__pagelane_extents_are_apart -Wl,-u,__pagelane_band_run_in_cache)
-set(static_libraries -lpagelane -ljansson)
+set(static_libraries -lpagelane -ljansson -lm)
 set(shared_libraries -lpagelane -L${LLVM_LIB_DIR} -Wl,--push-state,--as-needed -ljansson -lsleef
                      -lomp -lm -Wl,--pop-state)
 foreach(kind static shared hosted)
