@@ -18,11 +18,14 @@ static bool check_writable(const char *path, ConfigError *error) {
   bool exists = stat(path, &status) == 0;
   if (exists && S_ISDIR(status.st_mode))
     return config_fail(error, "cannot write '%s': it is a folder", path);
-  Draft draft;
-  if (exists ? access(path, W_OK) != 0 : !draft_open(&draft, path))
+  if (exists && access(path, W_OK) != 0)
     return config_fail(error, "cannot write '%s': %m", path);
-  if (!exists)
-    draft_discard(&draft);
+  if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode))
+    return true;
+  Draft draft;
+  if (!draft_open(&draft, path))
+    return config_fail(error, "cannot write '%s': %m", path);
+  draft_discard(&draft);
   return true;
 }
 

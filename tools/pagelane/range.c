@@ -19,6 +19,7 @@ typedef struct Quantity {
 typedef struct Progression {
   Quantity first, last, step;
   bool multiplies;
+  bool fractions; // otherwise its values are rounded to whole numbers
 } Progression;
 
 bool is_count(double number, double most) {
@@ -61,6 +62,10 @@ static RangeValue make_value(Arena *arena, double number, Unit unit, bool fracti
   return (RangeValue){unit ? with_unit(arena, number, unit) : plain, plain, number};
 }
 
+static bool is_fraction(const char *text, Quantity quantity) {
+  return fmod(quantity.number, 1) != 0 || (!quantity.unit && strchr(text, '.'));
+}
+
 // The x of a hexadecimal number is no factor, nor is the sign of an exponent a step.
 static char *find_step(char *text) {
   for (char *c = text + (*text != '\0'); *c; c++)
@@ -84,6 +89,9 @@ static bool read_progression(Arena *arena, const char *item, Progression *progre
   *end = '\0';
   progression->first = read_quantity(first);
   progression->last = read_quantity(last);
+  progression->fractions = is_fraction(first, progression->first) ||
+                           is_fraction(last, progression->last) ||
+                           (!progression->multiplies && is_fraction(step, progression->step));
   return !isnan(progression->first.number);
 }
 
@@ -117,11 +125,11 @@ static bool add_progression(Arena *arena, const char *item, const Progression *p
     return config_fail(error, "'%s' has more than %d values; give it a step, such as :x2", item,
                        RANGE_MOST_VALUES);
   Unit unit = progression->last.unit ? progression->last.unit : progression->first.unit;
-  bool fractions = false;
-  for (int i = 0; i <= steps; i++)
-    fractions |= fmod(term(progression, i), 1) != 0;
-  for (int i = 0; i <= steps; i++)
-    VEC_PUSH(arena, range, make_value(arena, term(progression, i), unit, fractions));
+  for (int i = 0; i <= steps; i++) {
+    double number = progression->fractions ? term(progression, i) : round(term(progression, i));
+    if (i == 0 || number != VEC_LAST(range).number)
+      VEC_PUSH(arena, range, make_value(arena, number, unit, progression->fractions));
+  }
   return true;
 }
 

@@ -63,21 +63,23 @@ bool fit_takes(const Study *study, const Fit *fit, int index) {
          study->lengths.items[index] % study->fit_step == 0;
 }
 
+// Errors count as parts of their times, or the longest vectors alone would decide n½.
 static Fit fit_line(const Study *study, const double *times, int first, int last) {
   Fit fit = {.first = first, .last = last};
   const int *lengths = study->lengths.items;
-  double count = 0, mean_n = 0, mean_t = 0, nn = 0, nt = 0, tt = 0;
+  double total = 0, mean_n = 0, mean_t = 0, nn = 0, nt = 0, tt = 0;
   for (int i = first; i <= last; i++)
     if (fit_takes(study, &fit, i)) { // Welford's updates
       double dn = lengths[i] - mean_n, dt = times[i] - mean_t;
-      count++;
-      mean_n += dn / count;
-      mean_t += dt / count;
-      nn += dn * (lengths[i] - mean_n);
-      nt += dn * (times[i] - mean_t);
-      tt += dt * (times[i] - mean_t);
+      double weight = 1 / (times[i] * times[i]);
+      total += weight;
+      mean_n += dn * weight / total;
+      mean_t += dt * weight / total;
+      nn += weight * dn * (lengths[i] - mean_n);
+      nt += weight * dn * (times[i] - mean_t);
+      tt += weight * dt * (times[i] - mean_t);
     }
-  if (!(fit.found = nt > 0))
+  if (!(fit.found = nt > 1e-9))
     return fit;
   fit.line = hockney_of_line(mean_t - nt / nn * mean_n, nt / nn);
   fit.determined = nt * nt / (nn * tt);

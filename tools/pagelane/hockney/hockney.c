@@ -74,7 +74,7 @@ static bool parse(Study *study, char **arguments, ConfigError *error) {
     return config_fail(error, "hockney takes no '--': it makes the kernels' arguments itself");
   const Words *files = &study->experiment.files;
   study->file = files->count ? files->items[0] : NULL;
-  if (study->file && fnmatch("*.c", study->file, 0) != 0)
+  if (study->file && fnmatch("*.c", study->file, FNM_CASEFOLD) != 0)
     return config_fail(error, "kernels are in a C file, and '%s' does not end in .c", study->file);
   return machine_load(&study->machine, &study->options, error);
 }

@@ -81,7 +81,7 @@ static void print_machine(Study *study) {
 static void print_advice(const Study *study, const Kernel *kernel) {
   if (!kernel->fit.found)
     printf("%s takes no longer at greater lengths, so no line fits it.\n", kernel->name);
-  else if (kernel->fit.determined < 0.98)
+  else if (kernel->fit.determined < 0.98 || kernel->fit.worst > 0.25)
     printf("A line fits %s badly; --plot=FILE shows its times.\n", kernel->name);
   if ((!study->machine.modelled || study_has_unit(study)) && isnan(study_crossover(study, kernel)))
     printf("%s is no faster than scalar code. Has its loop `#pragma omp simd`? If so, "
