@@ -100,7 +100,7 @@ static bool add_kernels(Study *study, const json_t *declarations) {
 }
 
 bool study_find_kernels(Study *study, const Workshop *workshop) {
-  Words words = study_compiler(study, workshop);
+  Words words = study_compiler(study, workshop, VECTOR);
   WORDS_ADD(workshop->arena, &words, "-fsyntax-only", "-Wno-unused-command-line-argument",
             "-Xclang=-ast-dump=json", "-xc", study->file);
   const char *path = workshop_path(workshop, "tree.json");

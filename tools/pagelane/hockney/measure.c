@@ -3,11 +3,9 @@
 
 #include "tools/pagelane/commands.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
-
-// On host nothing counts operations, so a third build runs on a model.
-typedef enum Build { VECTOR, SCALAR, COUNTING } Build;
 
 typedef struct Sample {
   double time, flops;
@@ -28,16 +26,30 @@ bool study_run(const Workshop *workshop, Words words, const char *output, double
               outcome.ending == CRASHED ? " (an array has room for 8n elements)" : "");
 }
 
+static void add_machine(const Study *study, Arena *arena, Build build, Words *words) {
+  if (build == COUNTING)
+    VEC_PUSH(arena, words, "--machine=scima-cache");
+  else if (*study->options.machine)
+    VEC_PUSH(arena, words, arena_format(arena, "--machine=%s", study->options.machine));
+  for (int i = 0; build != COUNTING && i < study->options.set_count; i++)
+    VEC_PUSH(arena, words, arena_format(arena, "--set=%s", study->options.sets[i]));
+}
+
 // A file's own `main` is set aside, and a loop is not to become a call of the C library.
-Words study_compiler(const Study *study, const Workshop *workshop) {
+Words study_compiler(const Study *study, const Workshop *workshop, Build build) {
+  Arena *arena = workshop->arena;
   Words words = {0};
-  WORDS_ADD(workshop->arena, &words, workshop->compiler, "-O2", "-fopenmp-simd", "--vectorize=on",
+  WORDS_ADD(arena, &words, workshop->compiler, "-O2", "-fopenmp-simd", "--vectorize=on",
             "-Dmain=pl_main", "-fno-builtin-memcpy", "-fno-builtin-memmove", "-fno-builtin-memset");
   if (!study->machine.modelled)
-    VEC_PUSH(workshop->arena, &words, "-march=native");
+    VEC_PUSH(arena, &words, "-march=native");
+  add_machine(study, arena, build, &words);
   VEC_EACH (flag, &study->experiment.flags)
-    if (*flag != study->file)
-      VEC_PUSH(workshop->arena, &words, *flag);
+    if (*flag != study->file && (build == VECTOR || fnmatch("--emit-uvp=*", *flag, 0) != 0))
+      VEC_PUSH(arena, &words, *flag);
+  if (build != VECTOR)
+    WORDS_ADD(arena, &words, "--vectorize=off", "--stage=off", "-fno-openmp-simd", "-fno-openmp",
+              "-fno-vectorize", "-fno-slp-vectorize", "-w");
   return words;
 }
 
@@ -95,21 +107,21 @@ static const char *program_of(const Workshop *workshop, Build build) {
   return workshop_path(workshop, names[build]);
 }
 
+// The user's options and macros are not meant for it.
+static bool compile_timer(const Study *study, const Workshop *workshop, Build build) {
+  Words words = {0};
+  WORDS_ADD(workshop->arena, &words, workshop->compiler, "-O1", "-c",
+            workshop_path(workshop, "timer.c"), "-o", workshop_path(workshop, "timer.o"));
+  add_machine(study, workshop->arena, build, &words);
+  if (build == COUNTING || study->machine.modelled)
+    VEC_PUSH(workshop->arena, &words, "-DPL_MODEL");
+  return study_run(workshop, words, NULL, 0, "the timer does not compile");
+}
+
 static bool compile(const Study *study, const Workshop *workshop, Build build) {
   Arena *arena = workshop->arena;
-  Words words = study_compiler(study, workshop);
-  if (build == COUNTING)
-    VEC_PUSH(arena, &words, "--machine=scima-cache");
-  else if (*study->options.machine)
-    VEC_PUSH(arena, &words, arena_format(arena, "--machine=%s", study->options.machine));
-  for (int i = 0; build != COUNTING && i < study->options.set_count; i++)
-    VEC_PUSH(arena, &words, arena_format(arena, "--set=%s", study->options.sets[i]));
-  if (build != VECTOR)
-    WORDS_ADD(arena, &words, "--vectorize=off", "--stage=off", "-fno-openmp-simd", "-fno-openmp",
-              "-fno-vectorize", "-fno-slp-vectorize", "-w");
-  if (build == COUNTING || study->machine.modelled)
-    VEC_PUSH(arena, &words, "-DPL_MODEL");
-  WORDS_ADD(arena, &words, workshop_path(workshop, "callers.c"), workshop_path(workshop, "timer.c"),
+  Words words = study_compiler(study, workshop, build);
+  WORDS_ADD(arena, &words, workshop_path(workshop, "callers.c"), workshop_path(workshop, "timer.o"),
             "-lm", "-o", program_of(workshop, build));
   if (!study_run(workshop, words, NULL, 0, build == COUNTING ? NULL : "the kernels do not compile"))
     return false;
@@ -159,7 +171,8 @@ static bool keep_least_times(Study *study, const Workshop *workshop, Build build
 // A kernel that the model cannot run is left without a count.
 static void count_flops(Study *study, const Workshop *workshop) {
   Build build = study->machine.modelled ? SCALAR : COUNTING;
-  if (build == COUNTING && !compile(study, workshop, build))
+  if (build == COUNTING &&
+      !(compile_timer(study, workshop, build) && compile(study, workshop, build)))
     return;
   const Sample *samples = take_samples(study, workshop, build, study->lengths.count - 2);
   const int *last = &VEC_LAST(&study->lengths);
@@ -169,8 +182,8 @@ static void count_flops(Study *study, const Workshop *workshop) {
 }
 
 bool study_measure(Study *study, const Workshop *workshop) {
-  if (!write_program(study, workshop) || !compile(study, workshop, VECTOR) ||
-      !compile(study, workshop, SCALAR))
+  if (!write_program(study, workshop) || !compile_timer(study, workshop, VECTOR) ||
+      !compile(study, workshop, VECTOR) || !compile(study, workshop, SCALAR))
     return false;
   VEC_EACH (kernel, &study->kernels) {
     kernel->times = ARENA_ARRAY(workshop->arena, double, study->lengths.count);

@@ -83,8 +83,11 @@ static void print_advice(const Study *study, const Kernel *kernel) {
     printf("%s takes no longer at greater lengths, so no line fits it.\n", kernel->name);
   else if (kernel->fit.determined < 0.98 || kernel->fit.worst > 0.25)
     printf("A line fits %s badly; --plot=FILE shows its times.\n", kernel->name);
-  if ((!study->machine.modelled || study_has_unit(study)) && isnan(study_crossover(study, kernel)))
-    printf("%s is no faster than scalar code. Has its loop `#pragma omp simd`? If so, "
+  if (study->machine.modelled && !study_has_unit(study))
+    return;
+  int last = study->lengths.count - 1;
+  if (fabs(kernel->times[last] / kernel->scalar_times[last] - 1) < 0.05)
+    printf("%s takes as long as scalar code. Has its loop `#pragma omp simd`? If so, "
            "-Rpass-missed=pagelane may say why.\n",
            kernel->name);
 }

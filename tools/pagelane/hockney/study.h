@@ -25,6 +25,9 @@ typedef struct Fit {
   double worst;      // the largest error, as a part of the time
 } Fit;
 
+// On host nothing counts operations, so a third build runs on a model.
+typedef enum Build { VECTOR, SCALAR, COUNTING } Build;
+
 typedef struct Parameter {
   const char *type;
   bool is_array;
@@ -65,8 +68,8 @@ static inline double study_pace(const Study *study) {
 // kernels.c: reads the functions of the file.
 bool study_find_kernels(Study *study, const Workshop *workshop);
 
-// measure.c: the compiler with the options that all builds share, and the user's.
-Words study_compiler(const Study *study, const Workshop *workshop);
+// measure.c: the compiler with a build's options, but no file.
+Words study_compiler(const Study *study, const Workshop *workshop, Build build);
 bool study_run(const Workshop *workshop, Words words, const char *output, double timeout,
                const char *failure);
 bool study_measure(Study *study, const Workshop *workshop);

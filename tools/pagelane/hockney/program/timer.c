@@ -1,9 +1,6 @@
 // The program that times kernels. Its arguments are a file and the lengths, ascending. To the file
 // goes a line for each kernel and length: the time of one call, and the flops that the model
 // counts.
-#undef main
-#undef _POSIX_C_SOURCE
-#define _POSIX_C_SOURCE 200809L
 #include "caller.h"
 
 #include <stdint.h>
