@@ -16,6 +16,7 @@
 #include <string.h>
 
 static const Pass passes[] = {
+    {"pagelane-lower", POINT_START, lower_open_notes},
     {"pagelane-dpc", POINT_START, dpc_resolve_markers},
     {CLASSIFY_PASS, POINT_START, classify_run},
     {"pagelane-lower", POINT_START, lower_prepare},

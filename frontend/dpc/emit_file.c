@@ -133,18 +133,30 @@ static void emit_array(File *file, const Domain *domain, const Node *array) {
   put(&printer, ") __dpc_out_of_memory(); }");
 }
 
+// A field of no bytes, which lies over the next and names its pointers for passes/ir/names.c.
+static const char *overlay_text(Arena *arena, const Domain *domain, bool has_spares) {
+  const char *text = "";
+  VEC_EACH (member, &domain->members)
+    for (int i = 0; i <= has_spares; i++)
+      text = arena_format(arena, "%schar *__dpc_plane%d_%d_of_%s;", text, (*member)->index, i,
+                          (*member)->name);
+  return arena_format(arena, "struct { %s } __overlay[0];", text);
+}
+
 // The tag now names one byte, so that arithmetic on a pointer to a VP counts VPs. The user's
 // members stay, for the types that they define.
 static void emit_domain(File *file, const Domain *domain) {
   const Node *record = domain->record;
   edits_append_text(&file->edits, record->at, "{ char __dpc_byte; }; struct __dpc_members_%s",
                     domain->tag);
+  Arena *arena = file->program->arena;
   int members = domain->members.count + !domain->members.count;
   edits_append_text(&file->edits, record->last,
-                    "; struct __dpc_store_%s { __dpc_domain head; __dpc_member members[%d]; };"
+                    "; struct __dpc_store_%s { __dpc_domain head; %s __dpc_member members[%d]; };"
                     "struct __dpc_view_%s { long id; __dpc_shape shape; __dpc_row here;"
-                    "long distance[%d]; char *data[%d]; void *own[%d]; }",
-                    domain->tag, members, domain->tag, domain->view_neighbours.count + 1, members,
+                    "long distance[%d]; %s char *data[%d]; void *own[%d]; }",
+                    domain->tag, overlay_text(arena, domain, true), members, domain->tag,
+                    domain->view_neighbours.count + 1, overlay_text(arena, domain, false), members,
                     members);
   VEC_EACH (array, &domain->arrays)
     emit_array(file, domain, *array);

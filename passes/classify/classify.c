@@ -265,12 +265,11 @@ static void classify_function(PassContext *context, Value function) {
 }
 
 bool classify_run(PassContext *context) {
-  LLVMContextRef llvm = context->builder->context;
-  if (llvm_wants_remarks(llvm, CLASSIFY_PASS))
+  if (report_is_wanted(context->module, CLASSIFY_PASS))
     EACH_FUNCTION (function, context->module)
       if (!LLVMIsDeclaration(function) && has_loop(function))
         classify_function(context, function);
-  if (!llvm_wants_remarks(llvm, STAGE_PASS) && !context->options->print_plan)
+  if (!report_is_wanted(context->module, STAGE_PASS) && !context->options->print_plan)
     return false;
   EACH_FUNCTION (function, context->module)
     names_attach(context->arena, function);

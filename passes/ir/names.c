@@ -129,11 +129,24 @@ static Node plain_type(const Namer *namer, Node type) {
   return type;
 }
 
+static const char *member_name(const Namer *namer, Node member) {
+  size_t length;
+  const char *name = LLVMDITypeGetName(member, &length);
+  return length ? arena_copy_text(namer->arena, name, length) : "";
+}
+
+// Generated code may describe a member by an overlay that stands just before it.
+static bool hides(const Namer *namer, Node overlay, Node member) {
+  return overlay && LLVMDITypeGetOffsetInBits(overlay) == LLVMDITypeGetOffsetInBits(member) &&
+         !strcmp(member_name(namer, overlay), "__overlay");
+}
+
 static Node member_at(const Namer *namer, Node record, int64_t offset) {
   Node elements = node_operand(namer, record, TYPE_ELEMENTS), found = NULL, member;
   for (int i = 0; elements && (member = node_operand(namer, elements, i)); i++)
     if (LLVMGetDINodeTag(member) == TAG_MEMBER &&
-        (int64_t)LLVMDITypeGetOffsetInBits(member) <= offset * BYTE_BITS)
+        (int64_t)LLVMDITypeGetOffsetInBits(member) <= offset * BYTE_BITS &&
+        !hides(namer, found, member))
       found = member;
   return found;
 }
@@ -148,11 +161,12 @@ static Place enter_member(const Namer *namer, Place place) {
   if (!member)
     return place;
   place.offset -= (int64_t)LLVMDITypeGetOffsetInBits(member) / BYTE_BITS;
-  size_t length;
-  const char *name = LLVMDITypeGetName(member, &length);
-  if (length && *place.path) {
-    place.path = arena_format(namer->arena, "%s%s%.*s", place.path, place.joint, (int)length, name);
+  const char *name = member_name(namer, member);
+  if (*name && *place.path) {
+    place.path = arena_format(namer->arena, "%s%s%s", place.path, place.joint, name);
     place.joint = ".";
+  } else if (users_part(name) != name) {
+    place.path = users_part(name);
   }
   return place;
 }

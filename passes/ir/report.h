@@ -17,9 +17,11 @@ typedef enum ReportKind {
 void report(ReportKind kind, const char *pass, const char *name, Value at, const char *format, ...)
     __attribute__((format(printf, 5, 6)));
 
+// Whether any remark of `pass` would be shown, recorded, or noted for the model's report.
+bool report_is_wanted(LLVMModuleRef module, const char *pass);
+
 // Implemented in plugin/passes/.
 void llvm_report(ReportKind kind, const char *pass, const char *name, Value at, const char *text);
-// Whether any remark of `pass` would be shown or recorded.
 bool llvm_wants_remarks(LLVMContextRef context, const char *pass);
 // An error that belongs to no line.
 void llvm_report_module_error(LLVMModuleRef module, const char *text);

@@ -1,52 +1,40 @@
 // The user's names for arrays do not survive optimization, but source lines do. So the arrays that
-// each line uses are recorded in the module beforehand, and looked up by line afterwards.
+// each line uses are noted beforehand, and looked up by line afterwards.
 #include "passes/lower/lowering.h"
 
 #include "passes/ir/names.h"
 
-#include <string.h>
+static const char list_name[] = "pagelane.arrays";
+enum { PLACE, NAME };
 
-static const char record_name[] = "pagelane.arrays";
-
-static const char *text_operand(Arena *arena, Value node, int index) {
-  Value operands[LLVMGetMDNodeNumOperands(node)];
-  LLVMGetMDNodeOperands(node, operands);
-  unsigned length = 0;
-  const char *text = operands[index] ? LLVMGetMDString(operands[index], &length) : NULL;
-  return length ? arena_copy_text(arena, text, length) : "";
-}
-
-static LLVMMetadataRef metadata_text(Builder *b, const char *text) {
-  return LLVMMDStringInContext2(b->context, text, strlen(text));
+// A buffer goes by the variable that first holds it.
+static void label_buffer(Arena *arena, const Namer *namer, Value call) {
+  Value user = ir_only_user(call);
+  const char *name = namer_variable(namer, LLVMIsAStoreInst(user) ? LLVMGetOperand(user, 1) : call);
+  if (!*name && LLVMIsAStoreInst(user))
+    name = namer_array(namer, user);
+  notes_label_call(arena, call, (Texts){&name, 1, 1});
 }
 
 void arrays_record(Lowering *lowering, Value function) {
-  Builder *b = lowering->b;
-  Namer namer = namer_create(lowering->arena, function);
-  Map recorded = {0};
+  Arena *arena = lowering->arena;
+  Namer namer = namer_create(arena, function);
   EACH_FUNCTION_INSTRUCTION (instruction, function) {
     const char *name = access_address(instruction) ? namer_array(&namer, instruction) : "";
-    if (!*name)
-      continue;
-    LLVMMetadataRef pair[] = {metadata_text(b, ir_place(lowering->arena, instruction)),
-                              metadata_text(b, name)};
-    Value node = LLVMMetadataAsValue(b->context, LLVMMDNodeInContext2(b->context, pair, 2));
-    if (!map_get(&recorded, node))
-      LLVMAddNamedMetadataOperand(b->module, record_name, node);
-    map_put(lowering->arena, &recorded, node, node);
+    if (*name)
+      notes_add(lowering->b->module, list_name, TEXTS(ir_place(arena, instruction), name));
+    if (ir_calls_prefix(instruction, "__pagelane_scm_alloc"))
+      label_buffer(arena, &namer, instruction);
   }
 }
 
 void arrays_recall(Lowering *lowering) {
   Arena *arena = lowering->arena;
-  unsigned count = LLVMGetNamedMetadataNumOperands(lowering->b->module, record_name);
-  Value *pairs = ARENA_ARRAY(arena, Value, count + 1);
-  LLVMGetNamedMetadataOperands(lowering->b->module, record_name, pairs);
-  for (unsigned i = 0; i < count; i++) {
-    const char *place = text_operand(arena, pairs[i], 0);
-    Names *names = map_get_text(&lowering->arrays, place);
+  Notes notes = notes_read(arena, lowering->b->module, list_name);
+  VEC_EACH (note, &notes) {
+    Texts *names = map_get_text(&lowering->arrays, note->items[PLACE]);
     if (!names)
-      map_put_text(arena, &lowering->arrays, place, names = ARENA_NEW(arena, Names));
-    VEC_PUSH(arena, names, text_operand(arena, pairs[i], 1));
+      map_put_text(arena, &lowering->arrays, note->items[PLACE], names = ARENA_NEW(arena, Texts));
+    VEC_PUSH(arena, names, note->items[NAME]);
   }
 }

@@ -23,3 +23,15 @@ Value lowering_variable(Lowering *lowering, const char *name, Type type) {
 Value lowering_where(Lowering *lowering, Value instruction) {
   return lowering_text(lowering, ir_place(lowering->arena, instruction));
 }
+
+Value lowering_record(Lowering *lowering, const char *name, Value *fields, int count) {
+  return ir_private_constant(lowering->b->module, name,
+                             LLVMConstStructInContext(lowering->b->context, fields, count, false));
+}
+
+Value lowering_list(Lowering *lowering, const char *name, Values items) {
+  Type pointer = lowering->b->pointer;
+  VEC_PUSH(lowering->arena, &items, LLVMConstNull(pointer));
+  return ir_private_constant(lowering->b->module, name,
+                             LLVMConstArray2(pointer, items.items, items.count));
+}

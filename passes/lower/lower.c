@@ -36,6 +36,12 @@ static void allow_vectors(Arena *arena, Value function) {
                                    sizeof no_vectors_mark - 1);
 }
 
+bool lower_open_notes(PassContext *context) {
+  if (context->machine->modelled)
+    notes_open(context->module);
+  return context->machine->modelled;
+}
+
 bool lower_prepare(PassContext *context) {
   Lowering lowering = lowering_create(context);
   if (!context->machine->modelled || startup_is_added(&lowering))
@@ -44,6 +50,7 @@ bool lower_prepare(PassContext *context) {
     if (has_counted_body(function)) {
       forbid_vectors(function);
       arrays_record(&lowering, function);
+      sources_record(&lowering, function);
     }
   return true;
 }
@@ -55,6 +62,7 @@ static void instrument(Lowering *lowering, Value function) {
   ir_remove_attribute(function, "speculatable");
   instrument_counts(lowering, function);
   instrument_nests(lowering, function);
+  instrument_labels(lowering, function);
 }
 
 bool lower_run(PassContext *context) {
@@ -68,6 +76,7 @@ bool lower_run(PassContext *context) {
     return has_pages;
   }
   arrays_recall(&lowering);
+  sources_recall(&lowering);
   EACH_FUNCTION (function, context->module)
     if (has_counted_body(function))
       instrument(&lowering, function);

@@ -5,7 +5,10 @@
 
 #include "passes/pipeline.h"
 
-// Before optimization: keeps a modelled program scalar, and notes its arrays' names.
+// Before any other pass: makes a modelled program keep their remarks.
+bool lower_open_notes(PassContext *context);
+
+// Before optimization: keeps a modelled program scalar, and notes its arrays and nests.
 bool lower_prepare(PassContext *context);
 
 // After optimization.

@@ -3,7 +3,6 @@
 // loops.
 #include "passes/lower/lowering.h"
 
-#include "passes/ir/flow.h"
 #include "passes/tile/tile.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -11,8 +10,11 @@
 
 typedef struct Nest {
   SourceLocation location;
+  bool is_made;  // by a pass, and so has no statement of its own
   Values arrays; // their names, as constants
+  Values spans;  // of the source's nests whose code it holds
   Map listed;    // those, and the staged functions that have been searched
+  Map places;    // that have been looked up
 } Nest;
 
 static FlowLoop *outermost_loop(Flow *flow, Block block) {
@@ -34,21 +36,26 @@ static LLVMMetadataRef statement_location(Builder *b, Value branch) {
   return start && LLVMGetMetadataKind(start) == LLVMDILocationMetadataKind ? start : NULL;
 }
 
-static SourceLocation loop_location(Lowering *lowering, FlowLoop *loop) {
-  Block header = loop_header(loop);
-  SourceLocation location = ir_location(lowering->arena, LLVMGetBasicBlockTerminator(header));
-  Blocks predecessors = ir_predecessors(lowering->arena, header);
+static LLVMMetadataRef loop_statement(Lowering *lowering, FlowLoop *loop) {
+  LLVMMetadataRef found = NULL;
+  Blocks predecessors = ir_predecessors(lowering->arena, loop_header(loop));
   VEC_EACH (latch, &predecessors) {
     LLVMMetadataRef start = statement_location(lowering->b, LLVMGetBasicBlockTerminator(*latch));
-    LLVMMetadataRef file = start ? LLVMDIScopeGetFile(LLVMDILocationGetScope(start)) : NULL;
-    if (!file || !loop_contains(loop, *latch))
-      continue;
-    unsigned length;
-    const char *name = LLVMDIFileGetFilename(file, &length);
-    location.file = arena_copy_text(lowering->arena, name, length);
-    location.line = LLVMDILocationGetLine(start);
+    if (start && LLVMDIScopeGetFile(LLVMDILocationGetScope(start)) && loop_contains(loop, *latch))
+      found = start;
   }
-  return location;
+  return found;
+}
+
+SourceLocation loop_location(Lowering *lowering, FlowLoop *loop) {
+  LLVMMetadataRef start = loop_statement(lowering, loop);
+  if (!start)
+    return ir_location(lowering->arena, LLVMGetBasicBlockTerminator(loop_header(loop)));
+  unsigned length;
+  const char *name =
+      LLVMDIFileGetFilename(LLVMDIScopeGetFile(LLVMDILocationGetScope(start)), &length);
+  return (SourceLocation){arena_copy_text(lowering->arena, name, length),
+                          .line = LLVMDILocationGetLine(start)};
 }
 
 static bool is_staged(Lowering *lowering, Value value) {
@@ -62,34 +69,47 @@ static bool is_new_to(Lowering *lowering, Nest *nest, Value value) {
   return is_new;
 }
 
-static void list_arrays(Lowering *lowering, Nest *nest, Value instruction) {
-  Names *names = map_get_text(&lowering->arrays, ir_place(lowering->arena, instruction));
+static void list_place(Lowering *lowering, Nest *nest, Value instruction) {
+  const char *place = ir_place(lowering->arena, instruction);
+  if (map_get_text(&nest->places, place))
+    return;
+  map_put_text(lowering->arena, &nest->places, place, nest);
+  Texts *names = map_get_text(&lowering->arrays, place);
   for (int i = 0; names && i < names->count; i++) {
     Value name = lowering_text(lowering, names->items[i]);
     if (is_new_to(lowering, nest, name))
       VEC_PUSH(lowering->arena, &nest->arrays, name);
   }
+  Values spans = spans_around(lowering, ir_location(lowering->arena, instruction));
+  VEC_EACH (span, &spans)
+    if (is_new_to(lowering, nest, *span))
+      VEC_PUSH(lowering->arena, &nest->spans, *span);
+}
+
+static void list_contents(Lowering *lowering, Nest *nest, Value instruction) {
+  list_place(lowering, nest, instruction);
   for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
     Value operand = LLVMGetOperand(instruction, i);
     if (is_staged(lowering, operand) && is_new_to(lowering, nest, operand))
       EACH_FUNCTION_INSTRUCTION (inner, operand)
-        list_arrays(lowering, nest, inner);
+        list_contents(lowering, nest, inner);
   }
+}
+
+// A loop that a pass has made belongs to the source's nest whose code it has.
+static Value start_of(Lowering *lowering, const Nest *nest) {
+  Values spans = nest->location.line ? spans_around(lowering, nest->location) : nest->spans;
+  return nest->is_made && spans.count ? spans.items[0] : span_of_line(lowering, nest->location);
 }
 
 // Laid out as the runtime's Nest.
 static Value describe(Lowering *lowering, Nest *nest, Value function) {
-  Builder *b = lowering->b;
-  Value null = LLVMConstNull(b->pointer);
-  VEC_PUSH(lowering->arena, &nest->arrays, null);
-  Value arrays = LLVMConstArray2(b->pointer, nest->arrays.items, nest->arrays.count);
-  Value fields[] = {lowering_text(lowering, nest->location.file),
-                    lowering_text(lowering, ir_name(function)),
-                    ir_private_constant(lowering->b->module, "pagelane.arrays", arrays),
-                    ir_int(b->i64, nest->location.line), null};
   Value global =
-      ir_private_constant(lowering->b->module, "pagelane.nest",
-                          LLVMConstStructInContext(b->context, fields, COUNT_OF(fields), false));
+      lowering_record(lowering, "pagelane.nest",
+                      VALUES(start_of(lowering, nest), lowering_text(lowering, ir_name(function)),
+                             lowering_list(lowering, "pagelane.arrays", nest->arrays),
+                             lowering_list(lowering, "pagelane.spans", nest->spans),
+                             LLVMConstNull(lowering->b->pointer)));
   LLVMSetGlobalConstant(global, false);
   return global;
 }
@@ -106,11 +126,12 @@ static Map describe_nests(Lowering *lowering, Flow *flow, Value function) {
     if (!nest) {
       nest = ARENA_NEW(lowering->arena, Nest);
       nest->location = loop_location(lowering, loop);
+      nest->is_made = !loop_statement(lowering, loop);
       map_put(lowering->arena, &nests, loop, nest);
       VEC_PUSH(lowering->arena, &in_order, loop);
     }
     EACH_INSTRUCTION (instruction, block)
-      list_arrays(lowering, nest, instruction);
+      list_contents(lowering, nest, instruction);
   }
   VEC_EACH (loop, &in_order)
     map_put(lowering->arena, &descriptions, *loop,
@@ -139,10 +160,15 @@ static bool is_generated(Value function) {
          LLVMGetNamedMetadataNumOperands(LLVMGetGlobalParent(function), "llvm.dbg.cu");
 }
 
+// A streamed loop opens its buffers before it starts.
+static bool starts_staged_nest(Lowering *lowering, Value call) {
+  return is_staged(lowering, ir_callee(call)) || ir_calls_prefix(call, "__pagelane_streams_open");
+}
+
 static Values staged_calls_outside_loops(Lowering *lowering, Flow *flow, Value function) {
   Values calls = {0};
   EACH_FUNCTION_INSTRUCTION (call, function)
-    if (LLVMIsACallInst(call) && is_staged(lowering, ir_callee(call)) &&
+    if (LLVMIsACallInst(call) && starts_staged_nest(lowering, call) &&
         !flow_loop_of(flow, LLVMGetInstructionParent(call)))
       VEC_PUSH(lowering->arena, &calls, call);
   return calls;
@@ -154,7 +180,7 @@ static void enter(Builder *b, Value nest) {
 
 static void enclose_staged_call(Lowering *lowering, Value function, Value call, Value callers) {
   Nest nest = {.location = ir_location(lowering->arena, call)};
-  list_arrays(lowering, &nest, call);
+  list_contents(lowering, &nest, call);
   build_before(lowering->b, call);
   enter(lowering->b, describe(lowering, &nest, function));
   build_before(lowering->b, LLVMGetNextInstruction(call));

@@ -59,6 +59,8 @@ static void lower_call(Lowering *lowering, const PageCall *kind, Value call) {
   for (int i = 0; i < kind->operands; i++)
     operands[i] = LLVMGetOperand(call, i);
   Value result = emit(lowering, kind, LLVMTypeOf(call), operands, call);
+  if (result)
+    notes_label_call(lowering->arena, result, notes_labels_of(lowering->arena, call));
   if (result && LLVMGetFirstUse(call))
     LLVMReplaceAllUsesWith(call, result);
   LLVMInstructionEraseFromParent(call);

@@ -41,6 +41,17 @@ static void append_constructor(Lowering *lowering, Value function) {
   LLVMSetInitializer(list, initializer);
 }
 
+// As a machine file, which names every figure.
+static Value describe_machine(Lowering *lowering) {
+  char text[4096] = {0};
+  FILE *out = fmemopen(text, sizeof text - 1, "w");
+  if (out) {
+    machine_print(out, lowering->machine);
+    (void)fclose(out);
+  }
+  return lowering_text(lowering, arena_format(lowering->arena, "%s", text));
+}
+
 static void register_machine(Lowering *lowering) {
   Builder *b = lowering->b;
   Value machine =
@@ -50,8 +61,9 @@ static void register_machine(Lowering *lowering) {
   LLVMSetAlignment(machine, _Alignof(Machine));
   Value constructor = begin_function(b, constructor_name, b->void_type, NULL, 0);
   LLVMSetLinkage(constructor, LLVMInternalLinkage);
-  build_call(b, "__pagelane_model_register", b->void_type,
-             VALUES(machine, lowering_text(lowering, source_name(lowering))));
+  build_call(
+      b, "__pagelane_model_register", b->void_type,
+      VALUES(machine, lowering_text(lowering, source_name(lowering)), describe_machine(lowering)));
   LLVMBuildRetVoid(b->llvm);
   append_constructor(lowering, constructor);
 }

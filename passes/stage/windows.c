@@ -1,5 +1,6 @@
 // Builds the windows of each function that has markers. Each marker becomes a call of
 // runtime/window/, which moves data through the page intrinsics that this module hands to it.
+#include "passes/ir/notes.h"
 #include "passes/ir/report.h"
 #include "passes/ir/transfers.h"
 #include "passes/stage/staging.h"
@@ -50,8 +51,10 @@ static void lower_begin(Staging *staging, const StagedWindow *window, Value mark
                  VALUES(staging->frame, window->state, pack_operands(b, marker, BEGIN_ELEMENT),
                         ir_int(b->size, marker_rank(marker)), limit));
   Value buffers[2] = {NULL, LLVMConstNull(b->pointer)};
-  for (int i = 0; i <= region_is_double_buffered(window->region); i++)
+  for (int i = 0; i <= region_is_double_buffered(window->region); i++) {
     buffers[i] = build_call(b, "__pagelane_onchip_alloc", b->pointer, VALUES(bytes));
+    notes_label_call(staging->context->arena, buffers[i], (Texts){&window->region->name, 1, 1});
+  }
   build_call(b, "__pagelane_window_begin", b->void_type,
              VALUES(staging->frame, window->state, buffers[0], buffers[1]));
 }

@@ -4,6 +4,7 @@
 //     the loop, for chunks.c
 //   else
 //     its copy
+#include "passes/ir/notes.h"
 #include "passes/ir/transfers.h"
 #include "passes/ir/utilities.h"
 #include "passes/ir/versions.h"
@@ -221,10 +222,16 @@ static void open_streams(const Entry *e) {
     build_store_word(b, plan->state, CURSOR_WORD(i, first), e->first[i]);
     build_store_word(b, plan->state, CURSOR_WORD(i, count), e->count[i]);
   }
+  Texts names = {0};
   VEC_EACH (track, &plan->tracks)
-    if (track->on_chip)
+    if (track->on_chip) {
       describe_stream(e, track);
+      VEC_PUSH(plan->context->arena, &names, track->name ? track->name : "");
+    }
   Value opened = build_call(b, "__pagelane_streams_open", b->size, VALUES(plan->state));
+  VEC_PUSH(plan->context->arena, &names, "iterations");
+  VEC_PUSH(plan->context->arena, &names, "inner iterations");
+  notes_label_call(plan->context->arena, opened, names);
   require(e, LLVMBuildIsNotNull(b->llvm, opened, ""));
 }
 

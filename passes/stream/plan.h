@@ -55,6 +55,7 @@ typedef struct Track {
   bool surely_touches, surely_writes; // in every iteration
   bool is_object;                     // `low` and `high` are the ends of a whole object
   bool on_chip;
+  const char *name;     // the user's, once remarks have been given
   const char *obstacle; // why not, if the user should know
   // Set when code is emitted.
   Value start_value, step_value, width, chip_step, memory, lowest, beyond;

@@ -42,13 +42,13 @@ static void say(Streamer *s, ReportKind kind, FlowLoop *loop, const char *text) 
 // What an outer loop cannot stream, one inside it still may.
 static void report_tracks(Streamer *s, const Plan *plan, bool is_streamed) {
   Arena *arena = s->context->arena;
-  if (!llvm_wants_remarks(s->context->builder->context, STAGE_PASS))
+  if (!report_is_wanted(s->context->module, STAGE_PASS))
     return;
   Namer namer = namer_create(arena, s->function);
   VEC_EACH (track, &plan->tracks) {
     const char *name = "";
     VEC_EACH (site, &track->sites)
-      name = *name ? name : namer_array(&namer, site->access);
+      name = track->name = *name ? name : namer_array(&namer, site->access);
     if (track->on_chip)
       say(s, REPORT_PASSED, plan->root.loop,
           arena_format(arena, "%s: %s", *name ? name : "an array",

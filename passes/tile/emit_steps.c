@@ -71,16 +71,15 @@ static Value constant_bytes(Builder *b, const char *name, const void *data, size
   return global;
 }
 
-static void call_driver(Coder *c, const Tiling *tiling, Value call) {
+static Value call_driver(Coder *c, const Tiling *tiling, Value call) {
   Builder *b = c->b;
   const Figures *figures = c->plan->target.figures;
   if (c->plan->target.has_chip)
-    build_call(b, "__pagelane_band_run_on_chip", b->void_type,
-               VALUES(call, transfers_of(c->arena, b->module),
-                      constant_bytes(b, "pagelane.figures", figures, sizeof *figures)));
-  else
-    build_call(b, tiling->is_shared ? "__pagelane_band_run_on_threads" : cache_driver, b->void_type,
-               VALUES(call, ir_int(b->size, figures->cache.size)));
+    return build_call(b, "__pagelane_band_run_on_chip", b->void_type,
+                      VALUES(call, transfers_of(c->arena, b->module),
+                             constant_bytes(b, "pagelane.figures", figures, sizeof *figures)));
+  return build_call(b, tiling->is_shared ? "__pagelane_band_run_on_threads" : cache_driver,
+                    b->void_type, VALUES(call, ir_int(b->size, figures->cache.size)));
 }
 
 static void emit_band(Coder *c, const Tiling *tiling) {
@@ -95,7 +94,7 @@ static void emit_band(Coder *c, const Tiling *tiling) {
   for (KernelKind kind = 0; kind < KERNEL_KINDS; kind++)
     build_store_word(b, call, WORD_AT(BandCall, kernels) + (int)kind, kernels[kind]);
   build_store_word(b, call, WORD_AT(BandCall, captures), captures);
-  call_driver(c, tiling, call);
+  notes_label_call(c->arena, call_driver(c, tiling, call), tiling->labels);
 }
 
 static void emit_lone_statement(Coder *c, const Statement *statement) {

@@ -2,6 +2,7 @@
 #ifndef PAGELANE_PASSES_TILE_PLAN_H
 #define PAGELANE_PASSES_TILE_PLAN_H
 
+#include "passes/ir/notes.h"
 #include "passes/nest/nest.h"
 #include "runtime/tiles/band.h"
 #include "support/map.h"
@@ -122,6 +123,7 @@ typedef struct Tiling {
   Band band;
   int constraint_count;
   VEC(const Quantity *) values;
+  Texts labels; // see remarks.c
 } Tiling;
 
 typedef struct Step {

@@ -35,10 +35,22 @@ static const char *band_text(Writer *w, const Tiling *tiling) {
   return tiling->is_shared ? arena_format(w->arena, "%s; on threads", text) : text;
 }
 
+// The names of its parts and then of its axes, for the model's report.
+static void label_band(Writer *w, Tiling *tiling) {
+  for (int index = 0; index < tiling->band.part_count; index++)
+    VEC_EACH (part, &tiling->parts)
+      if ((*part)->index == index)
+        VEC_PUSH(w->arena, &tiling->labels, array_text(w, (*part)->array));
+  for (int axis = 0; axis < tiling->depth; axis++)
+    VEC_PUSH(w->arena, &tiling->labels, axis_text(w, tiling, axis));
+}
+
 void report_plan(Plan *plan, Builder *b) {
-  if (!llvm_wants_remarks(b->context, STAGE_PASS))
+  if (!report_is_wanted(b->module, STAGE_PASS))
     return;
   Writer w = writer_create(plan, b);
+  VEC_EACH (tiling, &plan->tilings)
+    label_band(&w, *tiling);
   report(REPORT_PASSED, STAGE_PASS, "Staged", plan->nest->outermost->place, "staged nest: %s",
          band_text(&w, plan->main));
   VEC_EACH (tiling, &plan->tilings)

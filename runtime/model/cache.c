@@ -2,11 +2,15 @@
 // was first touched, not from its address, which changes from run to run.
 #include "runtime/model/cache.h"
 
+#include "runtime/model/timeline.h"
+
 #include <string.h>
 
 enum { LEAF_SIZE = 1 << 18, LEAF_COUNT = 1 << 18 };
 
-Cache pagelane_cache;
+// This makes the linker start a page with the program's own zeroed variables, so that their lines
+// and sets do not depend on how much code and description comes before them.
+_Alignas(FRAME_BYTES) Cache pagelane_cache;
 
 // A two-level table from page to frame number. Frames count from 1; 0 is an untouched page.
 static uint32_t **frames;
@@ -15,7 +19,7 @@ static uint32_t frame_count;
 // What an access costs while the bus is idle. A miss is dirty if the line that it displaces is.
 typedef enum Outcome { HIT, CLEAN_MISS, DIRTY_MISS, OUTCOMES } Outcome;
 static struct {
-  int64_t stalls, ideal_stalls, bytes;
+  int64_t stalls, ideal_stalls, bytes, bus_cycles;
 } idle_costs[OUTCOMES];
 
 static void price_miss(Outcome outcome, int lines_written) {
@@ -24,6 +28,7 @@ static void price_miss(Outcome outcome, int lines_written) {
   idle_costs[outcome].stalls = timing_transfer_end(figures, 0, lines_written * cycles, cycles);
   idle_costs[outcome].ideal_stalls = timing_transfer_end(figures, 0, 0, 0);
   idle_costs[outcome].bytes = (1 + lines_written) * figures->cache.line;
+  idle_costs[outcome].bus_cycles = (1 + lines_written) * cycles;
 }
 
 void pagelane_cache_start(void) {
@@ -64,23 +69,41 @@ static Tag *find_set(uintptr_t address) {
          (first + (address % FRAME_BYTES >> cache->line_shift)) % cache->sets * cache->ways;
 }
 
-static void write_back(Tag tag) {
-  if (tag & TAG_DIRTY)
-    bus_post(pagelane_model.machine.figures.cache.line, pagelane_cache.line_cycles);
+static void note_line_on_bus(void) {
+  int64_t end = pagelane_model.bus_free;
+  pagelane_timeline_add(TRACK_LINE, end - pagelane_cache.line_cycles, end);
 }
 
+static void write_back(Tag tag) {
+  if (!(tag & TAG_DIRTY))
+    return;
+  bus_post(pagelane_model.machine.figures.cache.line, pagelane_cache.line_cycles);
+  note_line_on_bus();
+}
+
+static __attribute__((noinline)) void charge_any_miss(Tag displaced) {
+  write_back(displaced);
+  Moment end = bus_request(pagelane_model.machine.figures.cache.line, pagelane_cache.line_cycles);
+  note_line_on_bus();
+  pagelane_timeline_add(TRACK_STALL, clock_now().real, end.real);
+  clock_stall_until(end);
+  pagelane_timeline_open(end.real, idle_costs[DIRTY_MISS].stalls);
+}
+
+// The usual miss finds the bus idle, and ends in the same slice of the timeline as the last.
 static void charge(bool missed, Tag displaced) {
   Model *model = &pagelane_model;
-  int64_t *count = model->counts.of;
+  int64_t *count = model->counts.of, now = clock_now().real;
   count[CACHE_MISSES] += missed;
-  if (model->bus_free <= clock_now().real) {
+  if (model->bus_free <= now && now < pagelane_timeline.open_until) {
     Outcome outcome = (Outcome)(missed << (displaced & TAG_DIRTY));
     count[STALLS] += idle_costs[outcome].stalls;
     count[IDEAL_STALLS] += idle_costs[outcome].ideal_stalls;
     count[OFFCHIP_BYTES] += idle_costs[outcome].bytes;
+    pagelane_timeline.open->cycles[TRACK_STALL] += idle_costs[outcome].stalls;
+    pagelane_timeline.open->cycles[TRACK_LINE] += idle_costs[outcome].bus_cycles;
   } else if (missed) {
-    write_back(displaced);
-    clock_stall_until(bus_request(model->machine.figures.cache.line, pagelane_cache.line_cycles));
+    charge_any_miss(displaced);
   }
 }
 
@@ -150,5 +173,6 @@ void pagelane_cache_snoop(uintptr_t address, size_t size, bool overwrite) {
 
 void pagelane_cache_finish(void) {
   for (uint64_t i = 0; i < pagelane_cache.sets * pagelane_cache.ways; i++)
-    write_back(pagelane_cache.tags[i]);
+    if (pagelane_cache.tags[i] & TAG_DIRTY)
+      pagelane_model.counts.of[OFFCHIP_BYTES] += pagelane_model.machine.figures.cache.line;
 }

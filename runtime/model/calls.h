@@ -4,13 +4,38 @@
 
 #include "config/machine.h"
 
+// Every list of pointers below ends with NULL.
+typedef struct Remark {
+  int64_t line;
+  const char *kind, *pass, *name, *text;
+} Remark;
+
+// A source file, as one run of the compiler saw it.
+typedef struct Source {
+  const char *file, *fingerprint; // see support/source.h
+  const Remark *const *remarks;
+  char path[];
+} Source;
+
+typedef struct Span {
+  const Source *source;
+  int64_t first, last; // lines
+} Span;
+
 // A loop nest. The compiler fills in all but `record`.
 typedef struct Nest {
-  const char *file, *function;
-  const char *const *arrays; // ends with NULL
-  int64_t line;
+  const Span *start;
+  const char *function;
+  const char *const *arrays;
+  const Span *const *spans; // of the source's nests whose code it holds, inlined ones too
   struct NestRecord *record;
 } Nest;
+
+// The user's names for the buffers and the loops of one call of the runtime.
+typedef struct Labels {
+  const char *where;
+  const char *const *names;
+} Labels;
 
 typedef int MainFunction(int argc, char **argv, char **envp);
 
@@ -20,11 +45,14 @@ extern int64_t __pagelane_model_operations, __pagelane_model_flops;
 // The nest that is running, or NULL.
 extern Nest *__pagelane_model_nest;
 
+// Those of the call that is under way, or NULL.
+extern const Labels *__pagelane_model_labels;
+
 // The clock, once the vector unit has finished what it was given.
 int64_t __pagelane_model_cycles(void);
 
 // Each file announces its machine before any constructor runs.
-void __pagelane_model_register(const Machine *machine, const char *file);
+void __pagelane_model_register(const Machine *machine, const char *file, const char *machine_file);
 _Noreturn void __pagelane_model_main(MainFunction *main, int argc, char **argv);
 void __pagelane_model_enter(Nest *nest);
 _Noreturn void __pagelane_model_thread(const char *where);

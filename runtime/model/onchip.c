@@ -1,7 +1,9 @@
 // A first-fit allocator for the chip, and the checks on the use of its buffers.
 #include "runtime/model/onchip.h"
 
+#include "runtime/model/labels.h"
 #include "runtime/model/nests.h"
+#include "runtime/model/timeline.h"
 
 #include <inttypes.h>
 
@@ -65,10 +67,14 @@ static size_t align_buffer(size_t offset, size_t bytes, bool fewest_pages) {
   return offset;
 }
 
-static void *insert_buffer(size_t index, char *start, size_t bytes) {
+static void *insert_buffer(size_t index, char *start, size_t bytes, const char *where) {
+  const Labels *labels = __pagelane_model_labels;
   Buffer *buffer = &pagelane_chip.buffers[index];
   memmove(buffer + 1, buffer, (pagelane_chip.buffer_count++ - index) * sizeof *buffer);
-  *buffer = (Buffer){.start = start, .end = start + bytes};
+  *buffer = (Buffer){.start = start,
+                     .end = start + bytes,
+                     .name = pagelane_buffer_label(),
+                     .where = labels ? labels->where : where};
   memset(chip_states(start), BYTE_READY, bytes);
   pagelane_model.onchip_used += (int64_t)bytes;
   pagelane_note_onchip_use();
@@ -86,7 +92,7 @@ static size_t gap_end(size_t index) {
                                     : chip_bytes();
 }
 
-static void *allocate(size_t bytes, bool fewest_pages) {
+static void *allocate(size_t bytes, bool fewest_pages, const char *where) {
   const Chip *chip = &pagelane_chip;
   bytes = MAX(bytes, 1);
   if (bytes > chip_bytes())
@@ -94,7 +100,7 @@ static void *allocate(size_t bytes, bool fewest_pages) {
   for (size_t i = 0; i <= chip->buffer_count; i++) {
     size_t offset = align_buffer(gap_start(i), bytes, fewest_pages);
     if (offset + bytes <= gap_end(i))
-      return insert_buffer(i, chip->start + offset, bytes);
+      return insert_buffer(i, chip->start + offset, bytes, where);
   }
   return NULL;
 }
@@ -104,9 +110,9 @@ static void *allocate(size_t bytes, bool fewest_pages) {
 
 // The compiler's buffers are packed tightly, because its transfers may cross pages.
 void *__pagelane_model_alloc(size_t bytes, const char *where) {
-  void *buffer = chip_bytes() && bytes % page_bytes() == 0 ? allocate(bytes, true) : NULL;
+  void *buffer = chip_bytes() && bytes % page_bytes() == 0 ? allocate(bytes, true, where) : NULL;
   if (!buffer)
-    buffer = allocate(bytes, false);
+    buffer = allocate(bytes, false, where);
   if (!buffer)
     pagelane_warn(where, DOES_NOT_FIT "; the data stays in main memory", bytes,
                   pagelane_model.machine.name, chip_bytes(), pagelane_model.onchip_used);
@@ -114,8 +120,7 @@ void *__pagelane_model_alloc(size_t bytes, const char *where) {
 }
 
 void *__pagelane_model_try_alloc(size_t bytes, const char *where) {
-  (void)where;
-  return allocate(bytes, false);
+  return allocate(bytes, false, where);
 }
 
 size_t __pagelane_model_room(const char *where) {
@@ -134,7 +139,7 @@ size_t __pagelane_model_holds(const void *address, const char *where) {
 }
 
 void *__pagelane_model_scm_alloc(size_t bytes, const char *where) {
-  void *buffer = allocate(bytes, true);
+  void *buffer = allocate(bytes, true, where);
   if (!buffer)
     pagelane_stop(where, "on-chip overflow: " DOES_NOT_FIT, bytes, pagelane_model.machine.name,
                   chip_bytes(), pagelane_model.onchip_used);
@@ -144,6 +149,7 @@ void *__pagelane_model_scm_alloc(size_t bytes, const char *where) {
 static void wait_for(Buffer *buffer) {
   if (!buffer->busy_start)
     return;
+  pagelane_timeline_add(TRACK_STALL, clock_now().real, buffer->done.real);
   clock_stall_until(buffer->done);
   memset(chip_states(buffer->busy_start), BYTE_READY, buffer->busy_end - buffer->busy_start);
   buffer->busy_start = buffer->busy_end = NULL;

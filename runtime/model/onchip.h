@@ -19,6 +19,7 @@ typedef struct Buffer {
   char *start, *end;
   char *busy_start, *busy_end; // spans the bytes in flight; NULL if there are none
   Moment done;                 // when its last transfer ends
+  const char *name, *where;    // the user's, and that of its allocation
   const char *load_where, *store_where;
 } Buffer;
 

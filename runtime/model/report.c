@@ -2,15 +2,10 @@
 #include "runtime/model/report.h"
 
 #include "config/hockney.h"
-#include "runtime/model/nests.h"
+#include "runtime/model/details.h"
+#include "support/draft.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <jansson.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 typedef struct Times {
   int64_t cycles, latency, throughput;
@@ -73,18 +68,6 @@ void pagelane_print_summary(void) {
           gains.ratio, gains.speed, gains.overall, gains.share, gain_from_pipes(counts, 2));
 }
 
-// A file name need not be UTF-8, but JSON must be.
-static json_t *text_value(const char *text) {
-  json_t *value = json_string(text);
-  if (value)
-    return value;
-  char ascii[PATH_MAX];
-  snprintf(ascii, sizeof ascii, "%s", text);
-  for (char *c = ascii; *c; c++)
-    *c = *c & 0x80 ? '?' : *c;
-  return json_string(ascii);
-}
-
 static void put_whole(json_t *object, const char *name, int64_t value) {
   json_object_set_new(object, name, json_integer(value));
 }
@@ -133,55 +116,53 @@ static void put_counts(json_t *object, const Counts *counts) {
   put_real(object, "comm_seconds", 0);
 }
 
-static json_t *nest_value(const NestRecord *record) {
-  json_t *arrays = json_array();
-  for (int i = 0; i < record->array_count; i++)
-    json_array_append_new(arrays, json_pack("{so}", "name", text_value(record->arrays[i])));
+static json_t *nest_value(const NestRecord *record, SourceList *sources) {
   const Nest *nest = record->nest;
   json_t *object =
-      json_pack("{so sI so so}", "file", text_value(nest->file), "line", (json_int_t)nest->line,
-                "function", text_value(nest->function), "arrays", arrays);
+      json_pack("{so sI so so}", "file", pagelane_text_value(nest->start->source->file), "line",
+                (json_int_t)nest->start->first, "function", pagelane_text_value(nest->function),
+                "arrays", pagelane_arrays_value(record));
   put_counts(object, &record->counts);
+  json_object_set_new(object, "tiles", pagelane_tiles_value(record));
+  json_object_set_new(object, "buffers", pagelane_map_value(&record->map));
+  pagelane_put_origin(object, record, sources);
   return object;
 }
 
-static json_t *report_value(void) {
+static json_t *report_value(const char *machine_file) {
+  const Machine *machine = &pagelane_model.machine;
   json_t *report = json_pack("{ss so}", "version", PAGELANE_VERSION, "machine",
-                             text_value(pagelane_model.machine.name));
+                             pagelane_text_value(machine->name));
   put_counts(report, pagelane_counts());
   json_t *nests = json_array();
+  SourceList sources = {json_array(), json_object()};
   for (const NestRecord *record = pagelane_nest_records(); record; record = record->next)
-    json_array_append_new(nests, nest_value(record));
+    json_array_append_new(nests, nest_value(record, &sources));
+  json_decref(sources.seen);
   json_object_set_new(report, "nests", nests);
+  json_object_set_new(report, "description", pagelane_text_value(machine->description));
+  json_object_set_new(report, "figures", pagelane_figures_value(machine_file));
+  json_object_set_new(report, "buffers", pagelane_map_value(pagelane_program_map()));
+  json_object_set_new(report, "sources", sources.values);
+  json_object_set_new(report, "timeline",
+                      pagelane_timeline_value(split_time(pagelane_counts()).cycles));
   return report;
 }
 
-static bool write_file(const json_t *report, const char *path, const char *mode) {
-  FILE *file = fopen(path, mode);
-  if (!file)
+static bool write_file(const json_t *report, const char *path) {
+  Draft draft;
+  if (!draft_open(&draft, path))
     return false;
-  bool written = json_dumpf(report, file, JSON_INDENT(2) | JSON_REAL_PRECISION(15)) == 0 &&
-                 fputc('\n', file) != EOF;
-  return fclose(file) == 0 && written;
-}
-
-static bool replace_file(const json_t *report, const char *path) {
-  char draft[2 * PATH_MAX + 32];
-  snprintf(draft, sizeof draft, "%s.%d.tmp", path, (int)getpid());
-  if (write_file(report, draft, "wx") && rename(draft, path) == 0)
-    return true;
-  int cause = errno;
-  unlink(draft);
-  errno = cause;
+  if (json_dumpf(report, draft.out, JSON_INDENT(2) | JSON_REAL_PRECISION(15)) == 0 &&
+      fputc('\n', draft.out) != EOF)
+    return draft_commit(&draft);
+  draft_discard(&draft);
   return false;
 }
 
-void pagelane_write_report(const char *path) {
-  json_t *report = report_value();
-  // Renaming would replace a device, a pipe or a link instead of writing to it.
-  struct stat status;
-  bool special = lstat(path, &status) == 0 && !S_ISREG(status.st_mode);
-  if (!(special ? write_file(report, path, "w") : replace_file(report, path)))
+void pagelane_write_report(const char *path, const char *machine_file) {
+  json_t *report = report_value(machine_file);
+  if (!write_file(report, path))
     pagelane_stop("pagelane", "cannot write the report '%s': %m", path);
   json_decref(report);
 }

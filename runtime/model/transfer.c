@@ -2,6 +2,7 @@
 // transfer is in flight until the program waits for it.
 #include "runtime/model/cache.h"
 #include "runtime/model/onchip.h"
+#include "runtime/model/timeline.h"
 #include "runtime/native/pages.h"
 
 typedef struct Transfer {
@@ -52,7 +53,9 @@ static Moment queue_pages(const Transfer *transfer) {
   Moment end = {0};
   for (size_t done = 0; done < transfer->size;) {
     int64_t bytes = MIN(transfer->size - done, left_in_page(transfer->onchip + done));
-    end = bus_request(bytes, timing_bus_cycles(&pagelane_model.machine.figures, bytes));
+    int64_t cycles = timing_bus_cycles(&pagelane_model.machine.figures, bytes);
+    end = bus_request(bytes, cycles);
+    pagelane_timeline_add(transfer->store ? TRACK_STORE : TRACK_LOAD, end.real - cycles, end.real);
     pagelane_model.counts.of[transfer->store ? PAGE_STORES : PAGE_LOADS]++;
     done += bytes;
   }

@@ -3,6 +3,7 @@
 #include "runtime/streams/streams.h"
 
 #include "runtime/model/charge.h"
+#include "runtime/model/tell.h"
 #include "runtime/tiles/overheads.h"
 
 // Shorter transfers would gain too little over misses to pay for starting them.
@@ -63,12 +64,28 @@ static void release(Streams *all) {
 
 static bool allocate(Streams *all) {
   bool has_all = true;
-  EACH_STREAM(stream, all)
-  for (int i = 0; i < buffer_count(stream); i++)
-    has_all &= (stream->buffers[i] = all->transfers->try_alloc(buffer_bytes(all, stream))) != NULL;
+  EACH_STREAM(stream, all) {
+    tell_buffer_label((int)(stream - all->streams));
+    for (int i = 0; i < buffer_count(stream); i++)
+      has_all &=
+          (stream->buffers[i] = all->transfers->try_alloc(buffer_bytes(all, stream))) != NULL;
+  }
   if (!has_all)
     release(all);
   return has_all;
+}
+
+// The labels name the streams and then the cursors.
+static void tell_chunks(const Streams *all) {
+  if (!__pagelane_model_tiles)
+    return;
+  ToldTiles tiles = {.first_label = (int)all->count,
+                     .axes = all->cursors[CURSOR_ROWS].count ? 2 : 1};
+  for (int i = 0; i < tiles.axes; i++) {
+    tiles.lengths[i] = (intptr_t)all->cursors[i].count;
+    tiles.sizes[i] = (intptr_t)lesser(all->cursors[i].chunk, all->cursors[i].count);
+  }
+  __pagelane_model_tiles(&tiles);
 }
 
 static uintptr_t chunk_length(const Cursor *cursor, uintptr_t chunk) {
@@ -119,6 +136,7 @@ intptr_t __pagelane_streams_open(Streams *all) {
     return false;
   if (!choose_chunks(all) || !allocate(all))
     return false;
+  tell_chunks(all);
   EACH_STREAM(stream, all)
   if (!stream->step)
     transfer(all, stream, 0, 1, false);

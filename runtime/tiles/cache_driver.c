@@ -8,6 +8,7 @@
 #include "runtime/tiles/memory.h"
 #include "runtime/tiles/overheads.h"
 #include "runtime/tiles/pack.h"
+#include "runtime/tiles/tell.h"
 
 #include <stdatomic.h>
 #include <stdio.h>
@@ -124,6 +125,7 @@ static bool try_run(const BandCall *call, Word cache_bytes) {
   char *memory = plan.bytes <= STACK_BYTES ? nearby : __pagelane_native_alloc(plan.bytes);
   if (!memory)
     return false;
+  tell_grid(call, &plan.grid);
   CacheDriver driver;
   Points space = band_space(call);
   pagelane_cache_driver_start(&driver, call, &plan, memory);

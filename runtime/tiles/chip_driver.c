@@ -4,6 +4,7 @@
 #include "runtime/tiles/drivers.h"
 #include "runtime/tiles/memory.h"
 #include "runtime/tiles/overheads.h"
+#include "runtime/tiles/tell.h"
 #include "runtime/tiles/walk.h"
 
 typedef struct Driver {
@@ -153,6 +154,7 @@ static bool lodge(Driver *d, int index, const Transfers *transfers) {
     ring->writers |= (uint32_t)band->parts[other].is_written << other;
   stage->buffered |= 1U << index;
   stage->contested |= (uint32_t)(ring->rivals != 0) << index;
+  tell_buffer_label(index);
   return pagelane_ring_open(ring, lodging);
 }
 
@@ -168,8 +170,10 @@ static bool try_run(const BandCall *call, const Transfers *transfers, const Figu
   bool is_lodged = true;
   for (int part = 0; part < band->part_count; part++)
     is_lodged &= lodge(&d, part, transfers);
-  if (is_lodged)
+  if (is_lodged) {
+    tell_grid(call, &d.plan.grid);
     run_tiles(&d);
+  }
   EACH_BIT (part, d.stage.buffered)
     pagelane_ring_close(&rings[part]);
   return is_lodged;

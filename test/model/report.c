@@ -74,7 +74,7 @@ int main(void) {
   // CHECK: "name": "piece"
   // CHECK: "onchip_peak_bytes": 800,
   // CHECK-NEXT: "flops": 1000,
-  // CHECK-NOT: "line"
+  // CHECK-NOT: "function"
   for (int i = 0; i < 1000; i++)
     sum += piece[i % 100];
   scm_free(piece);
