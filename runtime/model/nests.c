@@ -88,8 +88,9 @@ void __pagelane_model_enter(Nest *nest) {
     for (Count kind = 0; kind < COUNT_KINDS; kind++)
       left->record->counts.of[kind] += now->of[kind] - at_last_change.of[kind];
   at_last_change = *now;
-  if (clock_now().real > pagelane_timeline.named_until)
-    pagelane_timeline_name(left ? left->record : NULL, clock_now().real);
+  int64_t cycles = now->of[OPERATIONS] + now->of[STALLS];
+  if (cycles > pagelane_timeline.named_until)
+    pagelane_timeline_name(left ? left->record : NULL, cycles);
   if (nest && !nest->record)
     nest->record = find_record(nest);
   __pagelane_model_nest = nest;

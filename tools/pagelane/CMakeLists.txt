@@ -1,6 +1,6 @@
-# `pagelane hockney` holds these as text, and compiles them when it runs.
-file(GLOB texts hockney/program/* ${PROJECT_SOURCE_DIR}/examples/hockney/kernels.c)
-set_source_files_properties(hockney/texts.c PROPERTIES OBJECT_DEPENDS "${texts}"
+# The command holds these as text: what `hockney` compiles when it runs, and the style of a page.
+file(GLOB texts hockney/program/* report/*.css ${PROJECT_SOURCE_DIR}/examples/hockney/kernels.c)
+set_source_files_properties(texts.c PROPERTIES OBJECT_DEPENDS "${texts}"
                             COMPILE_DEFINITIONS SOURCE_ROOT="${PROJECT_SOURCE_DIR}")
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)

@@ -21,6 +21,12 @@ static const Command commands[] = {
      "  --report=FILE  Writes JSON to FILE instead of a summary to standard error\n"
      "  --nodes=N      The number of nodes; only 1 is available in this release\n",
      command_run},
+    {"report", "[--html[=FILE]] [--sources=FOLDER] FILE...",
+     "Shows where a modelled run's time went, or compares runs with the first",
+     "  --html=FILE       Also writes one self-contained page; `-` is standard output\n"
+     "  --html            The same beside the first report: a.html, or a-vs-b.html\n"
+     "  --sources=FOLDER  Where else to look for the source files\n",
+     command_report},
     {"sweep", "[OPTION...] FILE... [-- ARGUMENT...]",
      "Builds and runs a program over ranges of settings, and names the best", sweep_help,
      command_sweep},
@@ -37,6 +43,11 @@ int fail(int status, const char *format, ...) {
   fputc('\n', stderr);
   va_end(arguments);
   return status;
+}
+
+const char *option_value(const char *argument, const char *prefix) {
+  size_t length = strlen(prefix);
+  return !strncmp(argument, prefix, length) && argument[length] ? argument + length : NULL;
 }
 
 static bool is_help(const char *word) {

@@ -12,11 +12,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static const char *option_value(const char *argument, const char *prefix) {
-  size_t length = strlen(prefix);
-  return !strncmp(argument, prefix, length) && argument[length] ? argument + length : NULL;
-}
-
 static int become(char **command) {
   execvp(*command, command);
   int cause = errno;

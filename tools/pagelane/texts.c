@@ -7,3 +7,4 @@
 INCLUDE_TEXT(hockney_timer_text, "tools/pagelane/hockney/program/timer.c");
 INCLUDE_TEXT(hockney_caller_text, "tools/pagelane/hockney/program/caller.h");
 INCLUDE_TEXT(hockney_kernels_text, "examples/hockney/kernels.c");
+INCLUDE_TEXT(page_style, "tools/pagelane/report/style.css");
