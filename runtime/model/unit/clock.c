@@ -3,6 +3,7 @@
 #include "runtime/model/unit/clock.h"
 
 #include "config/uvp_timing.h"
+#include "runtime/model/timeline.h"
 
 #include <string.h>
 
@@ -132,4 +133,5 @@ void pagelane_unit_time(const UvpInstruction *instruction, int64_t length, const
   if (touch)
     unit.accesses[pagelane_unit_accesses++] = (Access){*touch, end};
   pagelane_model.counts.of[VECTOR_CYCLES] += MAX(end.on[REAL] - MAX(start->on[REAL], idle), 0);
+  pagelane_timeline_add(TRACK_UNIT, start->on[REAL], end.on[REAL]);
 }

@@ -72,8 +72,11 @@ static void add_metric(const Comparison *all, const Row *row, Grid *grid, const 
     add(arena, grid,
         costs ? ratio_text(arena, metric_value(metric, costs), metric_value(metric, base)) : "");
   }
-  if (all->count == 1 && metric->whole != FIELDS)
-    add(arena, grid, percent_text(arena, metric_value(metric, base), base->of[metric->whole]));
+  if (all->count == 1)
+    add(arena, grid,
+        metric->whole == FIELDS
+            ? ""
+            : percent_text(arena, metric_value(metric, base), base->of[metric->whole]));
   grid->lines.count -= !is_shown;
 }
 
@@ -95,7 +98,7 @@ static void add_gains(Arena *arena, Grid *grid, const char *heading, Gains gains
     int more = i - COUNT_OF(cells);
     const char *cell = more < 0 ? cells[i] : "";
     if (more >= 0 && with_pipes && more < with_pipes->more_pipes.count)
-      cell = arena_format(arena, "%.2f× with %.0f", with_pipes->more_pipes.items[more].gain,
+      cell = arena_format(arena, "%.2f× (%.0f pipes)", with_pipes->more_pipes.items[more].gain,
                           with_pipes->more_pipes.items[more].pipes);
     VEC_PUSH(arena, &grid->lines.items[i], cell);
   }

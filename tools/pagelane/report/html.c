@@ -8,8 +8,10 @@
 void put(Page *page, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  for (; *format; format++)
-    if (*format != '%' || *++format == '%') {
+  for (; *format; format++) {
+    bool is_marked = *format == '%';
+    format += is_marked;
+    if (!is_marked || *format == '%') {
       (void)fputc(*format, page->out);
     } else if (*format == 's') {
       markup_text(page->out, va_arg(arguments, const char *));
@@ -19,6 +21,7 @@ void put(Page *page, const char *format, ...) {
       (void)fprintf(page->out, "%.3f", va_arg(arguments, double));
       format += strcspn(format, "f");
     }
+  }
   va_end(arguments);
 }
 

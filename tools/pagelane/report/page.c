@@ -39,8 +39,7 @@ static void put_summary(Page *page) {
   for (int i = 1; i < all->count; i++)
     put(page, "<p class=\"verdict\">%s.</p>\n", verdict_text(all, i));
   put(page, "<div class=\"columns\"><div><h3>Counts</h3>\n");
-  Grid counts = grid_of_costs(all, NULL);
-  put_grid(page, counts);
+  put_grid(page, grid_of_costs(all, NULL));
   put(page, "</div><div>\n");
   Grid differences = grid_of_figures(all, true), figures = grid_of_figures(all, false);
   if (differences.lines.count) {
@@ -48,9 +47,8 @@ static void put_summary(Page *page) {
     put_grid(page, differences);
   }
   if (figures.lines.count) {
-    bool is_short = !differences.lines.count && figures.lines.count <= counts.lines.count;
     put(page, "<details %s><summary><h3>All figures of the machine%s</h3></summary>\n",
-        is_short ? "open" : "", all->count > 1 ? "s" : "");
+        differences.lines.count ? "" : "open", all->count > 1 ? "s" : "");
     put_grid(page, figures);
     put(page, "<p class=\"quiet\">Sizes are in bytes, times in cycles, and the clock in hertz.</p>"
               "</details>\n");
@@ -64,6 +62,9 @@ static void put_gains(Page *page) {
       "work α times as fast. So the program gains E = 1 / (1 − V + V/α), and the unit is busy "
       "for the share β of its time.</p>\n");
   put_grid(page, grid_of_gains(page->all, NULL));
+  EACH_REPORT (i, page)
+    if (page->all->scalar_twins[i] >= 0)
+      return;
   put(page,
       "<p class=\"quiet\">Estimates come from the run itself. To measure the same figures, "
       "compare with a report of the program compiled with <code>--vectorize=off</code>.</p>\n");
@@ -110,7 +111,7 @@ static void put_header(Page *page) {
     put(page, "<p>");
     put_letter(page, i);
     put(page, "%s on <b>%s</b><span class=\"quiet\">%s%s</span></p>\n", report->path,
-        report->machine, *report->description ? ": " : "", report->description);
+        report->machine, *report->description ? " · " : "", report->description);
   }
   put(page, "</header>\n<nav>");
   for (const Section *section = sections; section < sections + COUNT_OF(sections); section++)

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { MOST_MARKS = 8, ROOF_POINTS = 3, MOST_ROOFS = 3 };
+enum { MOST_MARKS = 8, ROOF_POINTS = 3 };
 
 typedef VEC(PlotPoint) Points;
 
@@ -17,7 +17,6 @@ typedef struct Chart {
   const Report *report;
   Points nests, marks;
   Extent extent;
-  PlotPoint roofs[MOST_ROOFS][ROOF_POINTS];
   VEC(PlotSeries) series;
 } Chart;
 
@@ -68,23 +67,29 @@ static void place_nests(Chart *chart, int index) {
   }
 }
 
-// `flops` and `bytes` are the most in a cycle.
-static void add_roof(Chart *chart, const char *name, double flops, double bytes) {
-  enum { MARGIN = 2 };
-  double megahertz = report_figure(chart->report, "machine.clock") / 1e6, ridge = flops / bytes;
-  if (!(megahertz > 0 && ridge > 0 && isfinite(ridge)))
-    return;
-  PlotPoint *points = chart->roofs[chart->series.count];
-  double left = fmin(chart->extent.least, ridge) / MARGIN,
-         right = fmax(chart->extent.most, ridge) * MARGIN;
-  points[0] = (PlotPoint){left, left * bytes * megahertz, NULL};
-  points[1] = (PlotPoint){ridge, flops * megahertz, NULL};
-  points[2] = (PlotPoint){right, flops * megahertz, NULL};
+// The most in a cycle.
+typedef struct Roof {
+  const char *name;
+  double flops, bytes;
+} Roof;
+
+static double ridge_of(Roof roof) { return share_of(roof.flops, roof.bytes); }
+
+static void add_roof(Chart *chart, Roof roof, Extent extent) {
   Arena *arena = chart->page->arena;
+  double megahertz = report_figure(chart->report, "machine.clock") / 1e6;
+  if (megahertz == 0 || ridge_of(roof) == 0)
+    return;
+  PlotPoint *points = ARENA_ARRAY(arena, PlotPoint, ROOF_POINTS);
+  double corners[ROOF_POINTS] = {extent.least, fmax(ridge_of(roof), extent.least), extent.most};
+  for (int i = 0; i < ROOF_POINTS; i++)
+    points[i] =
+        (PlotPoint){corners[i], fmin(corners[i] * roof.bytes, roof.flops) * megahertz, NULL};
   VEC_PUSH(arena, &chart->series,
-           (PlotSeries){
-               arena_format(arena, "%s, %s MFLOPS", name, rounded_text(arena, points[1].y)), points,
-               ROOF_POINTS, chart->series.count ? PLOT_DASHES : PLOT_LINE, .same_colour = false});
+           (PlotSeries){arena_format(arena, "%s, %s MFLOPS", roof.name,
+                                     rounded_text(arena, roof.flops * megahertz)),
+                        points, ROOF_POINTS,
+                        .style = chart->series.count ? PLOT_DASHES : PLOT_LINE});
 }
 
 // That of plain operations or of multiply-adds, whichever is higher.
@@ -94,19 +99,32 @@ static double scalar_peak(const Report *report) {
   return fmax(share_of(1, floating), 2 / fmax(2 * floating - operation, 1));
 }
 
-// The unit has pipes for sums and for products, and each takes twice as many 32-bit numbers.
-static void add_roofs(Chart *chart) {
+// Sums, products and quotients run at once, and the first two take `per_word` numbers a beat.
+// Without on-chip memory, all of the unit's traffic passes through its ports.
+static Roof vector_roof(const Report *report, const char *name, int per_word) {
   enum { WORD_BYTES = 8 };
-  const Report *report = chart->report;
-  double bandwidth = report_figure(report, "memory.bandwidth");
   double pipes = report_figure(report, "vector.pipes");
-  if (report_figure(report, "vector.length") > 1) {
-    double flops = pipes * (2 + share_of(1, report_figure(report, "vector.divide")));
-    bandwidth = fmin(bandwidth, pipes * report_figure(report, "vector.ports") * WORD_BYTES);
-    add_roof(chart, "64-bit vectors", flops, bandwidth);
-    add_roof(chart, "32-bit vectors", 2 * flops, bandwidth);
+  Roof roof = {name, pipes * (2 * per_word + share_of(1, report_figure(report, "vector.divide"))),
+               report_figure(report, "memory.bandwidth")};
+  if (report_figure(report, "onchip.size") == 0)
+    roof.bytes = fmin(roof.bytes, pipes * report_figure(report, "vector.ports") * WORD_BYTES);
+  return roof;
+}
+
+static void add_roofs(Chart *chart) {
+  enum { MARGIN = 2 };
+  const Report *report = chart->report;
+  bool has_unit = report_figure(report, "vector.length") > 1;
+  Roof scalar = {"Scalar limit", scalar_peak(report), report_figure(report, "memory.bandwidth")};
+  Roof doubles = vector_roof(report, "64-bit vectors", 1),
+       singles = vector_roof(report, "32-bit vectors", 2);
+  Extent extent = {fmin(chart->extent.least, ridge_of(has_unit ? doubles : scalar)) / MARGIN,
+                   fmax(chart->extent.most, ridge_of(has_unit ? singles : scalar)) * MARGIN};
+  if (has_unit) {
+    add_roof(chart, doubles, extent);
+    add_roof(chart, singles, extent);
   }
-  add_roof(chart, "Scalar limit", scalar_peak(report), bandwidth);
+  add_roof(chart, scalar, extent);
 }
 
 static void put_chart(Page *page, int index, Extent extent) {

@@ -26,7 +26,15 @@ static void put_bar(Page *page, const Costs *costs, double longest) {
           parts[i].style, percent_of(cycles, whole), parts[i].name, count_text(page->arena, cycles),
           share, share);
   }
-  put(page, "</div></div>");
+  put(page, "</div>");
+  if (costs->of[VECTOR_CYCLES] > 0)
+    put(page,
+        "<div class=\"underbar unit\" style=\"width:%.3f%%\" title=\"Vector unit: %s "
+        "cycles\"></div>",
+        percent_of(costs->of[SECONDS] * share_of(costs->of[VECTOR_CYCLES], costs->of[CYCLES]),
+                   longest),
+        count_text(page->arena, costs->of[VECTOR_CYCLES]));
+  put(page, "</div>");
 }
 
 static void put_run(Page *page, int index, const Costs *costs, double longest) {
@@ -77,6 +85,8 @@ void put_stalls(Page *page) {
   for (int i = 0; i < COUNT_OF(parts); i++)
     put(page, "<span><i class=\"swatch %s\"></i>%s <span class=\"quiet\">%s</span></span>",
         parts[i].style, parts[i].name, parts[i].meaning);
+  if (comparison_uses_vectors(all))
+    put(page, "<span><i class=\"swatch unit\"></i>Vector unit busy meanwhile</span>");
   put(page, "</p>\n");
   put_row(page, NULL, longest);
   for (int i = 0; i < all->rows.count; i++) {
