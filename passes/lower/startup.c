@@ -61,9 +61,9 @@ static void register_machine(Lowering *lowering) {
   LLVMSetAlignment(machine, _Alignof(Machine));
   Value constructor = begin_function(b, constructor_name, b->void_type, NULL, 0);
   LLVMSetLinkage(constructor, LLVMInternalLinkage);
-  build_call(
-      b, "__pagelane_model_register", b->void_type,
-      VALUES(machine, lowering_text(lowering, source_name(lowering)), describe_machine(lowering)));
+  build_call(b, "__pagelane_model_register", b->void_type,
+             VALUES(machine, lowering_text(lowering, source_name(lowering))));
+  build_call(b, "__pagelane_model_describe", b->void_type, VALUES(describe_machine(lowering)));
   LLVMBuildRetVoid(b->llvm);
   append_constructor(lowering, constructor);
 }

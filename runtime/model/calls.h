@@ -52,7 +52,9 @@ extern const Labels *__pagelane_model_labels;
 int64_t __pagelane_model_cycles(void);
 
 // Each file announces its machine before any constructor runs.
-void __pagelane_model_register(const Machine *machine, const char *file, const char *machine_file);
+void __pagelane_model_register(const Machine *machine, const char *file);
+// The same machine as the text of a machine file.
+void __pagelane_model_describe(const char *machine_file);
 _Noreturn void __pagelane_model_main(MainFunction *main, int argc, char **argv);
 void __pagelane_model_enter(Nest *nest);
 _Noreturn void __pagelane_model_thread(const char *where);

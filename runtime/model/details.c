@@ -6,6 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const char *machine_text;
+
+void __pagelane_model_describe(const char *machine_file) { machine_text = machine_file; }
+
 json_t *pagelane_text_value(const char *text) {
   json_t *value = json_string(text);
   if (value)
@@ -18,10 +22,10 @@ json_t *pagelane_text_value(const char *text) {
 }
 
 // JSON's own syntax for numbers does not depend on the program's locale.
-json_t *pagelane_figures_value(const char *machine_file) {
+json_t *pagelane_figures_value(void) {
   json_t *figures = json_object();
   char section[32] = "", key[32], text[32], name[sizeof section + sizeof key];
-  for (const char *line = machine_file; *line; line += strcspn(line, "\n") + 1) {
+  for (const char *line = machine_text; *line; line += strcspn(line, "\n") + 1) {
     if (sscanf(line, "[%31[^]]", section) == 1 ||
         sscanf(line, "%31[a-z_] = %31[^\n]", key, text) != 2 || !strcmp(key, "description"))
       continue;

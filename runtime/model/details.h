@@ -9,7 +9,7 @@
 // details.c
 // A file name need not be UTF-8, but JSON must be.
 json_t *pagelane_text_value(const char *text);
-json_t *pagelane_figures_value(const char *machine_file);
+json_t *pagelane_figures_value(void);
 json_t *pagelane_tiles_value(const NestRecord *record);
 json_t *pagelane_map_value(const ChipMap *map);
 json_t *pagelane_timeline_value(int64_t cycles);

@@ -10,7 +10,7 @@
 // pagelane-lower defines this in each file whose page transfers it makes native copies.
 extern const char __pagelane_native_file[] __attribute__((weak));
 
-static const char *first_file, *first_machine_file;
+static const char *first_file;
 static pid_t process; // a forked child does not report
 static char report_path[2 * PATH_MAX];
 
@@ -25,8 +25,7 @@ static void find_report_path(void) {
            relative ? "/" : "", path);
 }
 
-static void start(const Machine *machine, const char *file, const char *machine_file) {
-  first_machine_file = machine_file;
+static void start(const Machine *machine, const char *file) {
   first_file = file;
   process = getpid();
   pagelane_model.machine = *machine;
@@ -39,10 +38,10 @@ static void start(const Machine *machine, const char *file, const char *machine_
                   file, machine->name, __pagelane_native_file);
 }
 
-void __pagelane_model_register(const Machine *machine, const char *file, const char *machine_file) {
+void __pagelane_model_register(const Machine *machine, const char *file) {
   const Machine *first = &pagelane_model.machine;
   if (!first_file)
-    start(machine, file, machine_file);
+    start(machine, file);
   else if (strcmp(first->name, machine->name) != 0)
     pagelane_stop("pagelane",
                   "%s was compiled for %s, but %s for %s; compile all files with one --machine",
@@ -69,7 +68,7 @@ __attribute__((destructor(101))) static void finish(void) {
   pagelane_cache_finish();
   fflush(NULL);
   if (*report_path)
-    pagelane_write_report(report_path, first_machine_file);
+    pagelane_write_report(report_path);
   else
     pagelane_print_summary();
 }

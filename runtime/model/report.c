@@ -129,7 +129,7 @@ static json_t *nest_value(const NestRecord *record, SourceList *sources) {
   return object;
 }
 
-static json_t *report_value(const char *machine_file) {
+static json_t *report_value(void) {
   const Machine *machine = &pagelane_model.machine;
   json_t *report = json_pack("{ss so}", "version", PAGELANE_VERSION, "machine",
                              pagelane_text_value(machine->name));
@@ -141,7 +141,7 @@ static json_t *report_value(const char *machine_file) {
   json_decref(sources.seen);
   json_object_set_new(report, "nests", nests);
   json_object_set_new(report, "description", pagelane_text_value(machine->description));
-  json_object_set_new(report, "figures", pagelane_figures_value(machine_file));
+  json_object_set_new(report, "figures", pagelane_figures_value());
   json_object_set_new(report, "buffers", pagelane_map_value(pagelane_program_map()));
   json_object_set_new(report, "sources", sources.values);
   json_object_set_new(report, "timeline",
@@ -160,8 +160,8 @@ static bool write_file(const json_t *report, const char *path) {
   return false;
 }
 
-void pagelane_write_report(const char *path, const char *machine_file) {
-  json_t *report = report_value(machine_file);
+void pagelane_write_report(const char *path) {
+  json_t *report = report_value();
   if (!write_file(report, path))
     pagelane_stop("pagelane", "cannot write the report '%s': %m", path);
   json_decref(report);

@@ -5,6 +5,6 @@
 void pagelane_print_summary(void);
 
 // The file appears whole or not at all. Stops the program if it cannot be written.
-void pagelane_write_report(const char *path, const char *machine_file);
+void pagelane_write_report(const char *path);
 
 #endif
