@@ -19,7 +19,7 @@ function extent(part, frame) {
 }
 
 function* drawings(section) {
-  for (const part of section.querySelectorAll(".bar > i"))
+  for (const part of section.querySelectorAll(".bar > i, .underbar"))
     yield `bar ${extent(part, part.closest(".trough"))} ${part.title}`;
   for (const part of section.querySelectorAll(".strip > *"))
     yield `strip ${extent(part, part.parentNode)} ${part.title}`;

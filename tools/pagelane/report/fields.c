@@ -56,8 +56,9 @@ double node_number(Node node) {
 }
 
 int node_whole(Node node) {
-  json_int_t number = json_integer_value(node.value);
-  bool is_right = json_is_integer(node.value) && number >= 0 && number < INT_MAX;
+  double number = json_number_value(node.value);
+  bool is_right =
+      json_is_number(node.value) && number >= 0 && number < INT_MAX && number == (int)number;
   return is_present(&node, is_right, "must be a whole number from 0 to 2147483646") ? (int)number
                                                                                     : 0;
 }

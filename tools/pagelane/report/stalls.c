@@ -68,7 +68,7 @@ static void put_remainder(Page *page, double longest) {
   EACH_REPORT (i, page) {
     Costs rest = page->all->reports[i].costs;
     VEC_EACH (nest, &page->all->reports[i].nests)
-      for (Field field = CYCLES; field <= THROUGHPUT_STALLS; field++)
+      for (Field field = 0; field < FIELDS; field++)
         rest.of[field] = fmax(rest.of[field] - nest->costs.of[field], 0);
     rest.of[SECONDS] = rest.of[CYCLES] > 0 ? rest.of[SECONDS] : 0;
     put_run(page, i, &rest, longest);
