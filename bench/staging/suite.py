@@ -2,22 +2,17 @@
 
 Usage: python3 -m bench.staging.suite [KERNEL...]
 """
-import json
 import math
 import statistics
-import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import Callable, Sequence
 
-from bench import harness
+from bench import harness, modelled
+from bench.modelled import KERNELS, Build
 
-KERNELS = harness.ROOT / "bench" / "kernels"
 PLACED = Path(__file__).with_name("placed")
-DRIVER = KERNELS / "driver.c"
 ONCHIP_WORDS = 48 * 1024 // 8
 BUS_BYTES = 4  # in a cycle
 
@@ -38,69 +33,23 @@ STREAM_BYTES = {"axpy": 24, "triad": 24, "dot": 16}  # that each iteration must 
 
 POLLY = ("-mllvm", "-polly")
 UNTILED = ("-mllvm", "-polly-tiling=false", "-mllvm", "-polly-pattern-matching-based-opts=false")
-# Each is a machine and further flags.
-BUILDS = {
-    "staged": ("scima",),
-    "cache": ("scima-cache", "--stage=off"),
-    "Polly": ("scima-cache", "--stage=off", *POLLY),
-    "unstaged": ("scima", "--stage=off"),
-    "placed": ("scima", "--stage=directives"),
-}
+BUILDS = {build.name: build for build in (
+    Build("staged", "scima"),
+    Build("cache", "scima-cache", ("--stage=off",)),
+    Build("Polly", "scima-cache", ("--stage=off", *POLLY)),
+    Build("unstaged", "scima", ("--stage=off",)),
+    Build("placed", "scima", ("--stage=directives",), PLACED),
+)}
 PEERS = ("cache", "Polly", "unstaged")
 
 
-@dataclass
-class Counts:
-    cycles: int
-    stalls: int
-    offchip_bytes: int
-
-
-def flags_of(build: str) -> list[str]:
-    machine, *flags = BUILDS[build]
-    return ["-O2", f"--machine={machine}", *flags]
-
-
-@cache
-def driver_for(machine: str) -> Path:
-    return harness.build(f"staging/driver-{machine}.o", harness.PAGELANE_CC, "-O2", "-c",
-                         f"--machine={machine}", "--stage=off", DRIVER)
-
-
-@cache
-def program_for(kernel: str, build: str) -> Path:
-    name = f"staging/{kernel}-{build}"
-    source = (PLACED if build == "placed" else KERNELS) / f"{kernel}.c"
-    if build == "clang":
-        return harness.build(name, harness.CLANG, "-O2", source, DRIVER, "-lm")
-    return harness.build(name, harness.PAGELANE_CC, *flags_of(build), source,
-                         driver_for(BUILDS[build][0]), "-lm")
-
-
-@cache
-def expected_output(kernel: str, size: int) -> str:
-    return harness.run([program_for(kernel, "clang"), str(size)])
-
-
-@cache
-def count(kernel: str, build: str, size: int = 0) -> Counts:
-    """Counts all but the driver's loops, and checks the bits against plain clang's."""
-    size = size or SIZES[kernel]
-    program = program_for(kernel, build)
-    file = program.with_suffix(".json")
-    output = harness.run([program, str(size)], {"PAGELANE_REPORT": str(file)})
-    if output != expected_output(kernel, size):
-        sys.exit(f"{program} {size} does not give the bits that plain clang gives")
-    report = json.loads(file.read_text())
-    drivers = [nest for nest in report["nests"] if Path(nest["file"]).name == DRIVER.name]
-    cycles, work, traffic = (report[field] - sum(nest[field] for nest in drivers)
-                             for field in ("cycles", "cpu_cycles", "offchip_bytes"))
-    return Counts(cycles, max(cycles - work, 1), traffic)
+def count(kernel: str, build: str, size: int = 0) -> modelled.Counts:
+    return modelled.count(kernel, BUILDS[build], size or SIZES[kernel])
 
 
 def polly_tiles(kernel: str) -> bool:
     """Whether Polly's code changes when it is told not to tile."""
-    command: harness.Command = [harness.PAGELANE_CC, *flags_of("Polly"), "-S", "-o-",
+    command: harness.Command = [harness.PAGELANE_CC, *BUILDS["Polly"].flags, "-S", "-o-",
                                 KERNELS / f"{kernel}.c"]
     return harness.run(command) != harness.run([*command, *UNTILED])
 
@@ -108,7 +57,7 @@ def polly_tiles(kernel: str) -> bool:
 def compile_seconds(kernel: str) -> float:
     """Of the whole file, which has one nest."""
     start = time.perf_counter()
-    harness.build("staging/timed.o", harness.PAGELANE_CC, *flags_of("staged"), "-c",
+    harness.build("staging/timed.o", harness.PAGELANE_CC, *BUILDS["staged"].flags, "-c",
                   KERNELS / f"{kernel}.c")
     return time.perf_counter() - start
 
@@ -120,8 +69,8 @@ def gains_of(kernel: str) -> list[float]:
 
 
 def show_gains(kernels: Sequence[str]) -> None:
-    for machine, *_ in BUILDS.values():
-        driver_for(machine)
+    for build in BUILDS.values():
+        modelled.driver_for(build.machine)
     with ThreadPoolExecutor(2) as pool:
         gains, tiled = list(pool.map(gains_of, kernels)), list(pool.map(polly_tiles, kernels))
     rows = [["", "cycles", "stalls", *(f"{what}: {peer}" for what in ("stalls", "cycles")
@@ -173,8 +122,6 @@ def show_placed(kernels: Sequence[str]) -> None:
 
 
 if __name__ == "__main__":
-    chosen = sys.argv[1:] or list(SIZES)
-    if unknown := [kernel for kernel in chosen if kernel not in SIZES]:
-        sys.exit(f"unknown kernel '{unknown[0]}'; the kernels are: {' '.join(SIZES)}")
+    chosen = modelled.chosen_kernels(SIZES)
     for part in (show_gains, show_traffic, show_streams, show_placed):
         part(chosen)

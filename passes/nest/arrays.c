@@ -84,14 +84,23 @@ static Array *array_at(Reader *r, const Path *path, Value instruction) {
       r, (Array){.base = path->base->value, .element_bytes = bytes, .tables = path->tables});
 }
 
-static Array *traced_array(Reader *r, Value instruction, const Loop *user, Path *path) {
+static bool trace_access(Reader *r, Value instruction, const Loop *user, Path *path) {
   bool is_traced = trace(r, accessed_pointer(instruction), user, path);
   if (!is_traced && LLVMIsALoadInst(instruction)) {
     r->allows_edges = true;
     is_traced = trace(r, accessed_pointer(instruction), user, path);
     r->allows_edges = false;
   }
-  if (is_traced)
+  return is_traced;
+}
+
+bool is_lookup(Reader *r, Value instruction) {
+  return r->allows_lookups && LLVMIsALoadInst(instruction) &&
+         !trace_access(r, instruction, &reader_loop_of(r, instruction)->loop, &(Path){0});
+}
+
+static Array *traced_array(Reader *r, Value instruction, const Loop *user, Path *path) {
+  if (trace_access(r, instruction, user, path))
     return array_at(r, path, instruction);
   reader_refuse(r, instruction, "a subscript depends on data, or is not linear in the counters");
   return NULL;

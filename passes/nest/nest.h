@@ -131,6 +131,14 @@ typedef struct Result {
   Array *variable;
 } Result;
 
+// A load whose address depends on data; see lookups.c.
+typedef struct Lookup {
+  const Statement *statement;
+  const Term *load; // an operation on the address
+  bool is_measured; // since it may read any object
+  unsigned loops;   // a bit for the depth of each loop that then moves it
+} Lookup;
+
 typedef struct Nest {
   Arena *arena;
   Sets *sets;
@@ -141,6 +149,7 @@ typedef struct Nest {
   Statements statements;
   VEC(Hoisted) hoisted; // each after what it and its condition use
   VEC(Result) results;
+  VEC(Lookup) lookups;
   isl_set *context; // the parameters for which all this is true, and each statement has an instance
   isl_set *loose_context; // one polyhedron around that, which is cheaper to work with
 } Nest;
@@ -160,6 +169,7 @@ bool nest_surrounds_vp_loop(Arena *arena, Value function);
 void mark_if_unchanged(Value object, bool (*is_reader)(Value user, Value pointer));
 // Whether `value` is a pointer plus an offset, as an instruction or as a constant.
 bool is_offset(Value value);
+Value without_offsets(Value pointer);
 // A memset of 0, or a memcpy.
 bool is_fill(Value call);
 void nest_expand_fills(PassContext *context, Value function);
@@ -170,7 +180,8 @@ Block nest_before_unrolling(const Nest *nest);
 void nest_settle_swaps(PassContext *context);
 // Whether the nest at `loop` could be read, as far as a glance at its instructions shows.
 Obstacle nest_glance(FlowLoop *loop);
-Obstacle nest_read(Nest *nest, Sets *sets, const Builder *b, Evolution *evolution, FlowLoop *loop);
+Obstacle nest_read(Nest *nest, Sets *sets, const Builder *b, Evolution *evolution, FlowLoop *loop,
+                   bool allows_lookups);
 
 // Turns work arrays into variables with more subscripts than their loops.
 void nest_privatize(Nest *nest);
@@ -186,6 +197,8 @@ Poly poly_bound(Arena *arena, Poly poly, int depth, bool is_upper);
 // The one pointer in `address`, or NULL; `offset` is set to the rest.
 const Symbol *poly_split_address(Arena *arena, Poly address, Poly *offset);
 bool access_same_element(const Access *left, const Access *right);
+// Whether the pointers are sure to lead into different objects.
+bool are_other_objects(Value left, Value right);
 bool array_is_variable(const Array *array);
 // Whether `call` is one of the C library's mathematical functions, which can only set errno.
 bool calls_libm(Value call);

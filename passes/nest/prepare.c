@@ -246,6 +246,12 @@ bool is_offset(Value value) {
          (LLVMIsAConstantExpr(value) && LLVMGetConstOpcode(value) == LLVMGetElementPtr);
 }
 
+Value without_offsets(Value pointer) {
+  while (is_offset(pointer))
+    pointer = LLVMGetOperand(pointer, 0);
+  return pointer;
+}
+
 static bool is_only_read(Value pointer, bool (*is_reader)(Value user, Value pointer)) {
   EACH_USE (use, pointer) {
     Value user = LLVMGetUser(use);
@@ -267,10 +273,8 @@ void mark_if_unchanged(Value object, bool (*is_reader)(Value user, Value pointer
 // LLVM would find that such a variable is a constant, but not once a nest's check has its address.
 static void mark_unchanged_statics(Value function) {
   EACH_FUNCTION_INSTRUCTION (load, function) {
-    Value object = LLVMIsALoadInst(load) ? LLVMGetOperand(load, 0) : NULL;
-    while (object && is_offset(object))
-      object = LLVMGetOperand(object, 0);
-    mark_if_unchanged(object, NULL);
+    if (LLVMIsALoadInst(load))
+      mark_if_unchanged(without_offsets(LLVMGetOperand(load, 0)), NULL);
   }
 }
 

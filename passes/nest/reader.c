@@ -196,9 +196,11 @@ static void number_statements(Nest *nest) {
   }
 }
 
-Obstacle nest_read(Nest *nest, Sets *sets, const Builder *b, Evolution *evolution, FlowLoop *loop) {
+Obstacle nest_read(Nest *nest, Sets *sets, const Builder *b, Evolution *evolution, FlowLoop *loop,
+                   bool allows_lookups) {
   Reader *r = ARENA_NEW(sets->arena, Reader);
-  *r = (Reader){nest, sets->arena, sets, b, .evolution = evolution};
+  *r = (Reader){
+      nest, sets->arena, sets, b, .evolution = evolution, .allows_lookups = allows_lookups};
   *nest = (Nest){.arena = sets->arena, .sets = sets, .natural = loop, .root = &r->root.loop};
   nest->context = keep_set(sets, isl_set_params(set_of_all(sets, 0)));
   if (!read_loops(r))
@@ -215,7 +217,8 @@ Obstacle nest_read(Nest *nest, Sets *sets, const Builder *b, Evolution *evolutio
     number_statements(nest);
     nest->loose_context =
         keep_set(sets, isl_set_from_basic_set(isl_set_simple_hull(isl_set_copy(nest->context))));
-    find_block_loops(nest, &r->root);
+    if (read_lookups(r) && !nest->lookups.count)
+      find_block_loops(nest, &r->root);
   }
   return r->obstacle;
 }

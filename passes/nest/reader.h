@@ -84,6 +84,7 @@ typedef struct Reader {
   Map invariance, counts;
   VEC(const Symbol *) symbols;
   VEC(Address) addresses;
+  bool allows_lookups;
   bool allows_edges; // in counts, which are then kept apart
   Map counts_with_edges;
   VEC(Edge *) edges;
@@ -143,6 +144,7 @@ bool site_is_between(Site from, Site middle, Site to);
 // arrays.c
 // Fills in the array of a load or store in `user`, and its rows' subscripts.
 bool address_read(Reader *r, Access *access, const Loop *user);
+bool is_lookup(Reader *r, Value instruction);
 // NULL if it has no affine address.
 Array *address_array(Reader *r, Value instruction);
 
@@ -156,6 +158,9 @@ Array *variable_for(Reader *r, Value value, const Assignment *assignment);
 
 // statements.c
 bool read_statements(Reader *r);
+
+// lookups.c: once it is known which arrays are written.
+bool read_lookups(Reader *r);
 
 // blocks.c
 void find_block_loops(Nest *nest, ReadLoop *loop);

@@ -163,13 +163,15 @@ static Term *term_afresh(Maker *m, Value value) {
   if (is_header_phi(r, value) ||
       !loop_encloses(&reader_loop_of(r, value)->loop, m->statement->loop))
     return count_term(m, value);
-  if (LLVMIsALoadInst(value))
+  if (LLVMIsALoadInst(value) && !is_lookup(r, value))
     return read_term(m, access_memory(m, value));
   if (LLVMIsAPHINode(value))
     return join_term(m, value);
   Term *operation = add_term(m, (Term){TERM_OPERATION, LLVMTypeOf(value), .value = value});
   for (int i = 0; i < LLVMGetNumOperands(value); i++)
     VEC_PUSH(r->arena, &operation->operands, term_of(m, LLVMGetOperand(value, i)));
+  if (LLVMIsALoadInst(value))
+    VEC_PUSH(r->arena, &r->nest->lookups, ((Lookup){m->statement, .load = operation}));
   return operation;
 }
 

@@ -223,7 +223,8 @@ Array *variable_for(Reader *r, Value value, const Assignment *assignment) {
   if (assignment->defines && assignment->value == value)
     return carrier;
   Site site = reader_site_of(r, value);
-  const Array *source = LLVMIsALoadInst(value) ? address_array(r, value) : carrier;
+  const Array *source =
+      LLVMIsALoadInst(value) && !is_lookup(r, value) ? address_array(r, value) : carrier;
   if (source ? is_overwritten(r, source, site, assignment->site) : is_shared(r, value))
     return copy_of(r, &r->copies, value, site);
   return carrier;

@@ -110,8 +110,9 @@ static void add_axis(Search *s, const Loop *loop) {
   int axis = s->tiling->depth;
   bool may_skew = axis && !loop_is_tiny(loop), has_others = s->order.count > 1;
   s->loop = loop;
-  if (try_fit(s, FIT_FUSED) || (may_skew && has_others && !s->plan->target.has_chip &&
-                                loop == s->tiling->main->statement->loop && try_fit(s, FIT_PHASES)))
+  if (try_fit(s, FIT_FUSED) ||
+      (may_skew && has_others && !s->plan->target.has_chip && !s->plan->target.is_direct &&
+       loop == s->tiling->main->statement->loop && try_fit(s, FIT_PHASES)))
     return;
   s->fit = FIT_FUSED;
   for (int other = 0; may_skew && other < axis; other++)

@@ -24,6 +24,8 @@ double instances_of(const Statement *statement, int outer) {
 }
 
 int statement_lanes(const Plan *plan, const Statement *statement) {
+  if (plan->target.has_unit)
+    return (int)plan->target.figures->vector.length;
   int bytes = 1;
   VEC_EACH (access, &statement->accesses)
     bytes = MAX(bytes, (*access)->array->element_bytes);
@@ -98,9 +100,7 @@ static Load memory_load(const Plan *plan, const Access *access, const Motion *mo
                                : (Load){2 / lanes, 3 * issue / lanes, fetch};
 }
 
-// The share of a statement's instances that really go to memory for `access`.
-static double access_share(const Plan *plan, const Access *access, const Motion *motion,
-                           double trips) {
+double access_share(const Plan *plan, const Access *access, const Motion *motion, double trips) {
   double share =
       motion->jam && dimension_moved(access, motion, motion->jam) == -1 ? 1.0 / motion->copies : 1;
   share /= motion->broad && dimension_moved(access, motion, motion->broad) == -1 ? BREADTH : 1;
@@ -141,6 +141,8 @@ static double turning_cycles(const Plan *plan, const Statement *statement, const
 
 double statement_cycles(const Plan *plan, const Statement *statement, const Motion *motion) {
   static const double unhidden = 0.3; // of the work beside the busiest part
+  if (plan->target.has_unit)
+    return unit_statement_cycles(plan, statement, motion);
   double lanes =
       motion->vector ? MIN(statement_lanes(plan, statement), usual_trips(motion->vector)) : 1;
   double trips = HELD_TRIPS;
@@ -174,6 +176,9 @@ double original_cycles(const Plan *plan, const Statement *statement, bool is_nea
     loop = loop->parent;
   if (!loop->depth)
     return 1;
+  if (plan->target.has_unit) // LLVM's own vectorizers are off
+    return statement_cycles(plan, statement,
+                            &(Motion){.innermost = loop, .copies = 1, .is_near = is_near});
   for (const Loop *lanes = loop; lanes->depth && plan->target.vector_bits; lanes = lanes->parent)
     if (lanes->is_vp)
       return statement_cycles(plan, statement,

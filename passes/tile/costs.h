@@ -7,6 +7,8 @@
 enum { STREAMED_ROWS = 8 }; // that the processor prefetches at once
 
 // operations.c
+bool is_division(const Term *term); // or a square root
+bool is_library_call(const Term *term);
 // `lanes` is 0 on a scalar machine.
 double arithmetic_cycles(const Statement *statement, double lanes);
 // The cycles from one iteration to the next along a dependence; 0 if it is no recurrence.
@@ -29,9 +31,23 @@ bool streams_across_rows(const Access *access, const Motion *motion);
 double usual_trips(const Loop *loop);
 double instances_of(const Statement *statement, int outer);
 int statement_lanes(const Plan *plan, const Statement *statement);
+// The share of a statement's instances that really go to memory for `access`, if what is held in a
+// register stays there for `trips` iterations.
+double access_share(const Plan *plan, const Access *access, const Motion *motion, double trips);
 // The cycles of one instance, if nothing makes it wait.
 double statement_cycles(const Plan *plan, const Statement *statement, const Motion *motion);
 double original_cycles(const Plan *plan, const Statement *statement, bool is_near);
+
+// unit_costs.c
+double unit_statement_cycles(const Plan *plan, const Statement *statement, const Motion *motion);
+// The length at which a usual loop reaches half its speed.
+double unit_half_length(const Plan *plan);
+// The length from which a loop that gains so much with long vectors gains at all.
+double unit_least_length(const Plan *plan, double gain);
+// The vector registers that may hold sums.
+int unit_room_for_sums(const Plan *plan);
+// The instances that pay for the tests before a nest, given the cycles of both forms for each.
+double unit_crossover(const Plan *plan, double written, double staged);
 
 // crossover.c: the instances in a run of the main band from which the staged nest is the faster,
 // given the cycles of both forms for each instance.

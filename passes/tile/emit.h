@@ -60,6 +60,7 @@ typedef struct Jam {
 } Jam;
 
 typedef struct Trails Trails;
+typedef struct Chains Chains;
 
 typedef struct Coder {
   Plan *plan;
@@ -84,6 +85,7 @@ typedef struct Coder {
   Map locals; // for each local variable, a slot for each copy
   VEC(Held *) held;
   Trails *trails;
+  Chains *chains;
   VEC(FactorTable) tables;
 } Coder;
 
@@ -115,7 +117,13 @@ Value emit_address(Coder *c, const Access *access, const Element *element);
 Value emit_load(Coder *c, const Access *access, Value address);
 void emit_store(Coder *c, const Access *access, Value address, Value value);
 Value cell_of(Coder *c, const Array *variable);
+// For a term that needs no counter once those in `given` are known.
+Value emit_term_from(Coder *c, const Term *term, Map given);
 Value emit_term(Coder *c, const Term *term, const Instance *instance);
+// Whether all lanes of the present piece write one element.
+bool is_total(const Coder *c, const Statement *statement);
+// For a statement that writes a variable, and needs no counter once the terms in `given` are known.
+void emit_assignment_from(Coder *c, const Statement *statement, Map given);
 // One instance for each copy.
 void emit_statement(Coder *c, const Statement *statement, const Instance *instances);
 
@@ -135,6 +143,30 @@ Value emit_reached(Coder *c, const Occurrence *occurrence);
 // Fills `c->tables` for the VP loop at `node`.
 void tabulate_factors(Coder *c, isl_ast_node *node, int depth);
 Value load_factor(Coder *c, const FactorTable *table, int copy);
+
+// choice.c
+Value emit_prefers_second(Coder *c);
+
+// emit_checks.c
+#define EXTENTS_CHECK "__pagelane_extents_are_apart"
+// Addresses, as numbers.
+typedef struct Span {
+  Value start, end;
+  const Array *array; // NULL for a lookup
+} Span;
+// Both return false from the staged function where a test fails.
+void give_up_unless(Builder *b, Value condition);
+void emit_checks(Coder *c);
+
+// emit_lookups.c
+Span measure_lookup(Coder *c, const Lookup *lookup);
+
+// emit_chains.c
+typedef enum ChainOutcome { CHAINS_NONE, CHAINS_EMITTED, CHAINS_FORBID_LANES } ChainOutcome;
+// For the VP loop of a shape with totals.
+ChainOutcome emit_with_chains(Coder *c, isl_ast_node *body, int depth, Value first, Value end);
+// Gives false, and does nothing, unless the statement is a chain of the present loop.
+bool emit_chain_inputs(Coder *c, const Statement *statement, const Instance *instance);
 
 // emit_trails.c: called before a loop with a step of 1, and at the start and the end of its body.
 void trails_begin(Coder *c, isl_ast_node *body, int depth, Value first, Value end);
@@ -159,7 +191,8 @@ bool control_uses(Coder *c, isl_ast_node *node, int first, int last);
 // emit_loops.c
 // The first value of a loop's counter, and the one after its last.
 void emit_loop_bounds(Coder *c, isl_ast_node *loop, Value *first, Value *end);
-// At the start of its body.
+// Both stand at the start of its body. `role` is the value of STAGED_ATTRIBUTE.
+Value build_vp_marker_of_nest(Builder *b, const char *role);
 void mark_vp_loop(Coder *c, Value place);
 void emit_tree(Coder *c, isl_ast_node *node);
 
@@ -175,10 +208,13 @@ Coder *begin_staged_function(Coder *caller, Values *arguments);
 Value emit_staged_call(Coder *caller);
 
 // emit_constants.c
+Value build_is_constant(Builder *b, Value value);
+bool is_power(Value call);
 // Changes some terms. Gives a test of whether kernels then round as the nest does, or NULL.
 Value emit_settled_constants(Coder *c);
 
 // emit_entry.c
+Value build_checked_product(Builder *b, Value left, Value right, Value *overflows);
 void emit_plan(PassContext *context, Plan *plan);
 
 #endif

@@ -23,7 +23,7 @@ void borrow_parameter(Value function, int index, bool is_written) {
 Coder *begin_staged_function(Coder *caller, Values *arguments) {
   const Plan *plan = caller->plan;
   VEC(const Array *) arrays = {0};
-  bool touches_others = false;
+  bool touches_others = plan->nest->lookups.count;
   *arguments = (Values){0};
   VEC_PUSH(caller->arena, arguments, NULL);
   VEC_EACH (extent, &plan->extents) {

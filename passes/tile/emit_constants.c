@@ -41,7 +41,7 @@ static const Term *invariant_like(Settler *s, const Term *term, Value value) {
   return invariant;
 }
 
-static Value build_is_constant(Builder *b, Value value) {
+Value build_is_constant(Builder *b, Value value) {
   return build_intrinsic(b, "llvm.is.constant", TYPES(LLVMTypeOf(value)), VALUES(value));
 }
 
@@ -141,7 +141,9 @@ static Value may_fold(Settler *s, const Term *term) {
     return *known;
   map_put(s->c->arena, &s->foldings, term, known = ARENA_NEW(s->c->arena, Value));
   *known = folds; // for a recurrence
-  if (term->kind == TERM_INVARIANT && !LLVMIsConstant(term->value))
+  if (term->kind == TERM_INVARIANT && term->type == b->pointer && !LLVMIsAFunction(term->value))
+    folds = build_is_table(b, emit_invariant(s->c, term->value)); // for a lookup
+  else if (term->kind == TERM_INVARIANT && !LLVMIsConstant(term->value))
     folds = build_is_constant(b, emit_invariant(s->c, term->value));
   else if (term->kind == TERM_COUNT)
     folds = with_short_loops(s, folds, term->poly);
@@ -166,7 +168,7 @@ static void settle_power(Settler *s, const Term *operand) {
     s->is_alike = build_and(b, s->is_alike, build_not(b, build_is_constant(b, value)));
 }
 
-static bool is_power(Value call) {
+bool is_power(Value call) {
   return ir_is_intrinsic(call, "llvm.pow") || (calls_libm(call) && ir_calls_prefix(call, "pow"));
 }
 

@@ -22,7 +22,7 @@ static void require(Entry *entry, Value condition) {
   build_at_end(b, next);
 }
 
-static Value build_checked_product(Builder *b, Value left, Value right, Value *overflows) {
+Value build_checked_product(Builder *b, Value left, Value right, Value *overflows) {
   Value pair = build_intrinsic(b, "llvm.smul.with.overflow", TYPES(b->i64), VALUES(left, right));
   *overflows = build_or(b, *overflows, LLVMBuildExtractValue(b->llvm, pair, 1, ""));
   return LLVMBuildExtractValue(b->llvm, pair, 0, "");
@@ -78,8 +78,7 @@ static void require_rare(Entry *entry, Value condition) {
 // So the inliner takes all that follows for dead, and prices the function as it was written.
 static Value hide_from_inliner(Entry *entry) {
   Builder *b = entry->c->b;
-  Value is_inliner =
-      build_intrinsic(b, "llvm.is.constant", TYPES(b->pointer), VALUES(LLVMGetPoison(b->pointer)));
+  Value is_inliner = build_is_constant(b, LLVMGetPoison(b->pointer));
   require_rare(entry, build_not(b, is_inliner));
   return is_inliner;
 }
@@ -107,6 +106,14 @@ static void require_size(Entry *entry) {
   if (plan->spans.count)
     require_rare(entry,
                  build_compare(b, points, LLVMIntUGE, ir_int(b->i64, (int64_t)plan->least_points)));
+  Value is_long = NULL;
+  for (int i = 0;
+       plan->least_lanes > 1 && plan->choice.spans[0] && i <= (plan->choice.root != NULL); i++) {
+    Value reaches = build_compare(b, emit_poly(c, plan->choice.spans[i], NULL), LLVMIntSGE,
+                                  ir_int(b->i64, plan->least_lanes));
+    is_long = i ? build_or(b, is_long, reaches) : reaches;
+  }
+  require(entry, is_long);
   if (plan->jam_span)
     require(entry, build_compare(b, emit_poly(c, plan->jam_span, NULL), LLVMIntSGE,
                                  ir_int(b->i64, LEAST_JAM_SPAN)));
@@ -174,7 +181,8 @@ void emit_plan(PassContext *context, Plan *plan) {
   const Nest *nest = plan->nest;
   Coder c = {plan, b, plan->arena, LLVMGetBasicBlockParent(nest->preheader), .is_testing = true};
   coder_locate(&c, nest->outermost->place);
-  Block as_written = nest_before_unrolling(nest), join = split_edge(b, nest->exiting, nest->exit);
+  Block as_written = plan->target.is_first ? NULL : nest_before_unrolling(nest);
+  Block join = split_edge(b, nest->exiting, nest->exit);
   Entry entry = {&c, llvm_split_block(LLVMGetBasicBlockTerminator(nest->preheader))};
   entry.original = as_written ? as_written : entry.original;
   LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(nest->preheader));

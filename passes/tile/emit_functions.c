@@ -51,6 +51,11 @@ Coder *coder_begin(Coder *caller, const char *suffix, Type result, int more) {
   ir_add_attribute(function, "noinline", 0);
   ir_add_attribute(function, "nounwind", 0);
   ir_set_text_attribute(function, STAGED_ATTRIBUTE, "");
+  // Lanes would make such a call one by one.
+  if (caller->plan->target.has_unit) {
+    ir_set_text_attribute(function, "no-builtin-memset", "");
+    ir_set_text_attribute(function, "no-builtin-memcpy", "");
+  }
   llvm_describe_like(function, original);
   Coder *c = ARENA_NEW(caller->arena, Coder);
   *c = (Coder){caller->plan, b, caller->arena, function, caller, .copies = 1};

@@ -40,19 +40,24 @@ static void emit_body(Coder *c, isl_ast_node *body, int depth) {
 
 // Without vectors, counting would be much of a short loop's work.
 static bool is_scalar_inner_loop(Coder *c, isl_ast_node *body, int depth) {
-  return c->piece && !c->plan->target.vector_bits && depth < c->tiling->depth &&
-         isl_ast_node_get_type(body) == isl_ast_node_user;
+  const Target *target = &c->plan->target;
+  return c->piece && (!target->vector_bits || (target->has_unit && c->piece->shape.vector < 0)) &&
+         depth < c->tiling->depth && isl_ast_node_get_type(body) == isl_ast_node_user;
 }
 
-void mark_vp_loop(Coder *c, Value place) {
-  Builder *b = c->b;
-  coder_locate(c, place);
-  const char *role = c->piece && piece_is_minor(c->tiling, c->piece) ? STAGED_MINOR : "";
+Value build_vp_marker_of_nest(Builder *b, const char *role) {
   Value marker = build_call(b, VP_LOOP_MARKER, b->void_type, NULL, 0);
   LLVMAddCallSiteAttribute(marker, LLVMAttributeFunctionIndex,
                            LLVMCreateStringAttribute(b->context, STAGED_ATTRIBUTE,
                                                      sizeof STAGED_ATTRIBUTE - 1, role,
                                                      strlen(role)));
+  return marker;
+}
+
+void mark_vp_loop(Coder *c, Value place) {
+  coder_locate(c, place);
+  build_vp_marker_of_nest(c->b,
+                          c->piece && piece_is_minor(c->tiling, c->piece) ? STAGED_MINOR : "");
 }
 
 static void emit_counted(Coder *c, isl_ast_node *body, int depth, Value first, Value end,
@@ -61,6 +66,11 @@ static void emit_counted(Coder *c, isl_ast_node *body, int depth, Value first, V
   const Shape *shape = c->piece ? &c->piece->shape : NULL;
   bool is_vector = shape && shape->vector >= 0 && !shape->is_broad && depth == vector_depth(c) &&
                    step == ir_int(b->i64, 1);
+  ChainOutcome chains =
+      is_vector && shape->has_totals ? emit_with_chains(c, body, depth, first, end) : CHAINS_NONE;
+  if (chains == CHAINS_EMITTED)
+    return;
+  is_vector &= chains == CHAINS_NONE;
   if (step == ir_int(b->i64, 1))
     trails_begin(c, body, depth, first, end);
   CountedLoop loop = begin_loop(b, first, end);

@@ -68,7 +68,7 @@ void prefetch_next_block(Coder *c, isl_ast_node *node, int depth) {
   const Shape *shape = &c->piece->shape;
   if (c->kind != faster_kernel(c->tiling)->kernel || c->copies == 1 || shape->is_broad ||
       shape->vector < 0 || shape->inner < 0 || c->tiling->band.axes[shape->inner].most ||
-      c->plan->target.has_chip)
+      c->plan->target.has_chip || c->plan->target.has_unit)
     return;
   Occurrence main;
   isl_ast_node *inner = sole_inner_loop(c, node, depth, c->tiling->main->statement, &main);

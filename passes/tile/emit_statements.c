@@ -1,4 +1,5 @@
 // Emits one instance of a statement, or several side by side.
+#include "passes/ir/utilities.h"
 #include "passes/tile/emit.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -8,6 +9,8 @@ typedef struct Evaluation {
   const Instance *instance;
   Map values; // by term
   VEC(const Term *) computed;
+  const Array *total; // that reads as `identity`; see sums.c
+  Value identity;
 } Evaluation;
 
 Instance instance_of_call(Coder *c, isl_ast_expr *call, int copy) {
@@ -131,6 +134,9 @@ static Value evaluate_operation(Evaluation *e, const Term *term) {
     LLVMSetOperand(copy, i, operands[i]);
   LLVMInsertIntoBuilder(b->llvm, copy);
   LLVMInstructionSetDebugLoc(copy, LLVMGetCurrentDebugLocation2(b->llvm));
+  // A part of a total may overflow where the whole does not.
+  if (e->total)
+    llvm_drop_assumptions(copy);
   return copy;
 }
 
@@ -175,6 +181,8 @@ static Value evaluate_choice(Evaluation *e, const Term *term) {
 
 static Value evaluate_read(Evaluation *e, const Access *access) {
   Coder *c = e->c;
+  if (access->array == e->total)
+    return e->identity;
   if (!access->edges.count || (c->tiling && c->kind == KERNEL_REGULAR))
     return emit_load(c, access, place_of(c, access, e->instance));
   Instance instance = *e->instance;
@@ -241,6 +249,40 @@ static void emit_in_turn(Coder *c, const Statement *statement, const Instance *i
   end_if(c->b, after);
 }
 
+static Instance any_instance(const Coder *c) {
+  Instance instance = {0};
+  for (int i = 0; i < COUNT_OF(instance.counters); i++)
+    instance.counters[i] = ir_int(c->b->i64, 0);
+  return instance;
+}
+
+Value emit_term_from(Coder *c, const Term *term, Map given) {
+  Instance instance = any_instance(c);
+  return evaluate(&(Evaluation){c, &instance, .values = given}, term);
+}
+
+void emit_assignment_from(Coder *c, const Statement *statement, Map given) {
+  Instance instance = any_instance(c);
+  coder_locate(c, statement->place);
+  assign(c, statement->write, &instance, emit_term_from(c, statement->value, given));
+}
+
+bool is_total(const Coder *c, const Statement *statement) {
+  return c->piece && c->piece->shape.has_totals &&
+         !part_moves_along(use_of(c->tiling, statement->write)->part, c->piece->shape.vector);
+}
+
+static void emit_fold(Coder *c, const Statement *statement, const Instance *instance) {
+  Fold fold = statement_fold(statement);
+  Evaluation e = {c, instance, .total = statement->write->array,
+                  .identity = fold_identity(fold, statement->write->type)};
+  Block after = begin_if(c->b, evaluate(&e, statement->guard));
+  Value value = evaluate(&e, statement->value);
+  fold_build_call(c->b, c->arena, fold, place_of(c, statement->write, instance), value,
+                  ir_int(c->b->i1, -1));
+  end_if(c->b, after);
+}
+
 static Value value_if(Evaluation *e, Value guard, const Term *term) {
   Builder *b = e->c->b;
   Block before = build_current_block(b), after = begin_if(b, guard);
@@ -258,6 +300,10 @@ static Value value_if(Evaluation *e, Value guard, const Term *term) {
 // All copies read before any writes, so that two which run the same instance agree.
 void emit_statement(Coder *c, const Statement *statement, const Instance *instances) {
   coder_locate(c, statement->place);
+  if (emit_chain_inputs(c, statement, instances))
+    return;
+  if (is_total(c, statement) && statement_fold(statement) != FOLD_LAST)
+    return emit_fold(c, statement, instances);
   if (c->copies == 1 || !c->piece->shape.is_jam_free) {
     for (int copy = 0; copy < c->copies; copy++)
       emit_in_turn(c, statement, &instances[copy]);

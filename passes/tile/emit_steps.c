@@ -3,15 +3,13 @@
 #include "passes/ir/transfers.h"
 #include "passes/tile/emit.h"
 #include "passes/vectorize/outline.h"
-#include "runtime/tiles/extents.h"
 
 #include <stddef.h>
 
 #define WORD_AT(Type, field) WORDS_IN(offsetof(Type, field))
 #define WORDS_OF(Type) WORDS_IN(sizeof(Type))
 
-static const char extents_check[] = "__pagelane_extents_are_apart",
-                  cache_driver[] = "__pagelane_band_run_in_cache";
+static const char cache_driver[] = "__pagelane_band_run_in_cache";
 
 static Value load_word(Builder *b, Value words, int index) {
   return LLVMBuildSExt(b->llvm,
@@ -129,53 +127,6 @@ static void emit_step(Coder *c, const Step *step) {
   end_if(b, after);
 }
 
-// Gives the bytes in its box.
-static Value store_extent(Coder *c, Value words, const ExtentPlan *extent) {
-  Builder *b = c->b;
-  const Array *array = extent->array;
-  Type real = LLVMDoubleTypeInContext(b->context);
-  Value bytes = LLVMConstReal(real, array->element_bytes);
-  build_store_word(b, words, WORD_AT(Extent, base), emit_base(c, array));
-  build_store_word(b, words, WORD_AT(Extent, element_bytes), ir_int(b->size, array->element_bytes));
-  build_store_word(b, words, WORD_AT(Extent, rank), ir_int(b->size, array->rank));
-  build_store_word(b, words, WORD_AT(Extent, tables), ir_int(b->size, array->tables));
-  build_store_word(b, words, WORD_AT(Extent, is_written), ir_int(b->size, array->is_written));
-  build_store_word(b, words, WORD_AT(Extent, must_nest), ir_int(b->size, extent->must_nest));
-  for (int i = 0; i < array->rank; i++) {
-    Value fields[] = {emit_quantity(c, extent->first[i]), emit_quantity(c, extent->last[i]),
-                      emit_poly(c, array->pitches[i], NULL)};
-    for (int k = 0; k < COUNT_OF(fields); k++)
-      build_store_word(b, words, WORD_AT(Extent, dimensions) + i * COUNT_OF(fields) + k, fields[k]);
-    Value count = build_add(b, build_sub(b, fields[1], fields[0]), ir_int(b->i64, 1));
-    bytes = LLVMBuildFMul(b->llvm, bytes, LLVMBuildSIToFP(b->llvm, count, real, ""), "");
-  }
-  return bytes;
-}
-
-static void give_up_unless(Builder *b, Value condition) {
-  Block go_on = begin_if(b, build_not(b, condition));
-  LLVMBuildRet(b->llvm, ir_int(b->i1, 0));
-  build_at_end(b, go_on);
-}
-
-static void check_extents(Coder *c) {
-  Builder *b = c->b;
-  const Plan *plan = c->plan;
-  Type real = LLVMDoubleTypeInContext(b->context);
-  Value extents = build_words(b, plan->extents.count * WORDS_OF(Extent)),
-        bytes = LLVMConstNull(real);
-  for (int i = 0; i < plan->extents.count; i++) {
-    Value words = build_word_address(b, extents, i * WORDS_OF(Extent));
-    bytes = LLVMBuildFAdd(b->llvm, bytes, store_extent(c, words, &plan->extents.items[i]), "");
-  }
-  if (plan->least_bytes)
-    give_up_unless(b, LLVMBuildFCmp(b->llvm, LLVMRealOGT, bytes,
-                                    LLVMConstReal(real, (double)plan->least_bytes), ""));
-  Value are_apart =
-      build_call(b, extents_check, b->i8, VALUES(extents, ir_int(b->size, plan->extents.count)));
-  give_up_unless(b, LLVMBuildTrunc(b->llvm, are_apart, b->i1, ""));
-}
-
 // A plain program must link without the runtime too, and then runs its nests as written.
 static void require_linked(Builder *b, const char *name) {
   Value function = LLVMGetNamedFunction(b->module, name);
@@ -192,12 +143,18 @@ Value emit_staged_call(Coder *caller) {
   Coder *c = begin_staged_function(caller, &arguments);
   Block start = build_current_block(b), linked = build_block(b, "");
   build_at_end(b, linked);
-  check_extents(c);
+  emit_checks(c);
+  if (c->plan->choice.root) {
+    Block otherwise = begin_if(b, emit_prefers_second(c));
+    emit_step(c, c->plan->choice.root);
+    LLVMBuildRet(b->llvm, ir_int(b->i1, -1));
+    build_at_end(b, otherwise);
+  }
   emit_step(c, &c->plan->root);
   LLVMBuildRet(b->llvm, ir_int(b->i1, -1));
   build_at_end(b, start);
   if (!c->plan->target.has_chip) {
-    require_linked(b, extents_check);
+    require_linked(b, EXTENTS_CHECK);
     require_linked(b, cache_driver);
   }
   LLVMBuildBr(b->llvm, linked);

@@ -73,8 +73,8 @@ void find_factors(Plan *plan, Tiling *tiling) {
   const Piece *piece = piece_with(faster_kernel(tiling), tiling->main);
   const Shape *shape = &piece->shape;
   tiling->factors.count = 0;
-  if (plan->target.has_chip || shape->is_broad || shape->jam < 0 || shape->vector < 0 ||
-      shape->inner < 0)
+  if (plan->target.has_chip || plan->target.has_unit || shape->is_broad || shape->jam < 0 ||
+      shape->vector < 0 || shape->inner < 0)
     return;
   VEC_EACH (member, &piece->members) {
     const Statement *statement = (*member)->statement;

@@ -6,6 +6,11 @@
 
 enum { VECTORS_IN_STEP = 4, LEAST_INNER_RUN = 16, FINE_INNER_RUN = 4 };
 
+// Those of a kernel's VP loop that run in one step.
+static int lanes_in_step(const Plan *plan, const Statement *statement) {
+  return statement_lanes(plan, statement) * (plan->target.has_unit ? 1 : VECTORS_IN_STEP);
+}
+
 const Piece *piece_with(const Piece *piece, const Placement *member) {
   VEC_EACH (inner, &piece->pieces)
     VEC_EACH (other, &(*inner)->members)
@@ -60,7 +65,7 @@ static void advise_inner_axis(Plan *plan, Tiling *tiling, const Piece *piece,
   Axis *axis = &tiling->band.axes[piece->shape.inner];
   Motion motion = piece_motion(tiling, piece, member);
   bool has_vectors = plan->target.vector_bits;
-  double lanes = motion.vector  ? statement_lanes(plan, member->statement) * VECTORS_IN_STEP
+  double lanes = motion.vector  ? lanes_in_step(plan, member->statement)
                  : motion.broad ? BREADTH
                                 : 1;
   double cycles = (has_vectors ? 20 : 10) / lanes / piece->shape.copies;
@@ -90,7 +95,7 @@ static void advise_axes(Plan *plan, Tiling *tiling, const Piece *kernel) {
     if (shape->is_broad) {
       axes[shape->vector].grain = (int16_t)MAX(axes[shape->vector].grain, BREADTH);
     } else if (shape->vector >= 0) {
-      int step = statement_lanes(plan, member->statement) * VECTORS_IN_STEP;
+      int step = lanes_in_step(plan, member->statement);
       axes[shape->vector].grain = (int16_t)MAX(axes[shape->vector].grain, step);
       axes[shape->vector].fine_grain = (int16_t)statement_lanes(plan, member->statement);
       if (!piece_motion(tiling, piece, member).innermost)
@@ -138,8 +143,9 @@ static bool suits_threads(const Plan *plan, const Tiling *tiling) {
 
 void choose_kernels(Plan *plan, Tiling *tiling) {
   Piece *general = arrange_kernel(plan, tiling, KERNEL_GENERAL);
-  Piece *regular =
-      could_be_more_regular(tiling) ? arrange_kernel(plan, tiling, KERNEL_REGULAR) : NULL;
+  Piece *regular = !plan->target.is_direct && could_be_more_regular(tiling)
+                       ? arrange_kernel(plan, tiling, KERNEL_REGULAR)
+                       : NULL;
   // Operations are counted more surely than a vector unit's cycles.
   double worthwhile = plan->target.vector_bits ? 0.7 : 0.8;
   tiling->band.has_regular = regular && regular->cycles < worthwhile * general->cycles;
@@ -160,5 +166,5 @@ void choose_kernels(Plan *plan, Tiling *tiling) {
   find_factors(plan, tiling);
   tiling->is_direct = !tiling->is_shared && !tiling->band.has_regular &&
                       !tiling->band.viewed[KERNEL_GENERAL] &&
-                      (tiling->depth == 1 || plan->target.has_chip);
+                      (tiling->depth == 1 || plan->target.has_chip || plan->target.is_direct);
 }

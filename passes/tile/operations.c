@@ -17,18 +17,31 @@ static bool is_library_intrinsic(Value call) {
   return false;
 }
 
+static bool is_root(Value call) {
+  return ir_calls_prefix(call, "llvm.sqrt") || ir_calls_prefix(call, "sqrt");
+}
+
+bool is_division(const Term *term) {
+  LLVMOpcode opcode = term->kind == TERM_OPERATION ? ir_opcode(term->value) : 0;
+  return (opcode >= LLVMUDiv && opcode <= LLVMSRem) || (opcode && is_root(term->value));
+}
+
+bool is_library_call(const Term *term) {
+  if (term->kind != TERM_OPERATION || is_root(term->value) || ir_calls_prefix(term->value, "__mul"))
+    return false;
+  Value callee = ir_callee(term->value);
+  return ir_opcode(term->value) == LLVMFRem ||
+         (callee && (!LLVMGetIntrinsicID(callee) || is_library_intrinsic(term->value)));
+}
+
 static OperationCost operation_cost(const Term *term) {
   LLVMOpcode opcode = term->kind == TERM_OPERATION ? ir_opcode(term->value) : LLVMSelect;
   Value callee = opcode == LLVMCall ? ir_callee(term->value) : NULL;
   if (term->kind < TERM_OPERATION || (callee && ir_calls_prefix(term->value, "__mul")))
     return (OperationCost){0, 0.01, 0};
-  if (opcode == LLVMFDiv || (callee && (ir_calls_prefix(term->value, "llvm.sqrt") ||
-                                        ir_calls_prefix(term->value, "sqrt"))))
-    return (OperationCost){4.5, 9, 14};
-  if (opcode >= LLVMUDiv && opcode <= LLVMSRem)
-    return (OperationCost){4, 6, 12};
-  if (opcode == LLVMFRem ||
-      (callee && (!LLVMGetIntrinsicID(callee) || is_library_intrinsic(term->value))))
+  if (is_division(term))
+    return ir_is_floating(term->type) ? (OperationCost){4.5, 9, 14} : (OperationCost){4, 6, 12};
+  if (is_library_call(term))
     return (OperationCost){25, 0, 40};
   bool is_slow = ir_is_floating(term->type) || opcode == LLVMMul || opcode == LLVMFCmp;
   return is_slow ? (OperationCost){0.5, 0.5, 3.5} : (OperationCost){0.3, 0.4, 1};

@@ -130,7 +130,7 @@ static bool settle_variable(Plan *plan, const Tiling *tiling, PartPlan *part) {
   VEC_EACH (link, &tiling->links)
     part->is_scratch |= link->dependence->source->array == part->array && link->may_cross;
   part->is_local = !part->is_scratch;
-  return part->is_local || can_be_scratch(plan, tiling, part);
+  return part->is_local || (!plan->target.is_direct && can_be_scratch(plan, tiling, part));
 }
 
 static bool try_parts(Plan *plan, Tiling *tiling) {

@@ -14,7 +14,8 @@ enum {
   LEAST_STEPS = 4,                 // for tiles in time
   THICK_CACHES = 8,
 };
-static const double least_gain = 1.25;
+static const double least_gain = 1.25, least_gain_from_unit = 1.1;
+static const char too_small[] = "it is too small to gain";
 
 static void name_values(Plan *plan) {
   Names *names = &plan->names;
@@ -33,19 +34,26 @@ static void name_values(Plan *plan) {
           keep_id(plan->sets, arena_format(plan->arena, "%s%d", lists[i].prefix, k), NULL);
 }
 
-static bool arrange_bands(Plan *plan, const Step *step) {
+bool arrange_bands(Plan *plan, const Step *step) {
   VEC_EACH (inner, &step->steps)
     if (!arrange_bands(plan, *inner))
       return false;
   Tiling *tiling = step->tiling;
-  if (!tiling)
+  if (!tiling || tiling->pieces[KERNEL_GENERAL])
     return true;
   if (!find_domains(plan, tiling))
     return false;
-  find_copyable_parts(plan, tiling);
+  if (!plan->target.is_direct)
+    find_copyable_parts(plan, tiling);
   choose_kernels(plan, tiling);
-  VEC_PUSH(plan->arena, &plan->tilings, tiling);
   return true;
+}
+
+static void list_bands(Plan *plan, const Step *step) {
+  VEC_EACH (inner, &step->steps)
+    list_bands(plan, *inner);
+  if (step->tiling)
+    VEC_PUSH(plan->arena, &plan->tilings, step->tiling);
 }
 
 static double runs_of(const Tiling *tiling) {
@@ -64,11 +72,12 @@ static double cycles_as_written(const Plan *plan, const Statements *statements, 
   return cycles;
 }
 
-// Code outside any band counts twice, since it has none of LLVM's checks for overlap.
-static double cycles_staged(const Plan *plan, const Step *step) {
+// Code outside any band counts twice where LLVM would have vectorized it behind checks for overlap.
+double cycles_staged(const Plan *plan, const Step *step) {
   if (step->tiling)
     return faster_kernel(step->tiling)->cycles * runs_of(step->tiling);
-  double cycles = step->steps.count ? 0 : 2 * cycles_as_written(plan, &step->statements, true);
+  double cycles = step->steps.count ? 0 : cycles_as_written(plan, &step->statements, true);
+  cycles *= plan->target.has_unit ? 1 : 2;
   VEC_EACH (inner, &step->steps)
     cycles += cycles_staged(plan, *inner);
   return cycles;
@@ -90,7 +99,7 @@ static bool is_thick_sweep(const Plan *plan, const Tiling *tiling) {
          repeats_sweep(tiling);
 }
 
-static Poly span_of(Plan *plan, const Loop *loop) {
+Poly loop_span(Plan *plan, const Loop *loop) {
   Poly span = poly_bound(plan->arena, poly_add(plan->arena, loop->end, -1, loop->start), 0, true);
   for (const Loop *outer = loop; outer; outer = outer->parent)
     if (outer->is_block)
@@ -101,9 +110,9 @@ static Poly span_of(Plan *plan, const Loop *loop) {
 // Gives false if constants already rule the test out.
 static bool require_points(Plan *plan, const Tiling *tiling, double points) {
   bool is_known = true;
-  for (const Loop *loop = tiling->main->statement->loop; loop->depth > tiling->outer;
-       loop = loop->parent) {
-    Poly span = span_of(plan, loop);
+  int outer = plan->target.is_direct ? 0 : tiling->outer; // only the runtime costs much in each run
+  for (const Loop *loop = tiling->main->statement->loop; loop->depth > outer; loop = loop->parent) {
+    Poly span = loop_span(plan, loop);
     int64_t constant;
     if (poly_is_constant(span, &constant))
       points /= (double)MAX(constant, 1);
@@ -111,7 +120,7 @@ static bool require_points(Plan *plan, const Tiling *tiling, double points) {
       VEC_PUSH(plan->arena, &plan->spans, span);
     else
       points /= usual_trips(loop);
-    if (!span && !plan->least_bytes)
+    if (!span && !plan->least_bytes && !plan->target.is_direct)
       plan->least_bytes = LEAST_UNCOUNTED_BYTES;
     is_known &= !span || poly_is_constant(span, &constant);
     // A triangle has half the points of its square.
@@ -136,9 +145,58 @@ static int64_t bytes_of_instance(const Tiling *tiling) {
   return MAX(bytes, 1);
 }
 
+bool is_checked_in_line(const Plan *plan) {
+  enum { MAX_ARRAYS = 16 };
+  int count = plan->nest->lookups.count;
+  VEC_EACH (array, &plan->nest->arrays) {
+    if ((*array)->tables)
+      return false;
+    count += !array_is_variable(*array);
+  }
+  return plan->target.is_direct && count <= MAX_ARRAYS;
+}
+
+static bool has_lanes(const Piece *piece) {
+  VEC_EACH (inner, &piece->pieces)
+    if (has_lanes(*inner))
+      return true;
+  return !piece->pieces.count && piece->shape.vector >= 0;
+}
+
+const Tiling *main_band_in_lanes(const Step *step) {
+  const Tiling *main = step->tiling && has_lanes(faster_kernel(step->tiling)) ? step->tiling : NULL;
+  VEC_EACH (inner, &step->steps) {
+    const Tiling *other = main_band_in_lanes(*inner);
+    if (other &&
+        (!main || instances_of(other->main->statement, 0) > instances_of(main->main->statement, 0)))
+      main = other;
+  }
+  return main;
+}
+
+static const char *judge_for_unit(Plan *plan, double staged) {
+  const Tiling *main = main_band_in_lanes(&plan->root);
+  bool gains_near = plan->gain >= least_gain_from_unit;
+  double written = cycles_as_written(plan, &plan->nest->statements, gains_near);
+  if (!main || written < least_gain_from_unit * staged)
+    return "its iterations depend on each other, or the vector unit would not speed them up";
+  plan->main = main;
+  double instances = instances_of(main->main->statement, 0);
+  double points = unit_crossover(plan, written / instances, staged / instances);
+  if (!gains_near)
+    points =
+        MAX(points, (double)plan->target.figures->cache.size / (double)bytes_of_instance(main));
+  plan->least_lanes =
+      is_directed(main) ? 0 : (int64_t)unit_least_length(plan, written / staged) + 1;
+  if (!is_directed(main) && !require_points(plan, main, points))
+    return too_small;
+  find_second_choice(plan, written / least_gain_from_unit);
+  return NULL;
+}
+
 static const char *judge(Plan *plan) {
-  static const char too_small[] = "it is too small to gain";
   const Tiling *main = NULL;
+  list_bands(plan, &plan->root);
   VEC_EACH (tiling, &plan->tilings)
     if (!main || faster_kernel(*tiling)->cycles * runs_of(*tiling) >
                      faster_kernel(main)->cycles * runs_of(main))
@@ -149,6 +207,8 @@ static const char *judge(Plan *plan) {
   double written = cycles_as_written(plan, &plan->nest->statements, true),
          staged = cycles_staged(plan, &plan->root);
   plan->gain = written / staged;
+  if (plan->target.is_direct)
+    return judge_for_unit(plan, staged);
   if (is_directed(main))
     return NULL;
   int64_t cache = plan->target.figures->cache.size;
@@ -174,7 +234,7 @@ static const char *judge(Plan *plan) {
     return "it already runs as fast as it could in tiles";
   }
   int jam = piece_with(faster_kernel(main), main->main)->shape.jam;
-  plan->jam_span = jam < 0 || plan->target.has_chip ? NULL : span_of(plan, &main->axes[jam]);
+  plan->jam_span = jam < 0 || plan->target.has_chip ? NULL : loop_span(plan, &main->axes[jam]);
   return require_points(plan, main, points) ? NULL : too_small;
 }
 
@@ -238,7 +298,8 @@ static bool add_extent(Plan *plan, const Array *array) {
 
 static bool finish(Plan *plan) {
   Nest *nest = plan->nest;
-  if (!finish_step(plan, &plan->root, 0, nest->context))
+  if (!finish_step(plan, &plan->root, 0, nest->context) ||
+      (plan->choice.root && !finish_step(plan, plan->choice.root, 0, nest->context)))
     return false;
   VEC_EACH (array, &nest->arrays)
     if (!array_is_variable(*array) && !add_extent(plan, *array))
@@ -272,7 +333,7 @@ const char *plan_nest(Plan *plan, Nest *nest, Target target) {
   *plan = (Plan){nest, nest->arena, nest->sets, .target = target};
   name_values(plan);
   find_dependences(plan);
-  find_steps(plan);
+  find_steps(plan, &plan->root);
   if (!has_room_for_private_arrays(plan, &plan->root))
     return "a work array cannot be kept in tiles";
   const char *obstacle = arrange_bands(plan, &plan->root) ? judge(plan) : too_complex;

@@ -4,6 +4,7 @@
 
 #include "passes/ir/notes.h"
 #include "passes/nest/nest.h"
+#include "passes/vectorize/folds.h"
 #include "runtime/tiles/band.h"
 #include "support/map.h"
 
@@ -81,6 +82,7 @@ typedef struct Shape {
   int copies;        // of the body, side by side along `jam`
   bool is_jam_free;  // no dependence crosses `jam`
   bool is_reduction; // LLVM may vectorize `inner`
+  bool has_totals;   // what does not move along `vector` is a total of all lanes; see sums.c
   // On a machine without vectors, `vector` is jammed too, with BREADTH copies of all the others.
   bool is_broad;
 } Shape;
@@ -148,6 +150,9 @@ typedef struct Target {
   bool has_chip;   // on-chip memory
   int vector_bits; // 0 on a scalar machine
   bool has_threads;
+  bool has_unit;  // a modelled vector unit, which goes past the cache
+  bool is_direct; // with a unit and no chip, so that tiles would only shorten vectors
+  bool is_first;  // what it leaves to the original nest is staged again
 } Target;
 
 // The names by which isl's expressions know values.
@@ -155,6 +160,13 @@ typedef struct Names {
   isl_id *counters[NEST_MAX_DEPTH], *iterators[MAX_ITERATORS];
   isl_id *first[BAND_MAX_DEPTH], *last[BAND_MAX_DEPTH], *present[BAND_MAX_DOMAINS];
 } Names;
+
+// Other steps for the same nest, with another loop in lanes; see choice.c.
+typedef struct SecondChoice {
+  Step *root;    // NULL if there is none
+  Poly spans[2]; // of the loops that the first and the second choice run in lanes
+  double ratio;  // of its cycles to the first's, with long vectors
+} SecondChoice;
 
 typedef struct Plan {
   Nest *nest;
@@ -164,6 +176,8 @@ typedef struct Plan {
   Names names;
   Dependences dependences;
   Step root;
+  SecondChoice choice;
+  const Loop *shunned; // that may not run in lanes
   VEC(Tiling *) tilings;
   const Tiling *main; // that takes longest
   VEC(ExtentPlan) extents;
@@ -175,6 +189,7 @@ typedef struct Plan {
   Polys spans;
   Poly jam_span;
   double least_points;
+  int64_t least_lanes; // for a unit, in the longer of `choice.spans`
   int64_t least_bytes;
   double gain; // the estimated speed-up
 } Plan;
@@ -192,6 +207,16 @@ typedef struct Motion {
 // plan.c: NULL, or why the nest is better left as it is.
 const char *plan_nest(Plan *plan, Nest *nest, Target target);
 
+// Chooses the kernels of the bands in `step`, if that is yet to do. False if one is too complex.
+bool arrange_bands(Plan *plan, const Step *step);
+// Once it is arranged.
+double cycles_staged(const Plan *plan, const Step *step);
+// The one with most instances, or NULL.
+const Tiling *main_band_in_lanes(const Step *step);
+// Whether its arrays are compared without the runtime.
+bool is_checked_in_line(const Plan *plan);
+// A bound on its trips, or NULL.
+Poly loop_span(Plan *plan, const Loop *loop);
 const Piece *faster_kernel(const Tiling *tiling);
 
 // dependences.c
@@ -201,6 +226,17 @@ int64_t dependence_least(Plan *plan, const Dependence *dependence, Poly source, 
 
 // updates.c
 bool accesses_commute(Arena *arena, const Access *source, const Access *target);
+
+// FOLD_LAST unless `term` is the minimum or maximum of two integers, which are then given.
+Fold integer_extreme_in(const Term *term, const Term **left, const Term **right);
+
+// sums.c
+// The operator by which the statement changes its element in any order, or FOLD_LAST.
+Fold statement_fold(const Statement *statement);
+typedef VEC(const Term *) Terms;
+// Whether it is a chain: it gives a variable a new value, from the old one and from inputs that do
+// not depend on that, and so may be computed ahead.
+bool find_chain_inputs(Arena *arena, const Statement *statement, Terms *inputs);
 
 // components.c
 typedef struct Graph {
@@ -226,7 +262,10 @@ bool loop_is_tiny(const Loop *loop);
 int placement_inner_loops(const Tiling *tiling, const Placement *placement);
 
 // steps.c
-void find_steps(Plan *plan);
+void find_steps(Plan *plan, Step *root);
+
+// choice.c
+void find_second_choice(Plan *plan, double most_cycles);
 
 // parts.c: false if a variable cannot be kept in this band.
 bool find_parts(Plan *plan, Tiling *tiling);

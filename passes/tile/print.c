@@ -238,9 +238,13 @@ void print_plan(Plan *plan, Builder *b) {
   Lister l = {.w = writer_create(plan, b)};
   const char *sizes = assume_sizes(&l.w);
   printf("// %s: the plan for this nest\n", ir_place(plan->arena, plan->nest->outermost->place));
-  if (sizes)
+  if (sizes && !plan->target.is_direct)
     printf("// Tiles are sized at run time; these are for %s.\n", sizes);
   print_step(&l, &plan->root);
+  if (plan->choice.root) {
+    puts("// Where its vectors would be short, this runs instead.");
+    print_step(&l, plan->choice.root);
+  }
   puts("");
   (void)fflush(stdout);
 }

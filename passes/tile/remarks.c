@@ -51,10 +51,14 @@ void report_plan(Plan *plan, Builder *b) {
   Writer w = writer_create(plan, b);
   VEC_EACH (tiling, &plan->tilings)
     label_band(&w, *tiling);
+  const char *text = band_text(&w, plan->main);
+  if (plan->choice.root)
+    text = arena_format(w.arena, "%s; or, for longer vectors, %s", text,
+                        band_text(&w, main_band_in_lanes(plan->choice.root)));
   report(REPORT_PASSED, STAGE_PASS, "Staged", plan->nest->outermost->place, "staged nest: %s",
-         band_text(&w, plan->main));
+         text);
   VEC_EACH (tiling, &plan->tilings)
-    if (*tiling != plan->main && !(*tiling)->is_direct)
+    if (*tiling != plan->main && (!(*tiling)->is_direct || plan->target.is_direct))
       report(REPORT_PASSED, STAGE_PASS, "StagedApart", (*tiling)->main->statement->place,
              "staged apart from the rest of its nest: %s", band_text(&w, *tiling));
 }

@@ -133,12 +133,42 @@ static bool has_loops_within_point(const Tiling *tiling, const Placement *member
   return false;
 }
 
+static bool can_be_total(const Arranger *a, const Statement *statement) {
+  return !has_loops_within_point(a->tiling, tiling_placement(a->tiling, statement)) &&
+         (statement_fold(statement) != FOLD_LAST ||
+          (a->plan->target.is_direct && find_chain_inputs(a->plan->arena, statement, &(Terms){0})));
+}
+
+// Whether all that crosses the lanes is totals, each of which one statement keeps for itself.
+static bool only_totals_cross(const Arranger *a, const Piece *piece, Axes outside) {
+  const Shape *shape = &piece->shape;
+  uint64_t members = bits_of(&piece->members);
+  if (!a->plan->target.has_unit || shape->jam >= 0 || shape->inner >= 0)
+    return false;
+  VEC_EACH (link, &a->tiling->links) {
+    const Access *source = link->dependence->source, *target = link->dependence->target;
+    if (!is_among(link, members) || !link_is_live(link, a->kind, outside))
+      continue;
+    const Access *write = source->is_write ? source : target;
+    bool is_total = !part_moves_along(use_of(a->tiling, write)->part, shape->vector);
+    if (is_total ? source->statement != target->statement || !can_be_total(a, write->statement)
+                 : link->may_cross >> shape->vector & 1)
+      return false;
+  }
+  return true;
+}
+
 // Completes the shape, and says whether it is legal.
 static bool admit(const Arranger *a, Piece *piece) {
   Shape *shape = &piece->shape;
   Axes outside = all_axes(a->tiling) & ~shape_axes(shape);
-  if (shape->vector >= 0 &&
-      (!all_move_along(piece, shape->vector) || is_crossed(a, piece, outside, shape->vector)))
+  if (shape->vector >= 0 && (!all_move_along(piece, shape->vector) ||
+                             piece->members.items[0]->leads[shape->vector] == a->plan->shunned))
+    return false;
+  shape->has_totals = shape->vector >= 0 && is_crossed(a, piece, outside, shape->vector);
+  if (shape->has_totals && !only_totals_cross(a, piece, outside))
+    return false;
+  if (a->plan->target.has_unit && shape->vector < 0 && shape->jam >= 0)
     return false;
   if (shape->is_broad &&
       (shape->jam < 0 || moves_bounds(a, piece, shape->vector, axis_bit(shape->inner)) ||
@@ -168,6 +198,7 @@ static int copies_for(const Arranger *a, const Piece *piece) {
   int room = piece->shape.vector >= 0 && !piece->shape.is_broad ? 6
              : a->plan->target.vector_bits                      ? SCALAR_CHAINS
                                                                 : 4;
+  room = a->plan->target.has_unit ? MIN(room, unit_room_for_sums(a->plan)) : room;
   // Integers share their few registers with the addresses, and their chains are short.
   if (piece->shape.vector < 0 && !ir_is_floating(piece->members.items[0]->statement->write->type))
     room = MIN(room, 3);
@@ -206,7 +237,7 @@ static double member_cycles(const Arranger *a, const Piece *piece, const Placeme
   if (shape->inner >= 0 && placement_inner_loops(a->tiling, member) &&
       !part_moves_along(use_of(a->tiling, member->statement->write)->part, shape->inner))
     cycles *= 0.8;
-  if (!motion.innermost || !a->plan->target.vector_bits)
+  if (!motion.innermost || !a->plan->target.vector_bits || a->plan->target.has_unit)
     return cycles;
   double chain = recurrence_in(a, piece, &motion, can_reorder);
   *can_reorder &= chain > 0;
@@ -253,7 +284,7 @@ static void consider(const Arranger *a, Piece *best, Shape shape) {
       (shape.vector < 0 || shape.is_broad || piece_is_minor(a->tiling, &piece)))
     return;
   bool can_reorder = has_loop && shape.vector < 0 && a->plan->target.vector_bits &&
-                     (shape.jam < 0 || piece.shape.is_jam_free);
+                     !a->plan->target.has_unit && (shape.jam < 0 || piece.shape.is_jam_free);
   price(a, &piece, &can_reorder);
   if (can_reorder) {
     piece.shape.is_reduction = true;

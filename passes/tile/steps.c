@@ -54,7 +54,31 @@ static const Tiling *deepest_band(const Step *step) {
   return deepest;
 }
 
+static bool is_skewed(const Tiling *tiling) {
+  for (int axis = 0; axis < tiling->depth; axis++)
+    if (tiling->band.axes[axis].is_skewed)
+      return true;
+  return false;
+}
+
 static void fill_step(Plan *plan, Step *step, uint64_t members, int outer);
+
+// A unit needs no tiles, so a band is worth no more than the order that it allows its loops.
+static Step *cheaper_step(Plan *plan, Step *in_order, Tiling *band, int outer) {
+  Step *tiled = ARENA_NEW(plan->arena, Step);
+  *tiled = (Step){in_order->statements, .tiling = band};
+  if (band && !arrange_bands(plan, tiled))
+    band = NULL;
+  if (band && band->depth == 1 && is_complete(band))
+    return tiled;
+  in_order->loop = loop_at_depth(in_order->statements.items[0]->loop, outer + 1);
+  fill_step(plan, in_order, members_of(in_order), outer + 1);
+  // Between equals, a plain band is the better, since it may join its neighbours.
+  double bias = band && is_complete(band) && !is_skewed(band) ? 0.98 : 1.05;
+  bool keeps_order = !band || (arrange_bands(plan, in_order) &&
+                               cycles_staged(plan, in_order) < bias * cycles_staged(plan, tiled));
+  return keeps_order ? in_order : tiled;
+}
 
 static Step *step_for(Plan *plan, uint64_t members, int outer) {
   Step *step = ARENA_NEW(plan->arena, Step);
@@ -63,6 +87,8 @@ static Step *step_for(Plan *plan, uint64_t members, int outer) {
   if (loop->depth == outer)
     return step;
   Tiling *band = find_band(plan, members, outer);
+  if (plan->target.is_direct)
+    return cheaper_step(plan, step, band, outer);
   if (!band || !is_complete(band)) {
     fill_step(plan, step, members, outer + 1);
     const Tiling *within = deepest_band(step);
@@ -94,13 +120,6 @@ static bool gain_from_joining(const Tiling *left, const Tiling *right) {
   return false;
 }
 
-static bool is_skewed(const Tiling *tiling) {
-  for (int axis = 0; axis < tiling->depth; axis++)
-    if (tiling->band.axes[axis].is_skewed)
-      return true;
-  return false;
-}
-
 // Those in arrays as large as the band, which could then not be copied.
 static int clashes(const Tiling *tiling) {
   int count = 0;
@@ -120,6 +139,11 @@ static bool join(Plan *plan, const Step *first, Step *second, int outer) {
       inner_loops(joint) > MAX(inner_loops(left), inner_loops(right)) ||
       is_skewed(joint) > (is_skewed(left) || is_skewed(right)) ||
       (left->depth == right->depth && clashes(joint) > clashes(left) + clashes(right)))
+    return false;
+  Step both = {.tiling = joint};
+  if (plan->target.is_direct && (!arrange_bands(plan, &both) ||
+                                 cycles_staged(plan, &both) > 1.02 * (cycles_staged(plan, first) +
+                                                                      cycles_staged(plan, second))))
     return false;
   second->statements = statements_among(plan, members);
   second->tiling = joint;
@@ -159,7 +183,7 @@ static void fill_step(Plan *plan, Step *step, uint64_t members, int outer) {
   }
 }
 
-void find_steps(Plan *plan) {
-  plan->root.statements = plan->nest->statements;
-  fill_step(plan, &plan->root, members_of(&plan->root), 0);
+void find_steps(Plan *plan, Step *root) {
+  root->statements = plan->nest->statements;
+  fill_step(plan, root, members_of(root), 0);
 }

@@ -18,8 +18,10 @@ typedef struct Tiler {
   Value function;
   Target target;
   Evolution *evolution;
-  Map settled; // the headers of loops that need no further look
-  Map opened;  // those of loops whose inner nests do
+  Map settled;    // the headers of loops that need no further look
+  Map opened;     // those of loops whose inner nests do
+  bool is_second; // an earlier target has said why nests are not staged
+  Blocks staged;  // the headers of the original nests
 } Tiler;
 
 bool has_attribute_against(Value function) {
@@ -47,8 +49,9 @@ typedef enum Outcome { OUTCOME_STAGED, OUTCOME_LEFT, OUTCOME_TRY_INNER } Outcome
 static Outcome refuse(Tiler *t, FlowLoop *loop, Obstacle obstacle, Outcome outcome) {
   Value place = LLVMGetBasicBlockTerminator(loop_header(loop));
   unsigned line = obstacle.at ? ir_location(t->context->arena, obstacle.at).line : 0;
-  report(REPORT_MISSED, STAGE_PASS, "NotStaged", place, "nest not staged: %s%s", obstacle.reason,
-         line ? arena_format(t->context->arena, " (line %u)", line) : "");
+  if (!t->is_second)
+    report(REPORT_MISSED, STAGE_PASS, "NotStaged", place, "nest not staged: %s%s", obstacle.reason,
+           line ? arena_format(t->context->arena, " (line %u)", line) : "");
   return outcome;
 }
 
@@ -61,31 +64,52 @@ static bool is_single_loop(const Nest *nest) {
   return true;
 }
 
+static Obstacle read_nest(Tiler *t, Nest *nest, FlowLoop *loop, Sets *sets) {
+  return nest_read(nest, sets, t->context->builder, t->evolution, loop, t->target.is_direct);
+}
+
+static bool takes_single_loops(const Target *target) {
+  return target->has_chip || target->has_unit;
+}
+
+static bool try_as_ragged(Tiler *t, FlowLoop *loop) {
+  if (!give_ragged_loop_to_unit(t->context, t->evolution, loop))
+    return false;
+  report(REPORT_PASSED, STAGE_PASS, "Staged", LLVMGetBasicBlockTerminator(loop_header(loop)),
+         "staged nest: its outermost loop in lanes, as written");
+  VEC_PUSH(t->context->arena, &t->staged, loop_header(loop));
+  return true;
+}
+
 static Outcome try_nest(Tiler *t, FlowLoop *loop, Sets *sets) {
   static const Obstacle over_budget = {.reason = "its analysis would take too long; split it"};
   Nest nest;
   Plan plan;
-  Obstacle obstacle = nest_read(&nest, sets, t->context->builder, t->evolution, loop);
+  Obstacle obstacle = read_nest(t, &nest, loop, sets);
+  if (obstacle.reason && t->target.is_direct && try_as_ragged(t, loop))
+    return OUTCOME_STAGED;
   if (obstacle.reason || sets_failed(sets))
     return refuse(t, loop, sets_failed(sets) ? over_budget : obstacle, OUTCOME_TRY_INNER);
-  if (!t->target.has_chip && !is_directed(loop) && is_single_loop(&nest))
+  if (!takes_single_loops(&t->target) && !is_directed(loop) && is_single_loop(&nest))
     return OUTCOME_LEFT;
   int as_read = nest.statements.count;
-  nest_privatize(&nest);
+  if (!t->target.is_direct)
+    nest_privatize(&nest);
   obstacle.reason = plan_nest(&plan, &nest, t->target);
   // What fails with private work arrays, each of which adds a statement, may succeed without.
-  if (obstacle.reason && nest.statements.count > as_read &&
-      !nest_read(&nest, sets, t->context->builder, t->evolution, loop).reason)
+  if (obstacle.reason && nest.statements.count > as_read && !read_nest(t, &nest, loop, sets).reason)
     obstacle.reason = plan_nest(&plan, &nest, t->target);
-  if (sets_failed(sets))
-    return refuse(t, loop, over_budget, OUTCOME_LEFT);
-  if (obstacle.reason)
-    return refuse(t, loop, obstacle, OUTCOME_LEFT);
+  // A unit gains from an inner loop by itself, which is simpler to plan.
+  if (obstacle.reason || sets_failed(sets))
+    return refuse(t, loop, sets_failed(sets) ? over_budget : obstacle,
+                  t->target.is_direct && (sets_failed(sets) || !plan.main) ? OUTCOME_TRY_INNER
+                                                                           : OUTCOME_LEFT);
   sets_lift_budget(sets);
   report_plan(&plan, t->context->builder);
   if (t->context->options->print_plan)
     print_plan(&plan, t->context->builder);
-  loop_set_property(loop, STAGE_OFF_PROPERTY, 1);
+  loop_set_property(loop, STAGE_OFF_PROPERTY, !t->target.is_first);
+  VEC_PUSH(t->context->arena, &t->staged, loop_header(loop));
   emit_plan(t->context, &plan);
   return OUTCOME_STAGED;
 }
@@ -115,11 +139,12 @@ static Outcome consider(Tiler *t, FlowLoop *loop) {
   if (loop_has_property(loop, STAGE_OFF_PROPERTY))
     return OUTCOME_LEFT;
   // A cache needs no help with a single loop.
-  if (!t->target.has_chip && loop_is_innermost(loop) && !is_directed(loop))
+  if (!takes_single_loops(&t->target) && loop_is_innermost(loop) && !is_directed(loop))
     return OUTCOME_LEFT;
   if (t->target.vector_bits && is_vp_loop(t, loop))
     return OUTCOME_LEFT;
-  if (t->target.vector_bits && asks_for_vectors(t, loop))
+  if (t->target.vector_bits && asks_for_vectors(t, loop) &&
+      !(t->target.has_unit && loop_is_innermost(loop)))
     return OUTCOME_TRY_INNER;
   Obstacle obstacle = nest_glance(loop);
   if (obstacle.reason)
@@ -161,12 +186,44 @@ static bool has_threads(const PassContext *context) {
          !context->machine->figures.onchip.size;
 }
 
+static bool has_unit(const PassContext *context) {
+  return context->machine->modelled && context->machine->figures.vector.length > 1 &&
+         options_vectorize(context->options, context->level);
+}
+
 static Target target_of(PassContext *context, Value function) {
   const Figures *figures = &context->machine->figures;
   bool has_vectors =
       figures->vector.length != 1 && options_vectorize(context->options, context->level);
-  return (Target){figures, figures->onchip.size > 0,
-                  has_vectors ? vector_unit_of(context, function).bits : 0, has_threads(context)};
+  bool has_chip = figures->onchip.size > 0;
+  return (Target){figures,
+                  has_chip,
+                  has_vectors ? vector_unit_of(context, function).bits : 0,
+                  has_threads(context),
+                  has_unit(context),
+                  .is_direct = has_unit(context) && !has_chip,
+                  .is_first = has_unit(context) && has_chip};
+}
+
+static void stage_all(Tiler *t) {
+  for (bool goes_on = true; goes_on && t->staged.count < MAX_STAGED_IN_FUNCTION;) {
+    t->evolution = evolution_create(t->context->host, t->function);
+    goes_on = stage_one(t);
+    evolution_dispose(t->evolution);
+  }
+}
+
+// What is too small for tiles on a chip, or cannot be copied there, may still use the unit.
+static void stage_again_for_unit(const Tiler *first) {
+  Tiler t = {first->context, first->function, first->target, .is_second = true};
+  t.target.has_chip = t.target.is_first = false;
+  t.target.is_direct = true;
+  stage_all(&t);
+  Flow *flow = flow_create(t.function);
+  VEC_EACH (header, &first->staged)
+    if (flow_loop_of(flow, *header))
+      loop_set_property(flow_loop_of(flow, *header), STAGE_OFF_PROPERTY, 1);
+  flow_dispose(flow);
 }
 
 static bool tile_function(PassContext *context, Value function) {
@@ -175,24 +232,23 @@ static bool tile_function(PassContext *context, Value function) {
   Value marker = LLVMGetNamedFunction(context->module, VP_LOOP_MARKER);
   if (has_attribute_against(function) ||
       (!has_chip && marker && ir_first_call(function, marker) &&
-       !nest_surrounds_vp_loop(context->arena, function)) ||
-      !nest_may_be_in(context->arena, function, has_chip ? 1 : 2))
+       (has_unit(context) || !nest_surrounds_vp_loop(context->arena, function))) ||
+      !nest_may_be_in(context->arena, function, has_chip || has_unit(context) ? 1 : 2))
     return false;
   // Even a harmless change can steer LLVM to other code, and so is undone if it leads to nothing.
   Value backup = has_chip ? NULL : llvm_back_up_body(function);
   nest_prepare_function(context, function);
+  if (has_unit(context))
+    llvm_run_passes(context->host, function, "lower-switch,break-crit-edges");
   Tiler t = {context, function, .target = target_of(context, function)};
-  int staged = 0;
-  for (bool goes_on = true; goes_on && staged < MAX_STAGED_IN_FUNCTION; staged += goes_on) {
-    t.evolution = evolution_create(context->host, function);
-    goes_on = stage_one(&t);
-    evolution_dispose(t.evolution);
-  }
-  if (backup && !staged)
+  stage_all(&t);
+  if (t.target.is_first)
+    stage_again_for_unit(&t);
+  if (backup && !t.staged.count)
     llvm_restore_body(context->host, function, backup);
   if (backup)
     llvm_delete_function(context->host, backup);
-  return staged || !backup;
+  return t.staged.count || !backup;
 }
 
 // Only there may the runtime, which staged code refers to weakly, be absent from the link.
@@ -205,11 +261,7 @@ bool tile_run(PassContext *context) {
   if (options_stage(context->options, context->level) != STAGE_AUTO || !context->level ||
       !targets_elf(context->module))
     return false;
-  Values functions = {0};
-  EACH_FUNCTION (function, context->module)
-    if (!LLVMIsDeclaration(function) &&
-        !ir_text_attribute(context->arena, function, STAGED_ATTRIBUTE))
-      VEC_PUSH(context->arena, &functions, function);
+  Values functions = functions_to_stage(context, has_unit(context));
   bool changed = false;
   VEC_EACH (function, &functions)
     changed |= tile_function(context, *function);

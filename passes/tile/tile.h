@@ -3,7 +3,7 @@
 #ifndef PAGELANE_PASSES_TILE_TILE_H
 #define PAGELANE_PASSES_TILE_TILE_H
 
-#include "passes/pipeline.h"
+#include "passes/ir/evolution.h"
 
 // Of the functions that make up a staged nest, and of their VP loops.
 #define STAGED_ATTRIBUTE "pagelane-staged"
@@ -15,6 +15,12 @@ bool has_attribute_against(Value function);
 
 // On the frontend's IR.
 bool tile_run(PassContext *context);
+
+// functions.c: those that may have nests to stage, in the order in which to try them.
+Values functions_to_stage(PassContext *context, bool has_unit);
+
+// ragged.c: if it succeeds, `evolution` is stale.
+bool give_ragged_loop_to_unit(PassContext *context, Evolution *evolution, FlowLoop *loop);
 
 // tables.c
 // A test of whether LLVM may know elements of the array at `base`.

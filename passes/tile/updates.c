@@ -35,6 +35,14 @@ static Update extreme_in(const Term *term) {
   return (Update){0};
 }
 
+Fold integer_extreme_in(const Term *term, const Term **left, const Term **right) {
+  static const Fold folds[] = {FOLD_UMAX, FOLD_UMIN, FOLD_SMAX, FOLD_SMIN};
+  Update update = ir_is_kind(term->type, LLVMIntegerTypeKind) ? extreme_in(term) : (Update){0};
+  *left = update.old;
+  *right = update.offered;
+  return update.keeps ? folds[(update.keeps - LLVMIntUGT) / 2] : FOLD_LAST;
+}
+
 static bool reads_target(const Term *term, const Statement *statement) {
   return term->kind == TERM_READ && access_same_element(term->access, statement->write);
 }

@@ -89,7 +89,7 @@ static int best_unit(const Access *access, const Motion *motion) {
 
 int wanted_unit(const Plan *plan, const Access *access, const Motion *motion) {
   const PartPlan *part = motion->tiling ? use_of(motion->tiling, access)->part : NULL;
-  if (!part || part->index < 0)
+  if (!part || part->index < 0 || plan->target.is_direct)
     return -1;
   if (plan->target.has_chip)
     return part->can_copy ? access->array->rank - 1 : -1;

@@ -171,6 +171,10 @@ static const char *operation_text(Writer *w, const Term *term, const char *const
     return arena_format(w->arena, "%s %s %s", operands[0], operator_of(instruction), operands[1]);
   if (ir_is_intrinsic(instruction, "llvm.fmuladd"))
     return arena_format(w->arena, "%s * %s + %s", operands[0], operands[1], operands[2]);
+  if (LLVMIsAGetElementPtrInst(instruction))
+    return arena_format(w->arena, "%s + %s", operands[0], operands[term->operands.count - 1]);
+  if (LLVMIsALoadInst(instruction))
+    return arena_format(w->arena, "*%s", operands[0]);
   if (term->operands.count == 1)
     return text_joined(w, ir_opcode(instruction) == LLVMFNeg ? "-" : "", "", operands[0]);
   const char *name = ir_callee(instruction) ? ir_name(ir_callee(instruction)) : "operation",

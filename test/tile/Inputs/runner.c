@@ -39,6 +39,16 @@ static Tally *tally; // shared with the children
 static jmp_buf out_of_range;
 static long iterations;
 
+#ifdef UNIT
+uint64_t __real___pagelane_model_issue(uint64_t low, uint64_t high, uint64_t value,
+                                       const char *where);
+uint64_t __wrap___pagelane_model_issue(uint64_t low, uint64_t high, uint64_t value,
+                                       const char *where) {
+  tally->ran_staged = true;
+  return __real___pagelane_model_issue(low, high, value, where);
+}
+#endif
+
 bool __real___pagelane_extents_are_apart(const void *extents, intptr_t count);
 // This is the last test before a nest's staged form runs.
 bool __wrap___pagelane_extents_are_apart(const void *extents, intptr_t count) {
