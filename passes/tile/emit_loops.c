@@ -88,18 +88,20 @@ static void emit_counted(Coder *c, isl_ast_node *body, int depth, Value first, V
 }
 
 // Where no dependence crosses the loop, copies past its end repeat the last iteration. Otherwise
-// what is left runs one at a time.
+// what is left runs one at a time, as it does on a unit, whose copies share the loads of
+// neighbours.
 static void emit_jammed(Coder *c, isl_ast_node *body, int depth, Value first, Value end,
                         int copies) {
   Builder *b = c->b;
   const Shape *shape = &c->piece->shape;
   Value step = ir_int(b->i64, copies), last = build_sub(b, end, ir_int(b->i64, 1));
-  Value stop = shape->is_jam_free ? end : build_sub(b, end, ir_int(b->i64, copies - 1));
+  bool repeats_last = shape->is_jam_free && !c->plan->target.has_unit;
+  Value stop = repeats_last ? end : build_sub(b, end, ir_int(b->i64, copies - 1));
   CountedLoop loop = begin_loop(b, first, stop);
   Jam jam = {c->plan->names.iterators[depth], .last = last, .outer = c->jam};
   for (int copy = 0; copy < copies; copy++) {
     Value value = LLVMBuildNSWAdd(b->llvm, loop.counter, ir_int(b->i64, copy), "");
-    if (shape->is_jam_free && copy)
+    if (repeats_last && copy)
       value = build_intrinsic(b, "llvm.smin", TYPES(b->i64), VALUES(value, last));
     // These copies repeat for each of an outer jam, or for each of an inner one.
     for (int i = 0; i < MAX_COPIES; i++)
@@ -111,7 +113,7 @@ static void emit_jammed(Coder *c, isl_ast_node *body, int depth, Value first, Va
   c->jam = jam.outer;
   c->copies /= copies;
   seal_loop(b, end_loop(b, loop, step), false);
-  if (!shape->is_jam_free)
+  if (!repeats_last)
     emit_counted(c, body, depth, loop.counter, end, ir_int(b->i64, 1));
 }
 

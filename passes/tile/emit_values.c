@@ -46,8 +46,9 @@ void coder_name(Coder *c, isl_id *name, Value value) { map_put(c->arena, &c->nam
 
 static Value emit_name(Coder *c, isl_id *name) {
   for (const Jam *jam = c->jam; jam; jam = jam->outer)
-    if (name == jam->iterator)
-      return jam->values[c->copy];
+    if (name == jam->iterator) // computed in the VP loop, it shows which loads the copies share
+      return c->plan->target.has_unit ? build_add(c->b, jam->values[0], ir_int(c->b->i64, c->copy))
+                                      : jam->values[c->copy];
   if (parameter_of(name))
     return emit_monomial(c, &parameter_of(name)->monomial, ir_int(c->b->i64, 1));
   Value value = map_get(&c->names, name);

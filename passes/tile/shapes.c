@@ -266,8 +266,8 @@ static void price(const Arranger *a, Piece *piece, bool *can_reorder) {
     piece->cycles *= 3; // lanes leave the inner loop at different times
   // Between equals, take the simpler code, and keep the user's innermost loop innermost.
   int innermost = shape->inner >= 0 ? shape->inner : shape->vector;
-  piece->cycles *= 1 + 0.15 * (shape->jam >= 0) + 0.04 * (shape->vector >= 0 && shape->inner >= 0) -
-                   0.001 * innermost;
+  piece->cycles *= 1 + (a->plan->target.has_unit ? 0.06 : 0.15) * (shape->jam >= 0) +
+                   0.04 * (shape->vector >= 0 && shape->inner >= 0) - 0.001 * innermost;
 }
 
 static void consider(const Arranger *a, Piece *best, Shape shape) {

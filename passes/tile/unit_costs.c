@@ -135,10 +135,29 @@ static void add_chain(Tally *t, const Statement *statement, const Terms *inputs)
   t->uniform = before;
 }
 
+// Whether the next copy of a jammed body reads the same elements through another access.
+static bool is_read_by_next_copy(Tally *t, const Access *access) {
+  const Motion *motion = t->motion;
+  Poly next = poly_shift(&t->arena, poly_of_counter(&t->arena, motion->jam), 1);
+  VEC_EACH (other, &access->statement->accesses) {
+    bool is_same = *other != access && (*other)->array == access->array && (*other)->is_certain;
+    for (int i = 0; is_same && i < access->array->rank; i++)
+      is_same = poly_equal(use_of(motion->tiling, access)->subscripts[i],
+                           poly_substitute(&t->arena, use_of(motion->tiling, *other)->subscripts[i],
+                                           motion->jam, next));
+    if (is_same)
+      return true;
+  }
+  return false;
+}
+
 static void add_access(Tally *t, const Access *access) {
   const Motion *motion = t->motion;
   double trips = motion->innermost ? usual_trips(motion->innermost) : 1;
   double share = access_share(t->plan, access, motion, trips);
+  if (motion->jam && access->array != access->statement->write->array && access->is_certain &&
+      share == 1 && is_read_by_next_copy(t, access))
+    share /= motion->copies;
   int bytes = access->array->element_bytes;
   const Figures *figures = t->plan->target.figures;
   if (!access_varies(access, motion)) {
