@@ -86,6 +86,15 @@ APART static void stencil(int n, Row *to, Row *from) {
       to[i][j] = (from[i - 1][j] + from[i + 1][j] + from[i][j - 1] + from[i][j + 1]) / 4;
 }
 
+// Neighbouring rows share their loads.
+APART static void waves(int n, Row *speed, Row *height) {
+  // CHECK-DAG: :[[#@LINE+1]]:{{.*}} j in lanes; 6 values of i side by side
+  for (int i = 1; i < n - 1; i++)
+    for (int j = 1; j < n - 1; j++)
+      speed[i][j] += 0.1 * (height[i - 1][j] + height[i + 1][j] + height[i][j - 1] +
+                            height[i][j + 1] - 4 * height[i][j]);
+}
+
 APART static void recurrence(int n, double *x) {
   // CHECK-DAG: :[[#@LINE+1]]:{{.*}} nest not staged: its iterations depend on each other
   for (int i = 1; i < n; i++)
@@ -117,6 +126,7 @@ int main(int count, char **words) {
   SHOW(weighted(n, c, a, b));
   SHOW(eliminate(n, c));
   SHOW(stencil(n, c, a));
+  SHOW(waves(n, c, a));
   SHOW(recurrence(n, c[0]));
   SHOW(few(c[0], a[0]));
 }
