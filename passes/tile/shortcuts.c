@@ -47,6 +47,10 @@ static bool has_only_sealed_loops(Arena *arena, Value function) {
 // Passes skip a function that is `optnone`, which it stays until tile_finish.
 bool tile_rest(PassContext *context) {
   bool changed = settle_tables(context);
+  EACH_FUNCTION (function, context->module)
+    if (changed && !LLVMIsDeclaration(function) &&
+        !ir_text_attribute(context->arena, function, STAGED_ATTRIBUTE))
+      make_way_for_unrolling(context, function);
   EACH_FUNCTION (function, context->module) {
     if (!may_take_shortcuts(context, function) || !has_only_sealed_loops(context->arena, function))
       continue;

@@ -28,6 +28,9 @@ Value build_is_table(Builder *b, Value base);
 // Decides those tests, once functions are inlined.
 bool settle_tables(PassContext *context);
 
+// unrolling.c: after settle_tables.
+void make_way_for_unrolling(PassContext *context, Value function);
+
 // shortcuts.c
 // Ends the optimization of a staged function that only calls the runtime.
 void settle_glue(PassContext *context, Value function);

@@ -13,6 +13,8 @@
 
 // Tables that are not known leave the nest staged.
 // RUN: pagelane-cc -O2 -march=x86-64-v3 -S -emit-llvm %s -o - | FileCheck %s --check-prefix=IR
+// IR-LABEL: define {{.*}} @unknown_step(
+// IR:       call {{.*}} @shift.staged(
 // IR-LABEL: define {{.*}} @unknown_tables(
 // IR-NOT:   define
 // IR:       call {{.*}} @weigh.staged(
@@ -84,6 +86,31 @@ APART void beside_nest(int n) {
     c[0][i] = b[0][i] + u[1] * u[2];
 }
 
+static inline void shift(int n, double g, double dt) {
+#pragma scm tile(4, 8)
+  // CHECK-DAG: :[[#@LINE+1]]:{{.*}} staged nest
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++)
+      c[j][i] = a[j][i] + g * dt;
+}
+
+// Clang unrolls this loop, if the staged form does not make it too large.
+APART void in_short_loop(int n) {
+  static const double pulls[] = {98.1, 162.3, 370.7, 11.3, 17.9, 23.3};
+  for (int turn = 0; turn < 6; turn++) {
+    shift(n, pulls[turn], 0.00131);
+    show("turn");
+  }
+}
+
+APART void unknown_step(int n, double dt) {
+  static const double pulls[] = {98.1, 162.3, 370.7, 11.3, 17.9, 23.3};
+  for (int turn = 0; turn < 6; turn++) {
+    shift(n, pulls[turn], dt);
+    show("turn");
+  }
+}
+
 APART void unknown_tables(int n, const double *u, const double *v) { weigh(n, u, v); }
 
 int main(int count, char **words) {
@@ -94,6 +121,8 @@ int main(int count, char **words) {
   SHOW(scale_by_sum(n, second, second));
   local_tables(n, count / 3.0);
   SHOW(beside_nest(n));
+  SHOW(in_short_loop(n));
+  SHOW(unknown_step(n, 0.00131));
   SHOW(unknown_tables(n, a[1], b[2]));
   SHOW(falls(n, 9.81, 0.013));
   SHOW(falls(n, 1.62, 0.16));
