@@ -79,7 +79,11 @@ static inline int64_t uvp_start_time(const Figures *figures, const UvpPipes *pip
     start = MAX(start, pipes->free[PIPE_ADD]);
   for (int i = 0; i < UVP_SOURCES; i++)
     start = work->sources[i] ? MAX(start, work->sources[i]->first) : start;
-  return work->result ? MAX(start, work->result->read - work->startup) : start;
+  if (!work->result || !work->result->read)
+    return start;
+  // Where a register cannot be read and written at once, its reader holds it to the very end.
+  return MAX(start, work->result->read +
+                        (figures->vector.in_place ? -work->startup : figures->vector.startup));
 }
 
 // Gives the time at which the instruction ends.

@@ -48,6 +48,8 @@ bool pipeline_run(PassSelection selection, LLVMModuleRef module, const Options *
 
 // Runs LLVM's own function passes, given as for `opt -passes=`. Implemented in plugin/passes/.
 void llvm_run_passes(PassHost *host, Value function, const char *passes);
+// The same with no target's costs, for a function whose vectors the target does not have.
+void llvm_run_neutral_passes(PassHost *host, Value function, const char *passes);
 // Deletes a function along with the analyses that LLVM has cached for it.
 void llvm_delete_function(PassHost *host, Value function);
 

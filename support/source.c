@@ -45,3 +45,14 @@ SourceText source_read(Arena *arena, const char *path) {
   (void)fclose(file);
   return (SourceText){text, length, fingerprint(arena, text, length)};
 }
+
+SourceLines source_lines(Arena *arena, SourceText text) {
+  SourceLines lines = {0};
+  char *start = arena_copy_text(arena, text.text, text.length);
+  for (char *end = start + text.length, *next; start < end; start = next + 1) {
+    next = memchr(start, '\n', end - start);
+    *(next = next ? next : end) = '\0';
+    VEC_PUSH(arena, &lines, start);
+  }
+  return lines;
+}

@@ -2,7 +2,7 @@
 #ifndef PAGELANE_SUPPORT_SOURCE_H
 #define PAGELANE_SUPPORT_SOURCE_H
 
-#include "support/arena.h"
+#include "support/vec.h"
 
 enum { SOURCE_MOST_BYTES = 16 << 20 };
 
@@ -15,5 +15,8 @@ typedef struct SourceText {
 
 // Takes only a regular file of at most SOURCE_MOST_BYTES.
 SourceText source_read(Arena *arena, const char *path);
+
+typedef VEC(const char *) SourceLines;
+SourceLines source_lines(Arena *arena, SourceText text);
 
 #endif

@@ -119,9 +119,9 @@ def products_in_registers() -> None:
         rows.append([str(n), *(f"{side[way]:.0f}" for way in paper for side in (ours, paper)),
                      f"{gains[-1]:.2f}", f"{paper['middle'] / paper['middle_by_2']:.2f}"])
         claim(min(paper, key=ours.__getitem__) == "middle_by_2", f"unrolling is not best at {n}")
-        # Between these, the inner and the plain middle product change places.
-        claim(64 < n < 512 or
-              sorted(paper, key=ours.__getitem__) == sorted(paper, key=paper.__getitem__),
+        claim(ours["middle_left_open"] < 1.1 * ours["middle_by_2"] or n < 64,
+              f"the compiler does not unroll the product of order {n}")
+        claim(sorted(paper, key=ours.__getitem__) == sorted(paper, key=paper.__getitem__),
               f"the products of order {n} do not rank as in the paper")
     claim(gains[1:] == sorted(gains[1:]) and 1.8 < gains[-1] < 2, f"the gains are {gains}")
     harness.print_table("Cycles for n multiply-adds on two-ports.ini", rows)

@@ -44,6 +44,17 @@ static void middle_by_2(long n, double *restrict c, const double *a, const doubl
   }
 }
 
+// The compiler unrolls this where it saves a register transfer.
+static void middle_left_open(long n, double *restrict c, const double *a, const double b[][n]) {
+#pragma omp simd
+  for (long j = 0; j < n; j++) {
+    double sum = 0;
+    for (long k = 0; k < n; k++)
+      sum += a[k] * b[k][j];
+    c[j] = sum;
+  }
+}
+
 // Middle products with the sums in memory, where they start as zeroes.
 
 static void stored(long n, double *restrict c, const double *a, const double b[][n]) {
@@ -72,7 +83,7 @@ static void stored_by_4(long n, double *restrict c, const double *a, const doubl
 static const struct {
   const char *name;
   Product *volatile multiply; // hidden, so that it stays a function of its own
-} ways[] = {WAY(inner),  WAY(middle),      WAY(middle_by_2),
+} ways[] = {WAY(inner),  WAY(middle),      WAY(middle_by_2), WAY(middle_left_open),
             WAY(stored), WAY(stored_by_2), WAY(stored_by_4)};
 
 // With a[k] = k + 1 and b[k][j] = k + 2j, the product is known, and exact in any order.

@@ -52,6 +52,14 @@ Value build_local(Builder *b, Type type) {
   return local;
 }
 
+Value build_like(Builder *b, Value model, Value left, Value right) {
+  if (LLVMIsAICmpInst(model))
+    return build_compare(b, left, LLVMGetICmpPredicate(model), right);
+  if (LLVMIsAFCmpInst(model))
+    return LLVMBuildFCmp(b->llvm, LLVMGetFCmpPredicate(model), left, right, "");
+  return LLVMBuildBinOp(b->llvm, ir_opcode(model), left, right, "");
+}
+
 Value build_call(Builder *b, const char *name, Type result, Value *arguments, int count) {
   Type parameters[count + 1];
   for (int i = 0; i < count; i++)

@@ -75,6 +75,9 @@ static inline Value build_select(Builder *b, Value condition, Value yes, Value n
   return LLVMBuildSelect(b->llvm, condition, yes, no, "");
 }
 
+// What the binary operation or comparison `model` does, on other operands.
+Value build_like(Builder *b, Value model, Value left, Value right);
+
 // `pointer` moved by `bytes`.
 static inline Value build_offset(Builder *b, Value pointer, Value bytes) {
   return LLVMBuildGEP2(b->llvm, b->i8, pointer, &bytes, 1, "");

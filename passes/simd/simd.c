@@ -46,7 +46,8 @@ static const char *convert(PassContext *context, SimdLoop *loop) {
     return obstacle;
   if (!llvm_can_extract(loop->blocks.body.items, loop->blocks.body.count))
     return "control enters or leaves its body by a jump; move that out";
-  bool insists = context->options->vectorize == VECTORIZE_ON;
+  // LLVM's vectorizer knows nothing of a modelled unit.
+  bool insists = context->options->vectorize == VECTORIZE_ON || machine_has_unit(context->machine);
   return !insists && !loop->shares_copy && suits_llvm(context, loop) ? as_good : NULL;
 }
 

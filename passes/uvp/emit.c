@@ -8,6 +8,7 @@ static Value to_word(Builder *b, Value value) {
   if (ir_is_kind(type, LLVMPointerTypeKind))
     return LLVMBuildPtrToInt(b->llvm, value, b->i64, "");
   unsigned bits = LLVMSizeOfTypeInBits(b->layout, type);
+  value = type == b->i1 ? build_not(b, value) : value; // 1 means false
   if (bits < 64 && !LLVMIsAConstantInt(value) && !LLVMIsAConstantFP(value))
     value = LLVMBuildFreeze(b->llvm, value, "");
   value = LLVMBuildBitCast(b->llvm, value, LLVMIntTypeInContext(b->context, bits), "");

@@ -3,35 +3,25 @@
 #include "passes/uvp/code.h"
 #include "passes/uvp/uvp.h"
 #include "support/draft.h"
+#include "support/source.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
-
-typedef VEC(const char *) Lines;
 
 typedef struct Lister {
   Arena *arena;
   FILE *out;
-  Map sources; // from a file's name to its Lines
+  Map sources; // from a file's name to its SourceLines
   SourceLocation shown;
 } Lister;
 
-static Lines read_lines(Arena *arena, const char *path) {
-  static const char byte_order_mark[] = "\xEF\xBB\xBF";
-  Lines lines = {0};
-  struct stat status;
-  FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
-  char *line = NULL;
-  for (size_t room = 0; file && getline(&line, &room, file) >= 0;) {
-    const char *text = line + (strncmp(line, byte_order_mark, 3) ? 0 : 3);
-    text += strspn(text, " \t");
-    VEC_PUSH(arena, &lines, arena_copy_text(arena, text, strcspn(text, "\r\n")));
-  }
-  free(line);
-  if (file)
-    fclose(file);
-  return lines;
+static SourceLines read_lines(Arena *arena, Value call, const char *file) {
+  unsigned length;
+  const char *directory = LLVMGetDebugLocDirectory(call, &length);
+  SourceText text = source_read(
+      arena,
+      *file == '/' || !length ? file : arena_format(arena, "%.*s/%s", length, directory, file));
+  return text.text ? source_lines(arena, text) : (SourceLines){0};
 }
 
 static void show_source(Lister *l, Value call, int indent) {
@@ -39,15 +29,14 @@ static void show_source(Lister *l, Value call, int indent) {
   if (!location.line || (location.line == l->shown.line && !strcmp(location.file, l->shown.file)))
     return;
   l->shown = location;
-  Lines *lines = map_get_text(&l->sources, location.file);
+  SourceLines *lines = map_get_text(&l->sources, location.file);
   if (!lines) {
-    *(lines = ARENA_NEW(l->arena, Lines)) = read_lines(l->arena, location.file);
+    *(lines = ARENA_NEW(l->arena, SourceLines)) = read_lines(l->arena, call, location.file);
     map_put_text(l->arena, &l->sources, location.file, lines);
   }
   fprintf(l->out, "%*s; %s:%u", indent, "", location.file, location.line);
-  if (location.line <= (unsigned)lines->count)
-    fprintf(l->out, ": %s", lines->items[location.line - 1]);
-  fputc('\n', l->out);
+  const char *text = location.line <= (unsigned)lines->count ? lines->items[location.line - 1] : "";
+  fprintf(l->out, "%s%s\n", *text ? ": " : "", text + strspn(text, " \t"));
 }
 
 static const char *type_name(Arena *arena, UvpType type) {

@@ -76,7 +76,7 @@ static Value build_in_lane(Builder *b, Value instruction, Value lane) {
       operands[i] = LLVMBuildExtractElement(b->llvm, operands[i], lane, "");
   }
   if (!callee) // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): it has two operands
-    return LLVMBuildBinOp(b->llvm, ir_opcode(instruction), operands[0], operands[1], "");
+    return build_like(b, instruction, operands[0], operands[1]);
   unsigned id = LLVMGetIntrinsicID(callee);
   Type overloads[count + 1];
   for (int i = -1; i < count; i++)
@@ -102,6 +102,33 @@ static void run_lane_by_lane(Builder *b, Value instruction, Value marker) {
   Value results = end_lanes(b, &lanes, build_in_lane(b, instruction, lanes.loop.counter));
   LLVMBuildBr(b->llvm, after);
   ir_replace(instruction, results);
+}
+
+static Value build_first_lane(Builder *b, Value vector, int depth) {
+  enum { MAX_DEPTH = 8 };
+  Value splat = llvm_splat_of(vector);
+  if (splat)
+    return splat;
+  if (LLVMIsAInsertElementInst(vector) && LLVMIsNull(LLVMGetOperand(vector, 2)))
+    return LLVMGetOperand(vector, 1);
+  if (depth == MAX_DEPTH || !(LLVMIsABinaryOperator(vector) || LLVMIsACmpInst(vector)))
+    return LLVMBuildExtractElement(b->llvm, vector, ir_int(b->i64, 0), "");
+  Value left = build_first_lane(b, LLVMGetOperand(vector, 0), depth + 1);
+  return build_like(b, vector, left, build_first_lane(b, LLVMGetOperand(vector, 1), depth + 1));
+}
+
+// LLVM turns an operation on splats into a splat of a vector operation's first lane.
+static void expose_splats(Builder *b, Value function) {
+  EACH_FUNCTION_INSTRUCTION (shuffle, function) {
+    if (!LLVMIsAShuffleVectorInst(shuffle) || !uvp_type_of(LLVMTypeOf(shuffle)) ||
+        llvm_splat_of(shuffle) || LLVMGetMaskValue(shuffle, 0) != 0)
+      continue;
+    build_before(b, shuffle);
+    Value source = LLVMGetOperand(shuffle, 0), first = build_first_lane(b, source, 0);
+    LLVMSetOperand(shuffle, 0,
+                   LLVMBuildInsertElement(b->llvm, LLVMGetPoison(LLVMTypeOf(source)), first,
+                                          ir_int(b->i64, 0), ""));
+  }
 }
 
 // LLVM hoists vectors that are the same in each strip, but only a strip has a length.
@@ -146,6 +173,7 @@ static Value find_obstacle(Value function, Value marker) {
 
 Value prepare_strips(PassContext *context, Value function, Value marker) {
   llvm_remove_unreachable_blocks(function);
+  expose_splats(context->builder, function);
   Value obstacle = find_obstacle(function, marker);
   if (obstacle)
     return obstacle;
@@ -156,7 +184,7 @@ Value prepare_strips(PassContext *context, Value function, Value marker) {
       VEC_PUSH(context->arena, &lacking, instruction);
   VEC_EACH (instruction, &lacking)
     run_lane_by_lane(context->builder, *instruction, marker);
-  llvm_run_passes(context->host, function, "loop-simplify,break-crit-edges");
+  llvm_run_neutral_passes(context->host, function, "loop-simplify,break-crit-edges");
   EACH_BLOCK (block, function)
     EACH_PHI (phi, block)
       if (LLVMCountIncoming(phi) == 1)

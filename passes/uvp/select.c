@@ -34,7 +34,7 @@ static Virtual *select_insertion(Selector *s, Value insertion) {
   Value vector = LLVMGetOperand(insertion, 0);
   UvpType type = uvp_type_of(LLVMTypeOf(insertion));
   Step step = {{UVP_VPUT, .type = type},
-               .uses = {element_operand(s, LLVMGetOperand(insertion, 1))},
+               .uses = {scalar_operand(s, LLVMGetOperand(insertion, 1))},
                .value = LLVMGetOperand(insertion, 2)};
   step.uses[USE_KEPT] = LLVMIsUndef(vector) ? NULL : register_of(s, vector);
   return add_step(s, type == UVP_MASK_BIT ? FILE_MASK : FILE_VECTOR, step);

@@ -93,7 +93,7 @@ static const Step *maskable_step(Selector *s, Value value) {
 static Virtual *select_choice(Selector *s, UvpType type) {
   Value condition = LLVMGetOperand(s->origin, 0);
   Virtual *test =
-      ir_is_vector(LLVMTypeOf(condition)) ? argument(s, 0) : element_operand(s, condition);
+      ir_is_vector(LLVMTypeOf(condition)) ? argument(s, 0) : scalar_operand(s, condition);
   Virtual *yes = argument(s, 1), *no = argument(s, 2);
   if (type == UVP_MASK_BIT) {
     if (is_constant(s, 1, -1))

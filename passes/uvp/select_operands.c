@@ -20,11 +20,14 @@ static Virtual *with_recipe(Selector *s, UvpFile file, Stretch *home, Step step)
 Virtual *scalar_operand(Selector *s, Value scalar) {
   if (map_get(s->resident, scalar))
     return map_get(&s->virtuals, scalar);
+  UvpType type = uvp_type_of(LLVMTypeOf(scalar));
+  if (LLVMIsAConstantInt(scalar)) // equal bits share a register
+    scalar =
+        LLVMConstInt(s->b->i64, LLVMConstIntGetZExtValue(scalar) ^ (type == UVP_MASK_BIT), false);
   Virtual *operand = map_get(&s->scalars, scalar);
   if (!operand) {
-    operand =
-        with_recipe(s, FILE_SCALAR, home_of(s, scalar, *s->code->stretches.items),
-                    (Step){{UVP_SSET, .type = uvp_type_of(LLVMTypeOf(scalar))}, .value = scalar});
+    operand = with_recipe(s, FILE_SCALAR, home_of(s, scalar, *s->code->stretches.items),
+                          (Step){{UVP_SSET, .type = type}, .value = scalar});
     map_put(s->code->arena, &s->scalars, scalar, operand);
   }
   return operand;
@@ -32,13 +35,6 @@ Virtual *scalar_operand(Selector *s, Value scalar) {
 
 Virtual *number_operand(Selector *s, uint64_t bits) {
   return scalar_operand(s, LLVMConstInt(s->b->i64, bits, false));
-}
-
-Virtual *element_operand(Selector *s, Value scalar) {
-  if (LLVMTypeOf(scalar) != s->b->i1)
-    return scalar_operand(s, scalar);
-  build_before(s->b, s->origin);
-  return scalar_operand(s, build_not(s->b, scalar));
 }
 
 // A vector is made no sooner than its strip has a length.
@@ -49,13 +45,14 @@ static Stretch *home_after(const Selector *s, const Virtual *first, const Virtua
 
 Virtual *sequence_of(Selector *s, Linear linear) {
   Virtual *base = scalar_operand(s, linear.base), *stride = scalar_operand(s, linear.stride);
-  return with_recipe(s, FILE_VECTOR, home_after(s, base, stride),
-                     (Step){{UVP_VSEQ, .type = base->type}, .uses = {base, stride}});
+  return with_recipe(
+      s, FILE_VECTOR, home_after(s, base, stride),
+      (Step){{UVP_VSEQ, .type = uvp_type_of(LLVMTypeOf(linear.base))}, .uses = {base, stride}});
 }
 
 Virtual *vector_operand(Selector *s, Value vector) {
   Virtual *operand = map_get(&s->virtuals, vector);
-  return operand ? operand : element_operand(s, linear_of(&s->linears, vector).base);
+  return operand ? operand : scalar_operand(s, linear_of(&s->linears, vector).base);
 }
 
 Virtual *register_of(Selector *s, Value value) {
@@ -66,12 +63,11 @@ Virtual *register_of(Selector *s, Value value) {
     return operand;
   UvpType type = uvp_type_of(LLVMTypeOf(value));
   bool is_mask = type == UVP_MASK_BIT;
-  Map *known = is_mask ? &s->masks : &s->spread;
-  if (!map_get(known, operand))
-    map_put(s->code->arena, known, operand,
+  if (!map_get(&s->spread, value))
+    map_put(s->code->arena, &s->spread, value,
             with_recipe(s, is_mask ? FILE_MASK : FILE_VECTOR, home_after(s, operand, operand),
                         (Step){{is_mask ? UVP_MMOV : UVP_VMOV, .type = type}, .uses = {operand}}));
-  return map_get(known, operand);
+  return map_get(&s->spread, value);
 }
 
 Virtual *mask_of(Selector *s, Value mask) {

@@ -11,8 +11,7 @@ typedef struct Selector {
   const Map *resident;
   Map virtuals; // for vectors and resident sums
   Map scalars;  // for the scalar processor's values
-  Map spread;   // from a scalar register to a vector of it, and to a mask
-  Map masks;
+  Map spread;   // for splats that must be in a vector or mask register
   Stretch *strip, *stretch;
   Steps *steps; // of that stretch
   Value origin; // the instruction being selected
@@ -20,10 +19,9 @@ typedef struct Selector {
 } Selector;
 
 // select_operands.c
+// For a condition, the register holds the opposite, as a mask would.
 Virtual *scalar_operand(Selector *s, Value scalar);
 Virtual *number_operand(Selector *s, uint64_t bits);
-// A scalar as an element of a register: a mask holds the opposite of a condition.
-Virtual *element_operand(Selector *s, Value scalar);
 // A vector or mask register, or a scalar one if all lanes are alike.
 Virtual *vector_operand(Selector *s, Value vector);
 // Never a scalar register, unless `value` is a resident sum.

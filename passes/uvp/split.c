@@ -48,21 +48,26 @@ static double estimate_cycles(const Code *code, const Steps *steps, int length) 
   return cycles;
 }
 
+static bool is_wide(const Virtual *value) {
+  return value && value->file == FILE_VECTOR && uvp_bits(value->type) > 32;
+}
+
 // Elements of up to 32 bits take half the room.
-static int vector_registers(const Code *code, int length) {
-  int bits = 32;
-  VEC_EACH (value, &code->virtuals)
-    bits = (*value)->file == FILE_VECTOR && uvp_bits((*value)->type) > 32 ? 64 : bits;
-  int64_t words = code->figures->vector.registers * code->figures->vector.length;
-  return (int)MIN(words * (64 / bits) / length, UVP_MOST_IN_FILE);
+static int64_t elements_in_file(const Code *code, const Steps *steps) {
+  bool has_wide = false;
+  for (int index = 0; index < code->stretches.count; index++)
+    VEC_EACH (step, &steps[index])
+      for (int i = 0; i < STEP_USES; i++)
+        has_wide |= is_wide(step->uses[i]) || is_wide(step->result);
+  return code->figures->vector.registers * code->figures->vector.length * (has_wide ? 1 : 2);
 }
 
 // Scalars come last, since the recipes of the others use them.
-static Allocation allocate_all(const Code *code, const Steps *steps, int length) {
+static Allocation allocate_all(const Code *code, const Steps *steps, int length, int registers) {
   static const UvpFile order[] = {FILE_MASK, FILE_VECTOR, FILE_SCALAR};
   Allocation allocation = {
       .length = length,
-      .offered = {[FILE_VECTOR] = vector_registers(code, length),
+      .offered = {[FILE_VECTOR] = registers,
                   [FILE_MASK] = (int)MIN(code->figures->vector.masks, UVP_MOST_IN_FILE),
                   [FILE_SCALAR] = (int)MIN(code->figures->vector.scalars, UVP_MOST_IN_FILE)}};
   for (int i = 0; i < COUNT_OF(order); i++)
@@ -78,14 +83,15 @@ Allocation allocate_best(const Code *code, const Steps *steps, int most_lanes) {
   Allocation best = {0};
   double best_cycles = 0;
   bool has_spills = true;
+  int64_t elements = elements_in_file(code, steps);
   for (int full = (int)code->figures->vector.length; has_spills && full >= LEAST_LENGTH;
        full /= 2) {
-    int length = MIN(full, most_lanes), registers = vector_registers(code, length);
+    int length = MIN(full, most_lanes), registers = (int)MIN(elements / length, UVP_MOST_IN_FILE);
     if (registers < LEAST_REGISTERS || full / 2 >= most_lanes)
       continue;
     const Steps *orders[] = {schedule_steps(code, steps, length, registers), steps};
     for (int i = 0; i < COUNT_OF(orders); i++) {
-      Allocation allocation = allocate_all(code, orders[i], length);
+      Allocation allocation = allocate_all(code, orders[i], length, registers);
       double cycles = estimate_cycles(code, allocation.steps, length) / length;
       has_spills &= allocation.spills[FILE_VECTOR] && registers < UVP_MOST_IN_FILE;
       if (!best.steps || cycles < best_cycles) {

@@ -48,7 +48,7 @@ static void compile_function(PassContext context, Value test) {
   Value marker = strip ? ir_first_call(function, strip) : NULL;
   bool is_compiled = marker && compile_strips(&context, function, marker);
   ir_replace(test, ir_int(context.builder->i1, -(int)is_compiled));
-  llvm_run_passes(context.host, function, "simplifycfg,adce,early-cse");
+  llvm_run_neutral_passes(context.host, function, "simplifycfg,adce,early-cse");
   arena_free(&arena);
 }
 

@@ -99,6 +99,11 @@ static Value last_active_lane(Emitter *e, Value mask) {
 
 static void emit_last(Emitter *e, Value call, Value values, Value mask) {
   Builder *b = e->b;
+  if (e->length && mask == LLVMConstAllOnes(LLVMTypeOf(mask))) {
+    Value lane = build_sub(b, lanes_in(e, 1), ir_int(b->i64, 1));
+    assign(b, call, LLVMBuildExtractElement(b->llvm, values, lane, ""));
+    return;
+  }
   Value last = LLVMBuildExtractElement(b->llvm, values, last_active_lane(e, mask), "");
   assign(b, call, build_select(b, lanes_reduce(e, FOLD_OR, mask), last, variable_of(b, call)));
 }

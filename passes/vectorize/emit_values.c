@@ -31,13 +31,8 @@ static Value widen_address(Emitter *e, Value address) {
 }
 
 static Value widen_pair(Emitter *e, Value instruction) {
-  LLVMBuilderRef llvm = e->b->llvm;
-  Value left = vector_operand(e, instruction, 0), right = vector_operand(e, instruction, 1);
-  if (LLVMIsAICmpInst(instruction))
-    return build_compare(e->b, left, LLVMGetICmpPredicate(instruction), right);
-  if (LLVMIsAFCmpInst(instruction))
-    return LLVMBuildFCmp(llvm, LLVMGetFCmpPredicate(instruction), left, right, "");
-  return LLVMBuildBinOp(llvm, ir_opcode(instruction), left, right, "");
+  Value left = vector_operand(e, instruction, 0);
+  return build_like(e->b, instruction, left, vector_operand(e, instruction, 1));
 }
 
 static Value widen_select(Emitter *e, Value select) {

@@ -77,7 +77,8 @@ static void add_to_pipe(Estimate *estimate, Value instruction, UvpOpcode opcode,
   UvpPipe pipe = uvp_facts(opcode)->pipe;
   estimate->processor.fixed += times * 2 * (double)figures->processor.operation;
   times /= pipe == PIPE_MEMORY ? (double)figures->vector.ports : 1;
-  estimate->pipes[pipe].fixed += times * (double)uvp_startup(figures, &work);
+  int64_t latency = opcode == UVP_VLD ? figures->memory.latency : 0;
+  estimate->pipes[pipe].fixed += times * (double)(uvp_startup(figures, &work) + latency);
   estimate->pipes[pipe].each += times * (double)uvp_beats(figures, &work, SAMPLE) / SAMPLE;
 }
 

@@ -177,7 +177,8 @@ static void emit_strip_mined(PassContext *context, const Body *body, const Plan 
          plan->scalar_limit + 1);
   report_slow_parts(body, plan);
   drive_loop(context, body, plan);
-  tidy(context, body->function);
+  llvm_run_neutral_passes(context->host, body->function, clean_up);
+  seal_loops(context->builder, body->function);
 }
 
 static void emit_scalar(PassContext *context, const Body *body, const char *obstacle, Value cause) {

@@ -89,6 +89,20 @@ void c::llvm_run_passes(PassHost *host, Value function, const char *passes) {
   host->freshAnalyses(body);
 }
 
+void c::llvm_run_neutral_passes(PassHost *host, Value function, const char *passes) {
+  LoopAnalysisManager loops;
+  FunctionAnalysisManager functions;
+  CGSCCAnalysisManager components;
+  ModuleAnalysisManager modules;
+  PassBuilder builder;
+  builder.registerLoopAnalyses(loops);
+  builder.registerFunctionAnalyses(functions);
+  builder.crossRegisterProxies(loops, functions, components, modules);
+  PassHost neutral{builder, functions};
+  llvm_run_passes(&neutral, function, passes);
+  host->freshAnalyses(*unwrap<Function>(function));
+}
+
 void c::llvm_delete_function(PassHost *host, Value function) {
   host->freshAnalyses(*unwrap<Function>(function));
   LLVMDeleteFunction(function);

@@ -31,6 +31,7 @@ static void start(const Machine *machine, const char *file) {
   pagelane_model.machine = *machine;
   __pagelane_model_operation_cycles = machine->figures.processor.operation;
   find_report_path();
+  pagelane_keep_to_one_thread();
   pagelane_cache_start();
   pagelane_chip_start();
   if (__pagelane_native_file)

@@ -60,6 +60,9 @@ const Counts *pagelane_counts(void);
 // runs, so that the program's own addresses do not depend on it.
 void *pagelane_reserve(size_t bytes);
 
+// Makes OpenMP regions run serially.
+void pagelane_keep_to_one_thread(void);
+
 // Each `where` is warned about once.
 void pagelane_warn(const char *where, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

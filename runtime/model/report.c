@@ -8,15 +8,17 @@
 #include <inttypes.h>
 
 typedef struct Times {
-  int64_t cycles, latency, throughput;
+  int64_t cycles, processor, latency, throughput;
   double seconds;
 } Times;
 
-// A nest can stall less than it would on the ideal clock, if earlier stalls hid its latency.
+// A nest can stall less than it would on the ideal clock, if earlier stalls hid its latency. And
+// while the vector unit is still busy for an earlier nest, its stalls can seem to shrink.
 static Times split_time(const Counts *counts) {
-  int64_t stalls = counts->of[STALLS], latency = MIN(counts->of[IDEAL_STALLS], stalls);
-  int64_t cycles = counts->of[OPERATIONS] + stalls;
-  return (Times){cycles, latency, stalls - latency,
+  int64_t cycles = counts->of[OPERATIONS] + counts->of[STALLS];
+  int64_t stalls = MIN(MAX(counts->of[STALLS], 0), cycles);
+  int64_t latency = MIN(MAX(counts->of[IDEAL_STALLS], 0), stalls);
+  return (Times){cycles, cycles - stalls, latency, stalls - latency,
                  (double)cycles / (double)pagelane_model.machine.figures.clock};
 }
 
@@ -52,7 +54,7 @@ void pagelane_print_summary(void) {
   Times times = split_time(counts);
   fprintf(stderr, "pagelane: %s: %" PRId64 " cycles, %.3g s, %" PRId64 " flops\n",
           pagelane_model.machine.name, times.cycles, times.seconds, of[FLOPS]);
-  print_share("processor", of[OPERATIONS], times.cycles);
+  print_share("processor", times.processor, times.cycles);
   print_share("latency stalls", times.latency, times.cycles);
   print_share("throughput stalls", times.throughput, times.cycles);
   print_pair("cache", of[CACHE_ACCESSES], "accesses", of[CACHE_MISSES], "misses");
@@ -98,7 +100,7 @@ static void put_counts(json_t *object, const Counts *counts) {
   Times times = split_time(counts);
   put_whole(object, "cycles", times.cycles);
   put_real(object, "seconds", times.seconds);
-  put_whole(object, "cpu_cycles", counts->of[OPERATIONS]);
+  put_whole(object, "cpu_cycles", times.processor);
   put_whole(object, "latency_stall_cycles", times.latency);
   put_whole(object, "throughput_stall_cycles", times.throughput);
   put_whole(object, "offchip_bytes", counts->of[OFFCHIP_BYTES]);

@@ -55,12 +55,14 @@ static stack_t make_stack(void) {
 }
 
 // OpenMP starts with an empty environment, as it would copy the real one to the program's heap.
-static void keep_to_one_thread(void) {
+void pagelane_keep_to_one_thread(void) {
   if (!omp_set_max_active_levels || !omp_set_num_threads)
     return;
+  char **environment = environ;
   environ = copy_strings(NULL);
   omp_set_max_active_levels(0);
   omp_set_num_threads(1);
+  environ = environment;
 }
 
 static void run_program(void) {
@@ -73,9 +75,7 @@ void __pagelane_model_main(MainFunction *main, int argc, char **argv) {
   program.main = main;
   program.argc = argc;
   program.argv = copy_strings(argv);
-  char **environment = copy_strings(environ);
-  keep_to_one_thread();
-  environ = environment;
+  environ = copy_strings(environ);
   static ucontext_t context;
   getcontext(&context);
   context.uc_stack = make_stack();

@@ -8,7 +8,7 @@
 enum { TIMELINE_SLICES = 512 };
 
 typedef enum Track {
-  TRACK_STALL, // the processor waits for memory
+  TRACK_STALL, // the processor waits for memory, or for the vector unit
   TRACK_UNIT,  // the vector unit works
   TRACK_LOAD,  // the bus carries a page load,
   TRACK_STORE, // a page store,

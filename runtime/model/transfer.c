@@ -3,6 +3,7 @@
 #include "runtime/model/cache.h"
 #include "runtime/model/onchip.h"
 #include "runtime/model/timeline.h"
+#include "runtime/model/unit/clock.h"
 #include "runtime/native/pages.h"
 
 typedef struct Transfer {
@@ -70,10 +71,18 @@ static void mark_in_flight(Buffer *buffer, const Transfer *transfer) {
   *(transfer->store ? &buffer->store_where : &buffer->load_where) = transfer->where;
 }
 
+static void wait_for_unit(const Transfer *transfer) {
+  size_t gaps = transfer->block ? (transfer->size - 1) / transfer->block : 0;
+  pagelane_unit_wait_for_memory(transfer->onchip, transfer->size, !transfer->store);
+  pagelane_unit_wait_for_memory(transfer->memory, transfer->size + gaps * transfer->stride,
+                                transfer->store);
+}
+
 static void start(Transfer transfer, bool one_page) {
   if (!transfer.size)
     return;
   Buffer *buffer = checked_buffer(&transfer, one_page);
+  wait_for_unit(&transfer);
   snoop_blocks(&transfer);
   buffer->done = queue_pages(&transfer);
   mark_in_flight(buffer, &transfer);

@@ -18,6 +18,7 @@ typedef struct Command {
   const char *language;      // the -x in force
   const char *runtime;       // "shared" or "static"
   bool has_header, has_code; // among the inputs
+  int sources;
   bool is_partial_link, lacks_libc;
   bool is_cross; // for a processor that the runtime is not built for
   Options options;
@@ -82,6 +83,7 @@ static const char *target_named(char **argument) {
 static void add_clang_argument(Command *command, char **argument) {
   command->has_header |= **argument != '-' && is_header(command, *argument);
   command->has_code |= **argument != '-' && !is_header(command, *argument);
+  command->sources += !fnmatch("[!-]*.[ci]", *argument, 0) || is_dpc_path(*argument);
   command->is_partial_link |= strcmp(*argument, "-r") == 0;
   command->lacks_libc |= strcmp(*argument, "-nostdlib") == 0 || strcmp(*argument, "-nolibc") == 0 ||
                          strcmp(*argument, "-nodefaultlibs") == 0;
@@ -110,6 +112,12 @@ static bool add_arguments(Command *command, char **argument, ConfigError *error)
         add(command, *++argument);
     }
   }
+  const char *listing = command->options.uvp_listing;
+  if (command->sources > 1 && *listing && strcmp(listing, "-") != 0)
+    return config_fail(error,
+                       "each source would overwrite '%s'; compile them one by one with -c, "
+                       "or list all with --emit-uvp=-",
+                       listing);
   Machine machine;
   return machine_load(&machine, &command->options, error);
 }

@@ -49,7 +49,10 @@ static int64_t set_stalls(Counts *counts, Instant instant) {
 }
 
 static void wait_until(Instant instant) {
-  __pagelane_model_operations = set_stalls(&pagelane_model.counts, later(now(), instant));
+  Instant start = now();
+  if (instant.on[REAL] > start.on[REAL])
+    pagelane_timeline_add(TRACK_STALL, start.on[REAL], instant.on[REAL]);
+  __pagelane_model_operations = set_stalls(&pagelane_model.counts, later(start, instant));
 }
 
 static Instant idle_instant(void) {

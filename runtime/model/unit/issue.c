@@ -2,6 +2,7 @@
 // works out when the machine would have had them.
 #include "runtime/model/unit/execute.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
 enum { SPARE_VECTORS = UVP_OPERANDS + 1 }; // for scalar operands, and a result under a mask
@@ -18,7 +19,16 @@ static Word *elements_of(UvpRegister which) {
 
 static Word *spare_vector(int index) { return elements_of((UvpRegister){FILE_NONE, index}); }
 
-static void start(void) {
+// Code from another compiler can start threads unseen, and they would share the registers.
+static void start(const char *where) {
+  static _Thread_local bool is_owner;
+  static atomic_flag is_owned = ATOMIC_FLAG_INIT;
+  if (is_owner)
+    return;
+  if (atomic_flag_test_and_set(&is_owned))
+    pagelane_stop(where,
+                  "a modelled program runs on one thread, but a second one uses the vector unit");
+  is_owner = true;
   unit.longest = pagelane_model.machine.figures.vector.length;
   for (UvpFile file = 0; file < FILE_COUNT; file++)
     unit.files[file] = pagelane_reserve((file ? UVP_MOST_IN_FILE : SPARE_VECTORS) *
@@ -50,8 +60,6 @@ static void move_registers(const UvpInstruction *open, char *stack, bool spills)
 // A loop that runs in a call from another one saves the registers that it uses. The first word of
 // `saved` is then one more than the other loop's length.
 static void open_unit(const UvpInstruction *open, Word *saved) {
-  if (!unit.longest)
-    start();
   *saved = unit.is_open ? unit.length + 1 : 0;
   if (*saved)
     move_registers(open, (char *)(saved + 1), true);
@@ -66,10 +74,11 @@ static void close_unit(const UvpInstruction *open, Word *saved) {
   unit.length = (int64_t)*saved - 1;
 }
 
-static Word control(const UvpInstruction *instruction, Word value) {
+static Word control(const UvpInstruction *instruction, Word value, const char *where) {
   UvpRegister source = instruction->operands[0];
   switch (instruction->opcode) {
   case UVP_OPEN:
+    start(where);
     open_unit(instruction, pointer_of(value));
     return 0;
   case UVP_CLOSE:
@@ -160,7 +169,7 @@ uint64_t __pagelane_model_issue(uint64_t low, uint64_t high, uint64_t value, con
   const UvpInstruction *instruction = &words.instruction;
   const UvpRegister *operands = instruction->operands;
   if (uvp_facts(instruction->opcode)->pipe == PIPE_CONTROL)
-    return control(instruction, value);
+    return control(instruction, value, where);
   switch (instruction->opcode) {
   case UVP_SPILL:
     move_register(operands[0], instruction->type, unit.length, pointer_of(value), true);

@@ -52,17 +52,6 @@ static File find_file(Finder *finder, const Source *source) {
   return own;
 }
 
-static Texts split_lines(Arena *arena, SourceText text) {
-  Texts lines = {0};
-  char *start = arena_copy_text(arena, text.text, text.length);
-  for (char *end = start + text.length, *next; start < end; start = next + 1) {
-    next = memchr(start, '\n', end - start);
-    *(next = next ? next : end) = '\0';
-    VEC_PUSH(arena, &lines, start);
-  }
-  return lines;
-}
-
 static void fill(Finder *finder, Listing *listing, const Source *source) {
   static const char cure[] = "; --sources=FOLDER says where to find it as it was";
   Arena *arena = finder->arena;
@@ -74,7 +63,7 @@ static void fill(Finder *finder, Listing *listing, const Source *source) {
   File file = find_file(finder, source);
   listing->note = NULL;
   if (is_source(file, source))
-    listing->lines = split_lines(arena, file.text);
+    listing->lines = source_lines(arena, file.text);
   else if (file.text.text)
     listing->note =
         arena_format(arena, "'%s' has changed since it was compiled%s", source->path, cure);

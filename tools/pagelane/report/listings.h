@@ -2,6 +2,7 @@
 #ifndef PAGELANE_TOOLS_PAGELANE_REPORT_LISTINGS_H
 #define PAGELANE_TOOLS_PAGELANE_REPORT_LISTINGS_H
 
+#include "support/source.h"
 #include "tools/pagelane/report/comparison.h"
 
 // One version of one file, which several reports may share.
@@ -9,7 +10,7 @@ typedef struct Listing {
   int number;
   const char *file;
   const char *note; // why there are no lines, or NULL
-  Texts lines;
+  SourceLines lines;
 } Listing;
 typedef VEC(Listing *) Listings;
 

@@ -93,7 +93,8 @@ void put_timelines(Page *page) {
   put(page,
       "<p class=\"lead\">A lane is as high as it was busy, and the processor's is red where it "
       "stalled. Transfers below a full lane of the processor cost no time.%s%s</p>\n",
-      comparison_uses_vectors(page->all) ? " Waiting for the vector unit counts as busy." : "",
+      comparison_uses_vectors(page->all) ? " It is red where it waited for the vector unit, too."
+                                         : "",
       page->all->count > 1 ? " Each run has its own scale." : "");
   EACH_REPORT (i, page) {
     put_report_heading(page, i);
