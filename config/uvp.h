@@ -106,9 +106,11 @@ enum { UVP_OPERANDS = 3, UVP_MOST_IN_FILE = UINT8_MAX };
 
 typedef struct UvpInstruction {
   uint8_t opcode;
-  UvpType type;   // of the result, or of what is stored or compared
-  UvpType from;   // of what is converted, or of an index
-  uint8_t detail; // a comparison's outcomes, an index's scale, or the opcode that a sum applies
+  UvpType type; // of the result, or of what is stored or compared
+  UvpType from; // of what is converted, or of an index
+  // A comparison's outcomes, an index's scale, or the opcode that a sum applies. For MANY, whether
+  // it finds the lanes that stay in a loop, which only the report needs to know.
+  uint8_t detail;
   UvpRegister result, operands[UVP_OPERANDS], mask;
   // For OPEN, the length of a register; its operands give the number of registers in each file.
   // For SPILL and RELOAD, a place on the stack. Else the scalar processor's cycles for an element.

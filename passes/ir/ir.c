@@ -225,6 +225,24 @@ LLVMAttributeRef *ir_attributes(Arena *arena, Value function, unsigned *count) {
   return attributes;
 }
 
+static LLVMAttributeIndex parameter_index(Value parameter) {
+  LLVMAttributeIndex index = 1;
+  while ((parameter = LLVMGetPreviousParam(parameter)))
+    index++;
+  return index;
+}
+
+bool ir_is_restricted(Value parameter) {
+  return LLVMGetEnumAttributeAtIndex(LLVMGetParamParent(parameter), parameter_index(parameter),
+                                     attribute_kind("noalias"));
+}
+
+void ir_set_restricted(Value parameter) {
+  LLVMAddAttributeAtIndex(
+      LLVMGetParamParent(parameter), parameter_index(parameter),
+      LLVMCreateEnumAttribute(LLVMGetValueContext(parameter), attribute_kind("noalias"), 0));
+}
+
 bool ir_call_has_attribute(Value call, const char *name) {
   return LLVMGetCallSiteEnumAttribute(call, LLVMAttributeFunctionIndex, attribute_kind(name));
 }

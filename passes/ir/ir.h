@@ -97,6 +97,9 @@ void ir_remove_attribute(Value function, const char *name);
 const char *ir_text_attribute(Arena *arena, Value function, const char *name);
 void ir_set_text_attribute(Value function, const char *name, const char *text);
 LLVMAttributeRef *ir_attributes(Arena *arena, Value function, unsigned *count);
+// Whether a parameter is `restrict`.
+bool ir_is_restricted(Value parameter);
+void ir_set_restricted(Value parameter);
 // Those of a call itself.
 bool ir_call_has_attribute(Value call, const char *name);
 void ir_call_add_attribute(Value call, const char *name);

@@ -4,16 +4,10 @@
 #include "passes/ir/utilities.h"
 #include "passes/nest/reader.h"
 
-#include <string.h>
-
 static bool is_own_object(Value object) {
   if (!LLVMIsAArgument(object))
     return LLVMIsAGlobalVariable(object) || LLVMIsAAllocaInst(object) || llvm_is_allocation(object);
-  Value function = LLVMGetParamParent(object);
-  unsigned index = 0, noalias = LLVMGetEnumAttributeKindForName("noalias", strlen("noalias"));
-  while (LLVMGetParam(function, index) != object)
-    index++;
-  return LLVMGetEnumAttributeAtIndex(function, index + 1, noalias);
+  return ir_is_restricted(object);
 }
 
 bool are_other_objects(Value left, Value right) {

@@ -24,10 +24,17 @@ static void fetch(Selector *s, UvpOpcode opcode, Virtual *from, Value lane) {
   add_step(s, FILE_NONE, (Step){{opcode, .type = from->type}, .uses = {from}, .value = lane});
 }
 
+static bool repeats_inner_loop(const Selector *s, Value vote) {
+  VEC_EACH (next, &s->stretch->successors)
+    if (s->stretch->depth > MAX((*next)->depth, s->strip->depth))
+      return ir_only_user(vote) == LLVMGetBasicBlockTerminator(s->stretch->block);
+  return false;
+}
+
 static void select_vote(Selector *s, Value call) {
   Virtual *mask = register_of(s, LLVMGetOperand(call, 1));
-  fetch(s, UVP_SGET,
-        add_step(s, FILE_SCALAR, (Step){{UVP_MANY, .type = UVP_MASK_BIT}, .uses = {mask}}), NULL);
+  UvpInstruction vote = {UVP_MANY, UVP_MASK_BIT, .detail = repeats_inner_loop(s, call)};
+  fetch(s, UVP_SGET, add_step(s, FILE_SCALAR, (Step){vote, .uses = {mask}}), NULL);
 }
 
 static Virtual *select_insertion(Selector *s, Value insertion) {

@@ -214,7 +214,8 @@ static void pass_on_terms(Arena *arena, Value marker, Value function) {
       LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, terms[i]);
 }
 
-static void outline_loop(PassContext *context, Flow *flow, Value marker, const Map *sunk) {
+static void outline_loop(PassContext *context, Flow *flow, Value marker, const Map *sunk,
+                         const Map *restricted) {
   MarkedLoop loop;
   Counting counting;
   const char *obstacle = match(context->arena, flow, marker, &loop, &counting);
@@ -226,6 +227,7 @@ static void outline_loop(PassContext *context, Flow *flow, Value marker, const M
   open_loop(context->builder, &loop, counting, marker);
   Value function = llvm_extract_function(loop.body.items, loop.body.count, "vp");
   pass_on_terms(context->arena, marker, function);
+  pass_on_restricted(context->arena, restricted, function);
   if (is_exempt)
     ir_set_text_attribute(function, STAGE_OFF_PROPERTY, "");
   LLVMInstructionEraseFromParent(marker);
@@ -262,12 +264,13 @@ void outline_loops(PassContext *context, Value function, Value marker_function) 
   llvm_run_passes(context->host, function, "loop-simplify");
   Map sunk = sink_all_privates(context->arena, function, marker_function);
   llvm_run_passes(context->host, function, "sroa<modify-cfg>,simplifycfg,loop-simplify");
+  Map restricted = find_restricted(context->arena, function);
   // One analysis serves all: outlining deletes no block, and changes no other loop's ends.
   Flow *flow = flow_create(function);
   Values markers = markers_in(context->arena, function, marker_function);
   VEC_EACH (marker, &markers)
     if (ir_function_of(*marker) == function)
-      outline_loop(context, flow, *marker, &sunk);
+      outline_loop(context, flow, *marker, &sunk, &restricted);
   flow_dispose(flow);
   raise_privates(function, &sunk);
 }

@@ -51,4 +51,8 @@ void report_scalar(Value at, const char *reason);
 void seal_loop(Builder *b, Block latch, bool allow_unrolling);
 void seal_loop_unrolled(Builder *b, Block latch, int count);
 
+// restricted.c: the first before any loop of `function` is outlined.
+Map find_restricted(Arena *arena, Value function);
+void pass_on_restricted(Arena *arena, const Map *restricted, Value body);
+
 #endif

@@ -10,6 +10,7 @@ enum { SPARE_VECTORS = UVP_OPERANDS + 1 }; // for scalar operands, and a result 
 static struct {
   Word *files[FILE_COUNT]; // the first holds the spare vectors
   int64_t longest, length;
+  int64_t looping; // the lanes that are still in an inner loop, or else all
   bool is_open;
 } unit;
 
@@ -71,7 +72,7 @@ static void close_unit(const UvpInstruction *open, Word *saved) {
   if (!*saved)
     return;
   move_registers(open, (char *)(saved + 1), false);
-  unit.length = (int64_t)*saved - 1;
+  unit.length = unit.looping = (int64_t)*saved - 1;
 }
 
 static Word control(const UvpInstruction *instruction, Word value, const char *where) {
@@ -85,7 +86,7 @@ static Word control(const UvpInstruction *instruction, Word value, const char *w
     close_unit(instruction, pointer_of(value));
     return 0;
   case UVP_VLEN:
-    unit.length = (int64_t)value;
+    unit.length = unit.looping = (int64_t)value;
     pagelane_model.counts.of[REPLACED_CYCLES] += unit.length * instruction->number;
     return 0;
   case UVP_SSET:
@@ -130,6 +131,13 @@ static int64_t count_true(const Word *mask) {
   return count;
 }
 
+static bool vote(const Operation *operation) {
+  int64_t count = count_true(operation->operands[0]);
+  if (operation->instruction->detail)
+    unit.looping = count ? count : unit.length;
+  return count;
+}
+
 static void count_work(const Operation *operation) {
   const UvpInstruction *instruction = operation->instruction;
   int64_t *counts = pagelane_model.counts.of, active = count_true(operation->mask);
@@ -139,7 +147,7 @@ static void count_work(const Operation *operation) {
   counts[VECTOR_FLOPS] += flops;
   counts[VECTOR_INSTRUCTIONS]++;
   counts[VECTOR_ELEMENTS] += operation->length;
-  counts[REPLACED_CYCLES] += active * instruction->number;
+  counts[REPLACED_CYCLES] += MIN(active, unit.looping) * instruction->number;
 }
 
 static void execute(const UvpInstruction *instruction, const char *where) {
@@ -156,7 +164,7 @@ static void execute(const UvpInstruction *instruction, const char *where) {
   else if (instruction->opcode == UVP_VSUM)
     *operation.result = pagelane_unit_sum(&operation);
   else if (instruction->opcode == UVP_MANY)
-    *operation.result = count_true(operation.operands[0]) != 0;
+    *operation.result = vote(&operation);
   else if (operation.mask)
     compute_under_mask(operation);
   else
