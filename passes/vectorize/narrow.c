@@ -79,8 +79,9 @@ static bool binary_range(LLVMOpcode opcode, Narrow a, Narrow b, Narrow *range) {
 
 static Narrow narrow_binary(Narrowing *n, Value operation) {
   Narrow a = narrow_operand(n, operation, 0), b = narrow_operand(n, operation, 1), result = {0};
-  if (fits(a) && fits(b) && binary_range(ir_opcode(operation), a, b, &result))
-    result.value = LLVMBuildBinOp(n->b->llvm, ir_opcode(operation), a.value, b.value, "");
+  if (!fits(a) || !fits(b) || !binary_range(ir_opcode(operation), a, b, &result))
+    return (Narrow){0};
+  result.value = LLVMBuildBinOp(n->b->llvm, ir_opcode(operation), a.value, b.value, "");
   return result;
 }
 

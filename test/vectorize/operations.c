@@ -75,3 +75,11 @@ KERNEL(zeros_and_nans, {
 KERNEL(visible_callee, d->out.u64[i] = collatz_steps(d->in.u8[i]) + collatz_steps(i);)
 KERNEL(opaque_callee, if (d->in.u8[i] & 1) d->out.i32[i] = triangle(d->in.u8[i]);)
 KERNEL(library_call, d->out.f64[i] = sin(d->in.f64[i]) + div(d->in.i32[i], n + 1).rem;)
+
+// The amounts are narrow too, but not constant.
+KERNEL(bytes_shifted_by_varying_amounts, {
+  int byte = d->in.u8[i], amount = d->in.u8[i + 1] & 7, flag = d->in.f32[i] > 0;
+  d->out.u8[i] = byte >> amount;
+  d->out.i16[i] = byte << amount;
+  d->out.i32[i] = ((int8_t)byte >> flag & 2) == 0;
+})
