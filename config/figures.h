@@ -6,6 +6,17 @@
 
 enum { MOST_PORTS = 8, MOST_REGISTERS = 256, MOST_QUEUED = 256 }; // of a vector unit
 
+typedef enum Topology { NO_NETWORK, TORUS, HYPERCUBE } Topology;
+
+// Its times are in seconds, since a faster processor does not make a faster wire.
+typedef struct Network {
+  int64_t topology;
+  double startup, latency; // for each message, and for each link on its way
+  double bandwidth;        // bytes a second, on each link and in each direction
+  int64_t packet;
+  int64_t overlap; // 1 if transfers run beside the processor, 0 if it copies their bytes
+} Network;
+
 // Sizes are in bytes and times in cycles. On a machine that is not modelled, 0 means: ask the
 // compile target.
 typedef struct Figures {
@@ -31,6 +42,7 @@ typedef struct Figures {
     int64_t scalars, masks, queue; // registers, and instructions that may wait to start
     int64_t in_place;              // 1 if a result may go to the register of an operand
   } vector;
+  Network network;
 } Figures;
 
 #endif

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum Kind { TEXT, RUNS, WHOLE, SIZE, FREQUENCY, RATE } Kind;
+typedef enum Kind { TEXT, RUNS, TOPOLOGY, WHOLE, SIZE, FREQUENCY, RATE, TIME, SPEED } Kind;
 
 typedef struct KeyInfo {
   const char *name;
@@ -22,7 +22,7 @@ static const KeyInfo keys[KEY_COUNT] = {
     [KEY_RUNS] = {.name = "machine.runs", .kind = RUNS},
     [KEY_CLOCK] = {"machine.clock", FREQUENCY, FIGURE(clock), 1, 1e12},
     [KEY_PROCESSOR_OPERATION] = {"processor.operation", WHOLE, FIGURE(processor.operation), 1, 1e3},
-    [KEY_PROCESSOR_FLOATING] = {"processor.floating", WHOLE, FIGURE(processor.floating), 1, 1e3},
+    [KEY_PROCESSOR_FLOATING] = {"processor.floating", WHOLE, FIGURE(processor.floating), 1, 1e4},
     [KEY_ONCHIP_SIZE] = {"onchip.size", SIZE, FIGURE(onchip.size), 0, 1 << 30},
     [KEY_ONCHIP_PAGE] = {"onchip.page", SIZE, FIGURE(onchip.page), 8, 1 << 30},
     [KEY_CACHE_SIZE] = {"cache.size", SIZE, FIGURE(cache.size), 8, 1 << 30},
@@ -41,21 +41,53 @@ static const KeyInfo keys[KEY_COUNT] = {
     [KEY_VECTOR_MASKS] = {"vector.masks", WHOLE, FIGURE(vector.masks), 2, MOST_REGISTERS},
     [KEY_VECTOR_QUEUE] = {"vector.queue", WHOLE, FIGURE(vector.queue), 1, MOST_QUEUED},
     [KEY_VECTOR_IN_PLACE] = {"vector.in_place", WHOLE, FIGURE(vector.in_place), 0, 1},
+    [KEY_NETWORK_TOPOLOGY] = {.name = "network.topology", .kind = TOPOLOGY},
+    [KEY_NETWORK_STARTUP] = {"network.startup", TIME, FIGURE(network.startup), 0, 1},
+    [KEY_NETWORK_LATENCY] = {"network.latency", TIME, FIGURE(network.latency), 0, 1},
+    [KEY_NETWORK_BANDWIDTH] = {"network.bandwidth", SPEED, FIGURE(network.bandwidth), 1e3, 1e13},
+    [KEY_NETWORK_PACKET] = {"network.packet", SIZE, FIGURE(network.packet), 1, 1 << 20},
+    [KEY_NETWORK_OVERLAP] = {"network.overlap", WHOLE, FIGURE(network.overlap), 0, 1},
 };
+
+static const char *const topologies[] = {
+    [NO_NETWORK] = "none", [TORUS] = "torus", [HYPERCUBE] = "hypercube"};
 
 static const struct {
   Kind kind;
   const char *name;
   double scale;
-} units[] = {{SIZE, "B", 1},          {SIZE, "K", 1 << 10},   {SIZE, "KiB", 1 << 10},
-             {SIZE, "M", 1 << 20},    {SIZE, "MiB", 1 << 20}, {SIZE, "G", 1 << 30},
-             {SIZE, "GiB", 1 << 30},  {FREQUENCY, "Hz", 1},   {FREQUENCY, "kHz", 1e3},
-             {FREQUENCY, "MHz", 1e6}, {FREQUENCY, "GHz", 1e9}};
+} units[] = {{SIZE, "B", 1},
+             {SIZE, "K", 1 << 10},
+             {SIZE, "KiB", 1 << 10},
+             {SIZE, "M", 1 << 20},
+             {SIZE, "MiB", 1 << 20},
+             {SIZE, "G", 1 << 30},
+             {SIZE, "GiB", 1 << 30},
+             {FREQUENCY, "Hz", 1},
+             {FREQUENCY, "kHz", 1e3},
+             {FREQUENCY, "MHz", 1e6},
+             {FREQUENCY, "GHz", 1e9},
+             {TIME, "s", 1},
+             {TIME, "ms", 1e-3},
+             {TIME, "us", 1e-6},
+             {TIME, "µs", 1e-6},
+             {TIME, "μs", 1e-6},
+             {TIME, "ns", 1e-9},
+             {SPEED, "B/s", 1},
+             {SPEED, "KiB/s", 1 << 10},
+             {SPEED, "MiB/s", 1 << 20},
+             {SPEED, "GiB/s", 1 << 30},
+             {SPEED, "MB/s", 1e6},
+             {SPEED, "GB/s", 1e9}};
 
 static const char *const expected[] = {[WHOLE] = "a whole number",
                                        [SIZE] = "a size such as 48K, 48 KiB or 49152",
                                        [FREQUENCY] = "a frequency such as 50 MHz",
-                                       [RATE] = "a number such as 4 or 0.5"};
+                                       [RATE] = "a number such as 4 or 0.5",
+                                       [TIME] = "a time such as 19 ms or 160 ns",
+                                       [SPEED] = "a speed such as 25 MB/s or 650 KiB/s"};
+
+static bool is_real(Kind kind) { return kind == RATE || kind == TIME || kind == SPEED; }
 
 const char *key_name(Key key) { return keys[key].name; }
 
@@ -93,11 +125,19 @@ static bool set_number(Machine *machine, const KeyInfo *key, const char *value,
   if (!parsed || ((key->kind == WHOLE || key->kind == SIZE) && number != (double)(int64_t)number))
     return config_fail(error, "%s must be %s, not '%s'", key->name, expected[key->kind], value);
   void *figure = (char *)machine + key->offset;
-  if (key->kind == RATE)
+  if (is_real(key->kind))
     *(double *)figure = number;
   else
     *(int64_t *)figure = __builtin_llround(number);
   return true;
+}
+
+static bool set_topology(Network *network, const char *value, ConfigError *error) {
+  for (network->topology = 0; network->topology < COUNT_OF(topologies); network->topology++)
+    if (!strcasecmp(value, topologies[network->topology]))
+      return true;
+  return config_fail(error, "network.topology must be 'torus', 'hypercube' or 'none', not '%s'",
+                     value);
 }
 
 bool key_set(Machine *machine, Key key, const char *value, ConfigError *error) {
@@ -109,6 +149,8 @@ bool key_set(Machine *machine, Key key, const char *value, ConfigError *error) {
     machine->modelled = !strcasecmp(value, "model");
     return machine->modelled || !strcasecmp(value, "native") ||
            config_fail(error, "machine.runs must be 'native' or 'model', not '%s'", value);
+  case TOPOLOGY:
+    return set_topology(&machine->figures.network, value, error);
   default:
     return set_number(machine, &keys[key], value, error);
   }
@@ -120,8 +162,12 @@ static bool format_value(char *text, size_t bytes, const Machine *machine, const
     return snprintf(text, bytes, "%s", machine->description) > 0;
   if (key->kind == RUNS)
     return snprintf(text, bytes, "%s", machine->modelled ? "model" : "native") > 0;
+  if (key >= &keys[KEY_NETWORK_TOPOLOGY] && !machine_has_network(machine))
+    return false;
+  if (key->kind == TOPOLOGY)
+    return snprintf(text, bytes, "%s", topologies[machine->figures.network.topology]) > 0;
   const void *figure = (const char *)machine + key->offset;
-  double number = key->kind == RATE ? *(const double *)figure : (double)*(const int64_t *)figure;
+  double number = is_real(key->kind) ? *(const double *)figure : (double)*(const int64_t *)figure;
   snprintf(text, bytes, "%.15g", number);
   return number != 0 || (machine->modelled && key->least == 0);
 }

@@ -154,6 +154,13 @@ static bool require(Loader *loader, Key key) {
   return blame(loader, (Origin){0});
 }
 
+static bool check_network_complete(Loader *loader) {
+  for (Key key = KEY_NETWORK_STARTUP; key <= KEY_NETWORK_OVERLAP; key++)
+    if (is_given(loader, key) && !require(loader, KEY_NETWORK_TOPOLOGY))
+      return false;
+  return !machine_has_network(loader->machine) || require(loader, KEY_NETWORK_BANDWIDTH);
+}
+
 static bool check_complete(Loader *loader) {
   static const Key needed[] = {KEY_CACHE_SIZE, KEY_CACHE_LINE, KEY_CACHE_WAYS, KEY_MEMORY_LATENCY,
                                KEY_MEMORY_BANDWIDTH};
@@ -213,7 +220,9 @@ static bool finish_modelled(Loader *loader) {
   assume(loader, KEY_VECTOR_MASKS, &figures->vector.masks, 2);
   assume(loader, KEY_VECTOR_QUEUE, &figures->vector.queue, 16);
   assume(loader, KEY_VECTOR_IN_PLACE, &figures->vector.in_place, 1);
-  return check_complete(loader);
+  assume(loader, KEY_NETWORK_PACKET, &figures->network.packet, 1);
+  assume(loader, KEY_NETWORK_OVERLAP, &figures->network.overlap, 1);
+  return check_complete(loader) && check_network_complete(loader);
 }
 
 static void name_after_file(Machine *machine, const char *path) {

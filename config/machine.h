@@ -18,6 +18,11 @@ static inline bool machine_has_unit(const Machine *machine) {
   return machine->modelled && machine->figures.vector.length > 1;
 }
 
+// Whether its programs may run on several modelled nodes.
+static inline bool machine_has_network(const Machine *machine) {
+  return machine->modelled && machine->figures.network.topology != NO_NETWORK;
+}
+
 // Reads the machine that `options` names and applies its overrides.
 bool machine_load(Machine *machine, const Options *options, ConfigError *error);
 

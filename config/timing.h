@@ -19,4 +19,10 @@ static inline int64_t timing_transfer_end(const Figures *figures, int64_t now, i
   return (ready > bus_free ? ready : bus_free) + bus_cycles;
 }
 
+// How long a message holds each link of its route, if no other message shares that link.
+static inline double timing_message_seconds(const Network *network, int64_t bytes) {
+  int64_t packets = (bytes + network->packet - 1) / network->packet;
+  return network->startup + (double)(packets * network->packet) / network->bandwidth;
+}
+
 #endif
