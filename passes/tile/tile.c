@@ -46,10 +46,30 @@ static bool is_directed(FlowLoop *loop) { return loop_has_property(loop, STAGE_T
 
 typedef enum Outcome { OUTCOME_STAGED, OUTCOME_LEFT, OUTCOME_TRY_INNER } Outcome;
 
+// `loop` if it is a VP loop; else one within it, or NULL.
+static FlowLoop *vp_loop_in(const Tiler *t, FlowLoop *loop) {
+  FlowLoop *found = NULL;
+  Value marker = LLVMGetNamedFunction(t->context->module, VP_LOOP_MARKER);
+  for (LLVMUseRef use = marker ? LLVMGetFirstUse(marker) : NULL; use && found != loop;
+       use = LLVMGetNextUse(use)) {
+    Block block = LLVMGetInstructionParent(LLVMGetUser(use));
+    if (LLVMGetBasicBlockParent(block) == t->function && loop_contains(loop, block))
+      found = evolution_loop_of(t->evolution, block);
+  }
+  return found;
+}
+
+// Users can do nothing about DPC's own functions, or the loops that lead to a VP loop.
+static bool is_scaffolding(const Tiler *t, FlowLoop *loop) {
+  static const char prefix[] = "__dpc_";
+  FlowLoop *vp_loop = vp_loop_in(t, loop);
+  return (vp_loop && vp_loop != loop) || !strncmp(ir_name(t->function), prefix, strlen(prefix));
+}
+
 static Outcome refuse(Tiler *t, FlowLoop *loop, Obstacle obstacle, Outcome outcome) {
   Value place = LLVMGetBasicBlockTerminator(loop_header(loop));
   unsigned line = obstacle.at ? ir_location(t->context->arena, obstacle.at).line : 0;
-  if (!t->is_second)
+  if (!t->is_second && !is_scaffolding(t, loop))
     report(REPORT_MISSED, STAGE_PASS, "NotStaged", place, "nest not staged: %s%s", obstacle.reason,
            line ? arena_format(t->context->arena, " (line %u)", line) : "");
   return outcome;
@@ -70,6 +90,12 @@ static Obstacle read_nest(Tiler *t, Nest *nest, FlowLoop *loop, Sets *sets) {
 
 static bool takes_single_loops(const Target *target) {
   return target->has_chip || target->has_unit;
+}
+
+// LLVM would warn that it could not vectorize the loop as written, which is only a fallback.
+static void meet_request_for_vectors(const Tiler *t, FlowLoop *loop) {
+  if (t->target.has_unit && loop_has_property(loop, "llvm.loop.vectorize.enable"))
+    loop_set_property(loop, "llvm.loop.isvectorized", 1);
 }
 
 static bool try_as_ragged(Tiler *t, FlowLoop *loop) {
@@ -109,6 +135,7 @@ static Outcome try_nest(Tiler *t, FlowLoop *loop, Sets *sets) {
   if (t->context->options->print_plan)
     print_plan(&plan, t->context->builder);
   loop_set_property(loop, STAGE_OFF_PROPERTY, !t->target.is_first);
+  meet_request_for_vectors(t, loop);
   VEC_PUSH(t->context->arena, &t->staged, loop_header(loop));
   emit_plan(t->context, &plan);
   return OUTCOME_STAGED;
@@ -124,24 +151,13 @@ static bool asks_for_vectors(const Tiler *t, FlowLoop *loop) {
   return false;
 }
 
-static bool is_vp_loop(const Tiler *t, FlowLoop *loop) {
-  Value marker = LLVMGetNamedFunction(t->context->module, VP_LOOP_MARKER);
-  for (LLVMUseRef use = marker ? LLVMGetFirstUse(marker) : NULL; use; use = LLVMGetNextUse(use)) {
-    Value call = LLVMGetUser(use);
-    if (ir_function_of(call) == t->function &&
-        evolution_loop_of(t->evolution, LLVMGetInstructionParent(call)) == loop)
-      return true;
-  }
-  return false;
-}
-
 static Outcome consider(Tiler *t, FlowLoop *loop) {
   if (loop_has_property(loop, STAGE_OFF_PROPERTY))
     return OUTCOME_LEFT;
   // A cache needs no help with a single loop.
   if (!takes_single_loops(&t->target) && loop_is_innermost(loop) && !is_directed(loop))
     return OUTCOME_LEFT;
-  if (t->target.vector_bits && is_vp_loop(t, loop))
+  if (t->target.vector_bits && vp_loop_in(t, loop) == loop)
     return OUTCOME_LEFT;
   if (t->target.vector_bits && asks_for_vectors(t, loop) &&
       !(t->target.has_unit && loop_is_innermost(loop)))

@@ -3,6 +3,7 @@
 // work side by side, so the busiest of them sets the pace. A stride costs nothing.
 #include "config/hockney.h"
 #include "passes/tile/costs.h"
+#include "passes/uvp/repertoire.h"
 #include "runtime/tiles/overheads.h"
 
 #include <math.h>
@@ -74,6 +75,8 @@ static void add_vector_operation(Tally *t, const Term *term) {
   bool is_fused = opcode == LLVMCall && ir_is_intrinsic(term->value, "llvm.fmuladd");
   if (is_library_call(term))
     t->lanewise += scalar_operation_cycles(figures, term) + ISSUE * figures->processor.operation;
+  else if (is_division(term) && uvp_easy_divisor(figures, term->value))
+    use_pipe(t, ADDER, EASY_DIVISION_ADDS, 1);
   else if (is_division(term))
     use_pipe(t, DIVIDER, 1, (double)figures->vector.divide);
   else if (opcode == LLVMLoad)

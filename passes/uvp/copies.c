@@ -1,6 +1,7 @@
-// Hands memcpy, memmove and memset to the unit, unless they are known to be too short to gain.
+// Hands memcpy, memmove and memset to the unit, unless they are too short to gain.
 #include "config/hockney.h"
 #include "passes/ir/report.h"
+#include "passes/ir/utilities.h"
 #include "passes/uvp/code.h"
 #include "passes/uvp/uvp.h"
 
@@ -15,6 +16,11 @@ static double crossover_bytes(const Figures *figures, int accesses) {
   return WORD_BYTES * hockney_crossover(vector, hockney_of_line(0, accesses * operation));
 }
 
+static int64_t longest_scalar_copy(const PassContext *context, Value call) {
+  return (int64_t)MIN(crossover_bytes(&context->machine->figures, LLVMIsAMemSetInst(call) ? 1 : 2),
+                      INT32_MAX);
+}
+
 static bool suits_unit(PassContext *context, Value call) {
   bool copies = LLVMIsAMemCpyInst(call) || LLVMIsAMemMoveInst(call);
   if ((!copies && !LLVMIsAMemSetInst(call)) || !LLVMIsNull(LLVMGetOperand(call, UVP_OPERANDS)))
@@ -24,7 +30,23 @@ static bool suits_unit(PassContext *context, Value call) {
       return false;
   int64_t bytes = INT64_MAX;
   ir_constant(LLVMGetOperand(call, 2), &bytes);
-  return (double)bytes > crossover_bytes(&context->machine->figures, 1 + copies);
+  return bytes > longest_scalar_copy(context, call);
+}
+
+// Leaves `call` in a branch that only long copies take.
+static void keep_short_copies(Builder *b, Value call, int64_t longest) {
+  Block before = LLVMGetInstructionParent(call), long_copy = llvm_split_block(call);
+  Block after = llvm_split_block(LLVMGetNextInstruction(call));
+  LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(before));
+  build_before(b, call);
+  build_at_end(b, before);
+  Block short_copy = build_block(b, "");
+  Value bytes = LLVMGetOperand(call, 2);
+  LLVMBuildCondBr(b->llvm, build_compare(b, bytes, LLVMIntUGT, ir_int(LLVMTypeOf(bytes), longest)),
+                  long_copy, short_copy);
+  build_at_end(b, short_copy);
+  LLVMInsertIntoBuilder(b->llvm, LLVMInstructionClone(call));
+  LLVMBuildBr(b->llvm, after);
 }
 
 static void hand_over(Builder *b, Value call) {
@@ -47,8 +69,14 @@ void hand_over_copies(PassContext *context) {
   EACH_FUNCTION (function, context->module) {
     if (LLVMIsDeclaration(function) || ir_has_attribute(function, "optnone"))
       continue;
+    Values calls = {0};
     EACH_FUNCTION_INSTRUCTION (call, function)
       if (suits_unit(context, call))
-        hand_over(context->builder, call);
+        VEC_PUSH(context->arena, &calls, call);
+    VEC_EACH (call, &calls) {
+      if (!LLVMIsAConstantInt(LLVMGetOperand(*call, 2)))
+        keep_short_copies(context->builder, *call, longest_scalar_copy(context, *call));
+      hand_over(context->builder, *call);
+    }
   }
 }

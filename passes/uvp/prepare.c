@@ -98,8 +98,9 @@ static void run_lane_by_lane(Builder *b, Value instruction, Value marker) {
   LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(before));
   build_at_end(b, before);
   build_located_at(b, instruction);
-  LaneLoop lanes = begin_lanes(b, marker, NULL, LLVMTypeOf(instruction));
-  Value results = end_lanes(b, &lanes, build_in_lane(b, instruction, lanes.loop.counter));
+  LaneLoop lanes = begin_lanes(b, marker, NULL);
+  Value results = end_lanes(b, &lanes, build_in_lane(b, instruction, lanes.loop.counter),
+                            LLVMTypeOf(instruction));
   LLVMBuildBr(b->llvm, after);
   ir_replace(instruction, results);
 }

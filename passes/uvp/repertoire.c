@@ -1,6 +1,8 @@
 // The tables from LLVM's operations to the µVP's.
 #include "passes/uvp/repertoire.h"
 
+#include "passes/ir/utilities.h"
+
 typedef struct Named {
   const char *name;
   UvpOpcode opcode;
@@ -13,7 +15,9 @@ static const Named intrinsics[] = {
     {"llvm.smax", UVP_VMAX},       {"llvm.umin", UVP_VMINU},     {"llvm.umax", UVP_VMAXU},
     {"llvm.minnum", UVP_VMIN},     {"llvm.maxnum", UVP_VMAX},    {"llvm.minimumnum", UVP_VMIN},
     {"llvm.maximumnum", UVP_VMAX}, {"llvm.fshl", UVP_VOR},       {"llvm.fshr", UVP_VOR},
-    {"llvm.usub.sat", UVP_VSUB},   {"llvm.stepvector", UVP_VSEQ}};
+    {"llvm.usub.sat", UVP_VSUB},   {"llvm.uadd.sat", UVP_VADD},  {"llvm.ssub.sat", UVP_VSUB},
+    {"llvm.sadd.sat", UVP_VADD},   {"llvm.scmp", UVP_VCMP},      {"llvm.ucmp", UVP_VCMPU},
+    {"llvm.stepvector", UVP_VSEQ}};
 
 static const Named reductions[] = {
     {"llvm.vp.reduce.add", UVP_VADD},     {"llvm.vp.reduce.fadd", UVP_VADD},
@@ -73,8 +77,24 @@ UvpOpcode uvp_opcode_of(Value instruction) {
     return opcode < COUNT_OF(operations) ? operations[opcode] : UVP_NO_OPCODE;
   bool is_funnel =
       ir_is_intrinsic(instruction, "llvm.fshl") || ir_is_intrinsic(instruction, "llvm.fshr");
-  if (is_funnel && !LLVMIsConstant(LLVMGetOperand(instruction, 2)))
+  if (is_funnel && !LLVMIsConstant(LLVMGetOperand(instruction, 2)) &&
+      __builtin_popcount(uvp_type_of(LLVMTypeOf(instruction))) != 1)
     return UVP_NO_OPCODE;
   return uvp_reduction_of(instruction) ? UVP_VSUM
                                        : find_named(instruction, intrinsics, COUNT_OF(intrinsics));
+}
+
+uint64_t uvp_easy_divisor(const Figures *figures, Value instruction) {
+  LLVMOpcode opcode = ir_opcode(instruction);
+  bool is_signed = opcode == LLVMSDiv || opcode == LLVMSRem;
+  if ((!is_signed && opcode != LLVMUDiv && opcode != LLVMURem) ||
+      figures->vector.divide <= EASY_DIVISION_ADDS)
+    return 0;
+  Value right = LLVMGetOperand(instruction, 1);
+  right = ir_is_vector(LLVMTypeOf(right)) ? llvm_splat_of(right) : right;
+  int64_t divisor;
+  if (!right || !ir_constant(right, &divisor) || divisor < 2)
+    return 0;
+  bool shifts = is_signed && !(divisor & (divisor - 1));
+  return shifts || LLVMGetIntTypeWidth(LLVMTypeOf(right)) <= 32 ? divisor : 0;
 }

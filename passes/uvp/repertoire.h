@@ -2,6 +2,7 @@
 #ifndef PAGELANE_PASSES_UVP_REPERTOIRE_H
 #define PAGELANE_PASSES_UVP_REPERTOIRE_H
 
+#include "config/machine.h"
 #include "config/uvp.h"
 #include "passes/ir/ir.h"
 
@@ -12,5 +13,11 @@ UvpType uvp_type_of(Type type);
 UvpOpcode uvp_opcode_of(Value instruction);
 // What an llvm.vp.reduce applies; UVP_NO_OPCODE for any other value.
 UvpOpcode uvp_reduction_of(Value call);
+
+// The instructions in the add pipe that stand for a division by an easy divisor.
+enum { EASY_DIVISION_ADDS = 3 };
+// The constant divisor of an integer division or remainder that is faster without the divide pipe,
+// or 0.
+uint64_t uvp_easy_divisor(const Figures *figures, Value instruction);
 
 #endif

@@ -135,15 +135,55 @@ static Virtual *select_multiply_add(Selector *s, UvpType type) {
   return add_binary(s, UVP_VADD, type, add_binary(s, UVP_VMUL, type, first, second), addend);
 }
 
+// The side that gives up bits moves by one first, since the amount may be 0.
+static Virtual *select_varying_funnel(Selector *s, UvpType type, bool is_left) {
+  UvpOpcode forth = is_left ? UVP_VSHL : UVP_VSHR, back = is_left ? UVP_VSHR : UVP_VSHL;
+  Virtual *amount = with_number(s, UVP_VAND, type, argument(s, 2), type - 1);
+  Virtual *rest = with_number(s, UVP_VXOR, type, amount, type - 1);
+  Virtual *taken =
+      add_binary(s, back, type, with_number(s, back, type, argument(s, is_left), 1), rest);
+  return add_binary(s, UVP_VOR, type, add_binary(s, forth, type, argument(s, !is_left), amount),
+                    taken);
+}
+
 static Virtual *select_funnel_shift(Selector *s, UvpType type) {
-  uint64_t amount = LLVMConstIntGetZExtValue(llvm_splat_of(LLVMGetOperand(s->origin, 2))) % type;
   bool is_left = ir_is_intrinsic(s->origin, "llvm.fshl");
+  Value splat = llvm_splat_of(LLVMGetOperand(s->origin, 2));
+  if (!splat || !LLVMIsAConstantInt(splat))
+    return select_varying_funnel(s, type, is_left);
+  uint64_t amount = LLVMConstIntGetZExtValue(splat) % type;
   if (!amount)
     return register_of(s, LLVMGetOperand(s->origin, !is_left));
   amount = is_left ? amount : type - amount;
-  Virtual *high = add_binary(s, UVP_VSHL, type, argument(s, 0), number_operand(s, amount));
-  Virtual *low = add_binary(s, UVP_VSHR, type, argument(s, 1), number_operand(s, type - amount));
+  Virtual *high = with_number(s, UVP_VSHL, type, argument(s, 0), amount);
+  Virtual *low = with_number(s, UVP_VSHR, type, argument(s, 1), type - amount);
   return add_binary(s, UVP_VOR, type, high, low);
+}
+
+// The second operand is held to what the first has room for.
+static Virtual *select_saturation(Selector *s, UvpType type, UvpOpcode opcode) {
+  bool adds = opcode == UVP_VADD;
+  uint64_t all = all_bits(type), limits[] = {all / 2 + 1, all / 2};
+  Virtual *first = argument(s, 0), *second = argument(s, 1);
+  for (int is_upper = 0; is_upper < 2; is_upper++) {
+    bool is_near_top = is_upper == adds;
+    Virtual *near = with_number(s, is_near_top ? UVP_VMAX : UVP_VMIN, type, first, adds ? 0 : all);
+    Virtual *limit = number_operand(s, limits[is_near_top]);
+    Virtual *room = add_binary(s, UVP_VSUB, type, adds ? limit : near, adds ? near : limit);
+    second = add_binary(s, is_upper ? UVP_VMIN : UVP_VMAX, type, second, room);
+  }
+  return add_binary(s, opcode, type, first, second);
+}
+
+// -1, 0 or 1.
+static Virtual *select_ordering(Selector *s, UvpType type, UvpOpcode opcode) {
+  UvpType compared = number_type(argument_type(s, 0));
+  Virtual *first = number_argument(s, 0, opcode == UVP_VCMP);
+  Virtual *second = number_argument(s, 1, opcode == UVP_VCMP);
+  Virtual *above = merge(s, type, compare(s, opcode, compared, UVP_GREATER, first, second),
+                         number_operand(s, 1), number_operand(s, 0));
+  return merge(s, type, compare(s, opcode, compared, UVP_LESS, first, second),
+               number_operand(s, all_bits(type)), above);
 }
 
 // NULL unless it is one of those that take several instructions, or a constant.
@@ -151,13 +191,12 @@ static Virtual *select_compound(Selector *s, UvpType type) {
   Value call = s->origin;
   uint64_t sign = 1ULL << (uvp_bits(type) - 1);
   if (ir_opcode(call) == LLVMFNeg)
-    return add_binary(s, UVP_VXOR, type, argument(s, 0), number_operand(s, sign));
+    return with_number(s, UVP_VXOR, type, argument(s, 0), sign);
   if (ir_is_intrinsic(call, "llvm.fabs"))
-    return add_binary(s, UVP_VAND, type, argument(s, 0), number_operand(s, sign - 1));
+    return with_number(s, UVP_VAND, type, argument(s, 0), sign - 1);
   if (ir_is_intrinsic(call, "llvm.copysign")) {
-    Virtual *size = add_binary(s, UVP_VAND, type, argument(s, 0), number_operand(s, sign - 1));
-    return add_binary(s, UVP_VOR, type, size,
-                      add_binary(s, UVP_VAND, type, argument(s, 1), number_operand(s, sign)));
+    Virtual *size = with_number(s, UVP_VAND, type, argument(s, 0), sign - 1);
+    return add_binary(s, UVP_VOR, type, size, with_number(s, UVP_VAND, type, argument(s, 1), sign));
   }
   if (ir_is_intrinsic(call, "llvm.abs")) {
     Virtual *value = argument(s, 0);
@@ -169,6 +208,16 @@ static Virtual *select_compound(Selector *s, UvpType type) {
     return add_binary(s, UVP_VSUB, type, add_binary(s, UVP_VMAXU, type, argument(s, 0), taken),
                       taken);
   }
+  if (ir_is_intrinsic(call, "llvm.uadd.sat")) {
+    Virtual *room = with_number(s, UVP_VXOR, type, argument(s, 0), all_bits(type));
+    return add_binary(s, UVP_VADD, type, add_binary(s, UVP_VMINU, type, argument(s, 1), room),
+                      argument(s, 0));
+  }
+  if (ir_is_intrinsic(call, "llvm.sadd.sat") || ir_is_intrinsic(call, "llvm.ssub.sat"))
+    return select_saturation(s, type, uvp_opcode_of(call));
+  uint64_t divisor = uvp_easy_divisor(s->code->figures, call);
+  if (divisor)
+    return select_easy_division(s, call, divisor);
   if (ir_is_intrinsic(call, "llvm.fshl") || ir_is_intrinsic(call, "llvm.fshr"))
     return select_funnel_shift(s, type);
   return NULL;
@@ -181,7 +230,8 @@ Virtual *select_operation(Selector *s, Value instruction) {
   case UVP_VMOV:
     return register_of(s, LLVMGetOperand(instruction, 0));
   case UVP_VCMP:
-    return select_comparison(s);
+  case UVP_VCMPU:
+    return LLVMIsACallInst(instruction) ? select_ordering(s, type, opcode) : select_comparison(s);
   case UVP_VCVT:
   case UVP_VCVTU:
     return select_conversion(s, opcode, type);

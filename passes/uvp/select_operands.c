@@ -86,3 +86,7 @@ Virtual *add_binary(Selector *s, UvpOpcode opcode, UvpType type, Virtual *first,
   return add_step(s, type == UVP_MASK_BIT ? FILE_MASK : FILE_VECTOR,
                   (Step){{opcode, .type = type}, .uses = {first, second}});
 }
+
+Virtual *with_number(Selector *s, UvpOpcode opcode, UvpType type, Virtual *value, uint64_t number) {
+  return add_binary(s, opcode, type, value, number_operand(s, number));
+}

@@ -32,10 +32,14 @@ Virtual *mask_of(Selector *s, Value mask);
 // Appends a step. Unless `file` is FILE_NONE it has a result, which is returned.
 Virtual *add_step(Selector *s, UvpFile file, Step step);
 Virtual *add_binary(Selector *s, UvpOpcode opcode, UvpType type, Virtual *first, Virtual *second);
+Virtual *with_number(Selector *s, UvpOpcode opcode, UvpType type, Virtual *value, uint64_t number);
 
 // select_memory.c
 Virtual *select_address(Selector *s, Value pointers);
 Virtual *select_access(Selector *s, Value call);
+
+// select_division.c
+Virtual *select_easy_division(Selector *s, Value division, uint64_t divisor);
 
 // select_arithmetic.c
 Virtual *select_operation(Selector *s, Value instruction);

@@ -70,6 +70,9 @@ void body_part_choices(PassContext *context, Value function, int masked_bits);
 // narrow.c
 void body_narrow_integers(PassContext *context, Value function);
 
+// pieces.c: splits accesses of integers whose size is not that of an element.
+void body_access_in_pieces(PassContext *context, const Body *body);
+
 // privates.c
 // Turns short memset and memcpy, and those of private arrays, into loads and stores.
 void body_expand_copies(Body *body, Builder *b);

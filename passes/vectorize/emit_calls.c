@@ -33,9 +33,9 @@ static Value emit_in_lane(Emitter *e, Value instruction, Value lane) {
 
 static Value emit_in_strip(Emitter *e, Value instruction) {
   Type type = LLVMTypeOf(instruction);
-  LaneLoop lanes = begin_lanes(e->b, e->length, lanes_all_active(e) ? NULL : lanes_mask(e),
-                               ir_is_kind(type, LLVMVoidTypeKind) ? NULL : lanes_type(e, type));
-  return end_lanes(e->b, &lanes, emit_in_lane(e, instruction, lanes.loop.counter));
+  LaneLoop lanes = begin_lanes(e->b, e->length, lanes_all_active(e) ? NULL : lanes_mask(e));
+  return end_lanes(e->b, &lanes, emit_in_lane(e, instruction, lanes.loop.counter),
+                   ir_is_kind(type, LLVMVoidTypeKind) ? NULL : lanes_type(e, type));
 }
 
 // for (left = mask; left; left &= left - 1) result[ctz(left)] = instruction(operands[ctz(left)])

@@ -12,7 +12,8 @@
 #include "passes/vectorize/vectorize.h"
 
 enum {
-  USUAL_TRIPS = 8, // of an inner loop
+  USUAL_TRIPS = 8,  // of an inner loop
+  LONGEST_LANE = 2, // its trips in a divergent loop, over the mean
   // Operations of the scalar processor:
   STRIP_OPERATIONS = 8, // to open the unit, set the length, and go round
   LOOP_OPERATIONS = 2,  // to go round the scalar loop
@@ -67,6 +68,7 @@ typedef struct Estimate {
   Line pipes[PIPE_CONTROL];
   Line processor, waiting; // its own work beside the unit's, and what nothing overlaps
   double scalar;           // an iteration of the scalar loop
+  bool diverges;
 } Estimate;
 
 static void add_to_pipe(Estimate *estimate, Value instruction, UvpOpcode opcode, double times) {
@@ -90,11 +92,16 @@ static void add_instruction(Estimate *estimate, const Body *body, Value instruct
   double cycles = cost_cycles(figures, instruction) * times;
   estimate->scalar += cycles * share;
   UvpOpcode opcode = is_fold(instruction) ? UVP_VSUM : uvp_opcode_of(instruction);
+  if (opcode == UVP_VSUM) // the processor waits for the total, and so for what feeds it
+    estimate->waiting.fixed = MAX(estimate->waiting.fixed, (double)(figures->vector.sum_startup +
+                                                                    3 * figures->vector.startup));
   if (!body_is_varying(body, instruction) || LLVMIsATerminatorInst(instruction))
     estimate->processor.fixed += cycles;
+  else if (uvp_easy_divisor(figures, instruction))
+    add_to_pipe(estimate, instruction, UVP_VADD, times * EASY_DIVISION_ADDS);
   else if (opcode && opcode != UVP_VMOV && !LLVMIsAGetElementPtrInst(instruction))
     add_to_pipe(estimate, instruction, opcode, times);
-  else if (!opcode && !is_hint(instruction))
+  else if (!opcode && !is_hint(instruction) && !LLVMIsAExtractValueInst(instruction))
     estimate->waiting.each +=
         cycles * share + times * (double)figures->processor.operation *
                              (LANE_OPERATIONS + LLVMGetNumOperands(instruction) - 1);
@@ -109,35 +116,52 @@ static void add_node(Estimate *estimate, const Body *body, const Node *node) {
   }
   EACH_INSTRUCTION (instruction, node->block)
     add_instruction(estimate, body, instruction, times, share);
+  double startup = (double)estimate->figures->vector.startup;
+  if (node->partial) // what runs under a mask waits for the comparison and the logic on it
+    estimate->waiting.fixed += times * startup;
   if (node->divergent) // each trip waits to hear whether a lane is left
-    estimate->waiting.fixed += times * 3 * (double)estimate->figures->vector.startup;
+    estimate->waiting.fixed += times * 3 * startup;
+  estimate->diverges |= node->divergent;
 }
 
-static double crossover_length(const Figures *figures, const Body *body) {
+static Estimate estimate_body(const Figures *figures, const Body *body) {
   double operation = (double)figures->processor.operation;
   Estimate estimate = {figures, .processor.fixed = STRIP_OPERATIONS * operation,
                        .scalar = LOOP_OPERATIONS * operation};
   VEC_EACH (node, &body->nodes)
     add_node(&estimate, body, *node);
+  return estimate;
+}
+
+static double crossover_length(Estimate estimate) {
   Line busiest = estimate.processor;
   for (UvpPipe pipe = 0; pipe < PIPE_CONTROL; pipe++)
     busiest = (Line){MAX(busiest.fixed, estimate.pipes[pipe].fixed),
                      MAX(busiest.each, estimate.pipes[pipe].each)};
   double each = MAX(busiest.each + estimate.waiting.each, 1e-9);
-  return hockney_crossover(hockney_of_line(busiest.fixed + estimate.waiting.fixed, each),
-                           hockney_of_line(0, estimate.scalar));
+  double fixed = (busiest.fixed + estimate.waiting.fixed) * (estimate.diverges ? LONGEST_LANE : 1);
+  return hockney_crossover(hockney_of_line(fixed, each), hockney_of_line(0, estimate.scalar));
+}
+
+// A call may return several values.
+static bool fits_unit(Type type) {
+  if (!ir_is_kind(type, LLVMStructTypeKind))
+    return ir_is_kind(type, LLVMVoidTypeKind) || uvp_type_of(type);
+  for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++)
+    if (!uvp_type_of(LLVMStructGetTypeAtIndex(type, i)))
+      return false;
+  return true;
 }
 
 static bool has_unit_types(const Body *body, Value instruction) {
   for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
     Value operand = LLVMGetOperand(instruction, i);
-    if (!body_is_uniform(body, operand) && !uvp_type_of(LLVMTypeOf(operand)))
+    if (!body_is_uniform(body, operand) && !fits_unit(LLVMTypeOf(operand)))
       return false;
   }
   if (is_plain_access(instruction))
     return uvp_type_of(accessed_type(instruction)) && is_dense(body, accessed_type(instruction));
-  return ir_is_kind(LLVMTypeOf(instruction), LLVMVoidTypeKind) ||
-         uvp_type_of(LLVMTypeOf(instruction));
+  return fits_unit(LLVMTypeOf(instruction));
 }
 
 const char *plan_strips(PassContext *context, const Body *body, Plan *plan, Value *at) {
@@ -150,8 +174,12 @@ const char *plan_strips(PassContext *context, const Body *body, Plan *plan, Valu
   int64_t trips = known_trip_count(body), most = plan_lanes_limit(body, figures->vector.length);
   if (most < 2)
     return "its private arrays are too large to have one for each lane; make them smaller";
+  Estimate estimate = estimate_body(figures, body);
   double crossover =
-      context->options->vectorize == VECTORIZE_ON ? 1 : MAX(crossover_length(figures, body), 1);
+      context->options->vectorize == VECTORIZE_ON ? 1 : MAX(crossover_length(estimate), 1);
+  if (crossover >= (double)most && estimate.waiting.each == 0)
+    return "the vector unit would be slower, as it divides slowly and runs every branch for all "
+           "lanes; simplify it, or insist with --vectorize=on";
   if (crossover >= (double)most)
     return "the scalar processor would do too much of it, lane by lane; move that to a loop of its "
            "own, or insist with --vectorize=on";
@@ -183,36 +211,54 @@ Value build_strip(Builder *b, Value left, int most) {
   return build_marker(b, STRIP_MARKER, b->i32, VALUES(left, ir_int(b->i32, most)));
 }
 
-LaneLoop begin_lanes(Builder *b, Value length, Value mask, Type type) {
-  Block before = build_current_block(b);
-  LaneLoop lanes = {
-      .loop = begin_loop(b, ir_int(b->i64, 0), LLVMBuildZExt(b->llvm, length, b->i64, ""))};
+LaneLoop begin_lanes(Builder *b, Value length, Value mask) {
+  LaneLoop lanes = {.before = build_current_block(b)};
+  lanes.loop = begin_loop(b, ir_int(b->i64, 0), LLVMBuildZExt(b->llvm, length, b->i64, ""));
   lanes.test = build_current_block(b);
-  if (type) {
-    LLVMPositionBuilderBefore(b->llvm, lanes.loop.counter);
-    lanes.results = LLVMBuildPhi(b->llvm, type, "");
-    ir_add_incoming(lanes.results, LLVMGetUndef(type), before);
-    build_at_end(b, lanes.test);
-  }
   lanes.skipped =
       begin_if(b, mask ? LLVMBuildExtractElement(b->llvm, mask, lanes.loop.counter, "") : NULL);
   return lanes;
 }
 
-Value end_lanes(Builder *b, const LaneLoop *lanes, Value element) {
-  Value results = lanes->results;
-  if (results)
-    results = LLVMBuildInsertElement(b->llvm, results, element, lanes->loop.counter, "");
+// The vector that collects one field of the lanes' results.
+typedef struct Collector {
+  Value phi, next;
+} Collector;
+
+static Collector collect(Builder *b, const LaneLoop *lanes, Value element) {
+  Block block = build_current_block(b);
+  LLVMPositionBuilderBefore(b->llvm, lanes->loop.counter);
+  Value phi = LLVMBuildPhi(b->llvm, LLVMScalableVectorType(LLVMTypeOf(element), 1), "");
+  ir_add_incoming(phi, LLVMGetUndef(LLVMTypeOf(phi)), lanes->before);
+  build_at_end(b, block);
+  return (Collector){phi, LLVMBuildInsertElement(b->llvm, phi, element, lanes->loop.counter, "")};
+}
+
+static void close_lanes(Builder *b, const LaneLoop *lanes, Collector *collectors, int count) {
   Block worked = build_current_block(b);
   end_if(b, lanes->skipped);
-  if (results && lanes->skipped) {
-    Value either = LLVMBuildPhi(b->llvm, LLVMTypeOf(results), "");
-    ir_add_incoming(either, results, worked);
-    ir_add_incoming(either, lanes->results, lanes->test);
-    results = either;
+  for (int i = 0; i < count && lanes->skipped; i++) {
+    Value either = LLVMBuildPhi(b->llvm, LLVMTypeOf(collectors[i].phi), "");
+    ir_add_incoming(either, collectors[i].next, worked);
+    ir_add_incoming(either, collectors[i].phi, lanes->test);
+    collectors[i].next = either;
   }
   Block latch = end_loop(b, lanes->loop, ir_int(b->i64, 1));
-  if (results)
-    ir_add_incoming(lanes->results, results, latch);
-  return lanes->results;
+  for (int i = 0; i < count; i++)
+    ir_add_incoming(collectors[i].phi, collectors[i].next, latch);
+}
+
+Value end_lanes(Builder *b, const LaneLoop *lanes, Value element, Type type) {
+  bool is_tuple = type && ir_is_kind(type, LLVMStructTypeKind);
+  int count = is_tuple ? (int)LLVMCountStructElementTypes(type) : type != NULL;
+  Collector collectors[count + 1];
+  for (int i = 0; i < count; i++)
+    collectors[i] =
+        collect(b, lanes, is_tuple ? LLVMBuildExtractValue(b->llvm, element, i, "") : element);
+  close_lanes(b, lanes, collectors, count);
+  Value results = type ? LLVMGetPoison(type) : NULL;
+  for (int i = 0; i < count; i++)
+    results = is_tuple ? LLVMBuildInsertValue(b->llvm, results, collectors[i].phi, i, "")
+                       : collectors[i].phi;
+  return results;
 }

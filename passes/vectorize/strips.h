@@ -15,13 +15,12 @@ Value build_unit_test(Builder *b);
 Value build_strip(Builder *b, Value left, int most);
 
 // A loop of the scalar processor over the lanes of a strip, in which each active one may give an
-// element of a vector of `type`. That may be NULL, and so may `mask`.
+// element of `type`: a vector, or a struct of them. That may be NULL, and so may `mask`.
 typedef struct LaneLoop {
   CountedLoop loop; // its counter is the lane
-  Value results;
-  Block test, skipped;
+  Block before, test, skipped;
 } LaneLoop;
-LaneLoop begin_lanes(Builder *b, Value length, Value mask, Type type);
-Value end_lanes(Builder *b, const LaneLoop *lanes, Value element);
+LaneLoop begin_lanes(Builder *b, Value length, Value mask);
+Value end_lanes(Builder *b, const LaneLoop *lanes, Value element, Type type);
 
 #endif

@@ -67,8 +67,10 @@ static void normalize(PassContext *context, Body *body) {
   if (body_is_simd(body))
     body_part_choices(context, body->function, vector_unit_of(context, body->function).masked_bits);
   body_expand_copies(body, context->builder);
-  if (machine_has_unit(context->machine))
+  if (machine_has_unit(context->machine)) {
+    body_access_in_pieces(context, body);
     strips_unroll_inner_loops(context, body->function);
+  }
   body_normalize_flow(context, body->function);
 }
 

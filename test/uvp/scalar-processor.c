@@ -46,7 +46,15 @@ KERNEL void known_length(double *y, const double *x) {
     y[i] += x[i];
 }
 
+// CHECK-DAG: :[[@LINE+2]]:{{.*}} loop not vectorized: the vector unit would be slower
+KERNEL void only_divides(int n, int *counts, int by) {
+#pragma omp simd
+  for (int i = 0; i < n; i++)
+    counts[i] = counts[i] / by / (by + 1) / (by + 2);
+}
+
 int main(void) {
+  RUN(only_divides(N, d.counts, 3));
   RUN(in_part(N, d.y, d.x, d.counts));
   RUN(too_wide(N, d.y, d.x));
   RUN(any_length(1, d.y, d.x));

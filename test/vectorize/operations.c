@@ -79,7 +79,7 @@ KERNEL(library_call, d->out.f64[i] = sin(d->in.f64[i]) + div(d->in.i32[i], n + 1
 // The amounts are narrow too, but not constant.
 KERNEL(bytes_shifted_by_varying_amounts, {
   int byte = d->in.u8[i], amount = d->in.u8[i + 1] & 7, flag = d->in.f32[i] > 0;
-  d->out.u8[i] = byte >> amount;
-  d->out.i16[i] = byte << amount;
-  d->out.i32[i] = ((int8_t)byte >> flag & 2) == 0;
+  d->out.u8[i] = (byte << amount) + d->in.u8[i + 2] > 999;
+  d->out.i16[i] = ((int8_t)byte >> amount) * 3;
+  d->out.i32[i] = (byte >> flag & 2) == 0;
 })
