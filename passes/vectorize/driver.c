@@ -258,6 +258,8 @@ static void emit_vector_loops(Driver *d) {
     hoist_invariants(d);
   }
   (plan->strip ? emit_strips : plan->aligns ? emit_aligned_steps : emit_plain_steps)(d);
+  Emitter e = make_emitter(d, 1);
+  spell_scalar_extremes(&e);
 }
 
 // The body's own blocks become the scalar loop.

@@ -41,15 +41,16 @@ static bool is_seen_as_number(const Body *body, Value value, Block block, int de
          is_seen_as_number(body, LLVMGetOperand(value, 2), block, depth + 1);
 }
 
-Value emit_extreme(Emitter *e, Value call) {
-  bool scalar_code_is_x86 = e->plan->unit.is_x86 || e->plan->strip;
-  if (!scalar_code_is_x86 || !is_extreme(call) ||
-      LLVMGetFastMathFlags(call) & LLVMFastMathNoSignedZeros)
-    return NULL;
+static bool needs_spelling(const Plan *plan, Value call) {
+  bool scalar_code_is_x86 = plan->unit.is_x86 || plan->strip;
+  return scalar_code_is_x86 && is_extreme(call) &&
+         !(LLVMGetFastMathFlags(call) & LLVMFastMathNoSignedZeros);
+}
+
+static Value spell_extreme(const Emitter *e, Value call, Value x, Value y) {
   Builder *b = e->b;
   Block block = LLVMGetInstructionParent(call);
   Value first = LLVMGetOperand(call, 0), second = LLVMGetOperand(call, 1);
-  Value x = vector_of(e, first), y = vector_of(e, second);
   LLVMRealPredicate beats = ir_is_intrinsic(call, "llvm.minnum") ? LLVMRealOLT : LLVMRealOGT;
   if (LLVMGetFastMathFlags(call) & LLVMFastMathNoNaNs ||
       is_seen_as_number(e->body, second, block, 0))
@@ -58,4 +59,24 @@ Value emit_extreme(Emitter *e, Value call) {
   if (is_seen_as_number(e->body, first, block, 0))
     return result;
   return build_select(b, LLVMBuildFCmp(b->llvm, LLVMRealUNO, x, x, ""), y, result);
+}
+
+Value emit_extreme(Emitter *e, Value call) {
+  if (!needs_spelling(e->plan, call))
+    return NULL;
+  Value x = vector_of(e, LLVMGetOperand(call, 0));
+  return spell_extreme(e, call, x, vector_of(e, LLVMGetOperand(call, 1)));
+}
+
+// Last first, since each is judged by its operands as they were.
+void spell_scalar_extremes(Emitter *e) {
+  Values calls = {0};
+  EACH_BODY_INSTRUCTION (call, e->body, 0, e->body->nodes.count)
+    if (needs_spelling(e->plan, call) && !body_is_uniform(e->body, call))
+      VEC_PUSH(e->arena, &calls, call);
+  for (int i = calls.count; i--;) {
+    Value call = calls.items[i];
+    build_before(e->b, call);
+    ir_replace(call, spell_extreme(e, call, LLVMGetOperand(call, 0), LLVMGetOperand(call, 1)));
+  }
 }

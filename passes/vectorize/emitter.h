@@ -129,6 +129,8 @@ Value build_chunk_overlap_test(Builder *b, const Body *body, const Node *header,
 
 // emit_extremes.c: NULL unless `call` is a minimum or maximum that needs care.
 Value emit_extreme(Emitter *e, Value call);
+// Makes the body, which becomes the scalar loop, choose as the vectors do.
+void spell_scalar_extremes(Emitter *e);
 
 // emit_folds.c
 bool is_own_fold(Value instruction);
