@@ -23,6 +23,11 @@ static inline bool machine_has_network(const Machine *machine) {
   return machine->modelled && machine->figures.network.topology != NO_NETWORK;
 }
 
+// Whether its programs may run on several nodes.
+static inline bool machine_has_nodes(const Machine *machine, const Options *options) {
+  return machine->modelled ? machine_has_network(machine) : options->mpi;
+}
+
 // Reads the machine that `options` names and applies its overrides.
 bool machine_load(Machine *machine, const Options *options, ConfigError *error);
 

@@ -12,7 +12,7 @@ typedef bool Setter(Options *options, const Option *option, const char *value, C
 struct Option {
   const char *name;
   const char *value; // as the help shows it, choices in the order of their enum; NULL for a flag
-  Setter *set;       // NULL for a name that is reserved
+  Setter *set;
   const char *help;
   size_t flag; // its place in Options
 };
@@ -92,13 +92,14 @@ static const Option table[] = {
      .help = "Pagelane's vectorizer (default: on at -O1 and up)"},
     {"parallel", NULL, set_flag, "Spreads staged nests over threads; see OMP_NUM_THREADS",
      offsetof(Options, parallel)},
+    {"mpi", NULL, set_flag, "Spreads domains over MPI ranks; see `pagelane run --nodes`",
+     offsetof(Options, mpi)},
     {"lockstep", NULL, set_flag, "Runs DPC one operation at a time, with index checks",
      offsetof(Options, lockstep)},
     {"print-plan", NULL, set_flag, "Prints each staged nest as loops with directives",
      offsetof(Options, print_plan)},
     {"emit-uvp", "FILE", set_listing,
      .help = "Writes the vector unit's instructions to FILE, or with - to the standard output"},
-    {.name = "mpi"},
 };
 
 static const Option *find_option(const char *setting) {
@@ -114,8 +115,7 @@ static bool refuse_unknown(const char *setting, ConfigError *error) {
   snprintf(name, sizeof name, "%.*s", (int)strcspn(setting, "="), setting);
   Nearest nearest = {.word = name};
   for (int i = 0; i < COUNT_OF(table); i++)
-    if (table[i].set)
-      nearest_offer(&nearest, table[i].name);
+    nearest_offer(&nearest, table[i].name);
   return config_fail(error, "unknown option '%s'; did you mean '%s'?", name, nearest.name);
 }
 
@@ -123,8 +123,6 @@ bool options_set(Options *options, const char *setting, ConfigError *error) {
   const Option *option = find_option(setting);
   if (!option)
     return refuse_unknown(setting, error);
-  if (!option->set)
-    return config_fail(error, "option '%s' is not available in this release", option->name);
   const char *equals = strchr(setting, '=');
   if (!option->value && equals)
     return config_fail(error, "option '%s' takes no value", option->name);
@@ -138,9 +136,8 @@ bool options_recognize(const char *setting) { return find_option(setting) != NUL
 
 void options_print_help(FILE *out, const char *prefix) {
   for (const Option *option = table; option < table + COUNT_OF(table); option++)
-    if (option->set)
-      fprintf(out, "  %s%s%s%s\n      %s\n", prefix, option->name, option->value ? "=" : "",
-              option->value ? option->value : "", option->help);
+    fprintf(out, "  %s%s%s%s\n      %s\n", prefix, option->name, option->value ? "=" : "",
+            option->value ? option->value : "", option->help);
 }
 
 Stage options_stage(const Options *options, int level) {

@@ -23,7 +23,7 @@ typedef struct Options {
   char uvp_listing[PATH_MAX]; // a path, "-" for the standard output, or empty
   Stage stage;
   Vectorize vectorize;
-  bool parallel, lockstep, print_plan;
+  bool parallel, mpi, lockstep, print_plan;
   bool lacks_order; // no option: clang has dropped directives that order a simd loop's iterations
 } Options;
 
