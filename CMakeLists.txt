@@ -16,10 +16,15 @@ add_compile_options(-Wall -Wextra -Werror)
 add_compile_definitions(_GNU_SOURCE PAGELANE_VERSION="${PROJECT_VERSION}")
 include_directories(${PROJECT_SOURCE_DIR})
 
-# A static library of every C file under the given folders, private to whatever links it.
+# A static library of every C file under the given folders, private to whatever links it. Paths that
+# match the regular expression after EXCEPT are left out.
 function(add_folder_library name)
-  list(TRANSFORM ARGN APPEND /*.c OUTPUT_VARIABLE patterns)
+  cmake_parse_arguments(PARSE_ARGV 1 given "" EXCEPT "")
+  list(TRANSFORM given_UNPARSED_ARGUMENTS APPEND /*.c OUTPUT_VARIABLE patterns)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+  if(given_EXCEPT)
+    list(FILTER sources EXCLUDE REGEX ${given_EXCEPT})
+  endif()
   add_library(${name} STATIC ${sources})
   set_target_properties(${name} PROPERTIES C_VISIBILITY_PRESET hidden)
 endfunction()

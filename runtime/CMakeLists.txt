@@ -1,5 +1,6 @@
 # One archive holds the whole runtime, so that a program links only what it calls.
-add_folder_library(runtime .)
+add_folder_library(runtime . EXCEPT "/nodes/(mpi|once)/[^/]*$")
+add_subdirectory(nodes)
 set_target_properties(runtime PROPERTIES OUTPUT_NAME pagelane C_VISIBILITY_PRESET default
                       ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 target_include_directories(runtime PRIVATE include ${JANSSON_INCLUDE_DIRS})

@@ -24,6 +24,14 @@ long dpc_first(_Bool condition);
 long dpc_argmin(long double x);
 long dpc_argmax(long double x);
 
+/* Nodes and their messages. A transfer owns its buffer until dpc_pwait is given its handle. */
+int dpc_node(void);
+int dpc_nodes(void);
+int dpc_pwrite(int node, const void *buffer, long bytes);
+int dpc_pread(int node, void *buffer, long bytes);
+void dpc_pwait(int handle);
+double dpc_time(void);
+
 #pragma dpc enable
 
 #endif

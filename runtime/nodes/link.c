@@ -2,26 +2,15 @@
 // with another history is out of step.
 #include "runtime/nodes/link.h"
 
+#include "runtime/nodes/failure.h"
 #include "runtime/nodes/node.h"
 #include "runtime/nodes/parcel.h"
 #include "runtime/nodes/transfer.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include <errno.h>
 
-Node pagelane_node;
 static Parcel started; // of Transfer
-
-const Wire *node_wire(void) {
-  static const Wire alone = {.nodes = 1};
-  if (pagelane_node.wire)
-    return pagelane_node.wire;
-  const Wire *wire = pagelane_modelled_wire ? pagelane_modelled_wire() : NULL;
-  if (!wire && pagelane_mpi_wire)
-    wire = pagelane_mpi_wire();
-  return pagelane_node.wire = wire ? wire : &alone;
-}
+static int programs_errno;
 
 int link_node(void) { return node_wire()->node; }
 
@@ -40,25 +29,38 @@ void link_mark(const char *file, int line) {
   pagelane_node.line = line;
 }
 
-void node_mark_call(const char *name) { add_to_history(name, 0); }
+void node_mark_call(const char *name, size_t bytes) {
+  add_to_history(name, (int)bytes);
+  pagelane_node.call = name;
+}
+
+// The last comparison must not meet the messages of a node that goes on.
+static Channel actual(Channel channel) {
+  return channel == CHANNEL_COLLECTIVE && pagelane_node.is_ending ? CHANNEL_END : channel;
+}
 
 static Transfer describe(int peer, Channel channel, size_t bytes) {
   int stamp = (int)(pagelane_node.history >> (64 - STAMP_BITS));
-  return (Transfer){.bytes = bytes, .peer = peer, .stamp = stamp, .channel = channel};
+  return (Transfer){.bytes = bytes, .peer = peer, .stamp = stamp, .channel = actual(channel)};
 }
 
 static const Wire *enter_wire(int peer, Channel channel) {
   const Wire *wire = node_wire();
+  programs_errno = errno;
   pagelane_node.peer = peer;
   pagelane_node.channel = channel;
   pagelane_node.in_wire = true;
   return wire;
 }
 
-static void leave_wire(void) { pagelane_node.in_wire = false; }
+static void leave_wire(void) {
+  pagelane_node.in_wire = false;
+  errno = programs_errno;
+}
 
 Transfer transfer_send(int to, Channel channel, const void *data, size_t bytes) {
   Transfer transfer = describe(to, channel, bytes);
+  channel = transfer.channel;
   transfer.request = enter_wire(to, channel)->send(to, channel, transfer.stamp, data, bytes);
   leave_wire();
   return transfer;
@@ -67,12 +69,14 @@ Transfer transfer_send(int to, Channel channel, const void *data, size_t bytes) 
 Transfer transfer_receive(int from, Channel channel, void *data, size_t bytes) {
   Transfer transfer = describe(from, channel, bytes);
   transfer.is_receive = true;
+  channel = transfer.channel;
   transfer.request = enter_wire(from, channel)->receive(from, channel, data, bytes);
   leave_wire();
   return transfer;
 }
 
 size_t transfer_peek(int from, Channel channel) {
+  channel = actual(channel);
   size_t bytes = enter_wire(from, channel)->peek(from, channel);
   leave_wire();
   return bytes;
@@ -80,6 +84,7 @@ size_t transfer_peek(int from, Channel channel) {
 
 size_t transfer_wait(Transfer transfer) {
   Arrival arrival = enter_wire(transfer.peer, transfer.channel)->wait(transfer.request);
+  failure_forget_old_words();
   leave_wire();
   if (!transfer.is_receive)
     return transfer.bytes;
@@ -110,16 +115,4 @@ void link_wait(void) {
   PARCEL_EACH (Transfer, transfer, started)
     transfer_wait(*transfer);
   started.bytes = 0;
-}
-
-void link_fail(const char *format, ...) {
-  fflush(stdout);
-  va_list arguments;
-  va_start(arguments, format);
-  vfprintf(stderr, format, arguments);
-  va_end(arguments);
-  fputc('\n', stderr);
-  if (link_nodes() > 1)
-    node_wire()->abort(EXIT_FAILURE);
-  exit(EXIT_FAILURE);
 }

@@ -14,7 +14,16 @@ set(hosted_libraries -Wl,-u,__pagelane_extents_are_apart -Wl,-u,__pagelane_band_
 set(static_libraries -lpagelane -ljansson -lm)
 set(shared_libraries -lpagelane -L${LLVM_LIB_DIR} -Wl,--push-state,--as-needed -ljansson -lsleef
                      -lomp -lm -Wl,--pop-state)
-foreach(kind static shared hosted)
+# The runtime's own calls are wrapped too, so the archives need each other.
+set(nodes_libraries ${NODES_LINK_OPTIONS} -Wl,--start-group -lpagelane-once -lpagelane
+                    -Wl,--end-group)
+set(mpi_libraries ${MPI_LINK_OPTIONS} ${nodes_libraries})
+set(node_kinds nodes)
+if(MPI_LINK_OPTIONS)
+  list(APPEND node_kinds mpi)
+  target_compile_definitions(pagelane-cc PRIVATE PAGELANE_HAS_MPI)
+endif()
+foreach(kind static shared hosted ${node_kinds})
   # In a clang configuration file, `$` marks an argument that counts only when linking.
   list(JOIN ${kind}_libraries "\n$" lines)
   file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/lib/pagelane-${kind}.cfg
@@ -22,3 +31,7 @@ foreach(kind static shared hosted)
 endforeach()
 string(JOIN " " libraries ${hosted_libraries} ${shared_libraries})
 configure_file(pagelane.pc.in ${PROJECT_BINARY_DIR}/lib/pkgconfig/pagelane.pc @ONLY)
+foreach(kind IN LISTS node_kinds)
+  string(JOIN " " libraries ${${kind}_libraries} ${hosted_libraries} ${shared_libraries})
+  configure_file(pagelane.pc.in ${PROJECT_BINARY_DIR}/lib/pkgconfig/pagelane-${kind}.pc @ONLY)
+endforeach()

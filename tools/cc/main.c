@@ -21,6 +21,7 @@ typedef struct Command {
   int sources;
   bool is_partial_link, lacks_libc;
   bool is_cross; // for a processor that the runtime is not built for
+  bool has_nodes;
   Options options;
 } Command;
 
@@ -100,6 +101,17 @@ static void add_clang_argument(Command *command, char **argument) {
     add(command, *argument);
 }
 
+static bool check_mpi(const Command *command, const Machine *machine, ConfigError *error) {
+#ifndef PAGELANE_HAS_MPI
+  return config_fail(error, "--mpi needs MPI, which was missing when Pagelane was built");
+#endif
+  if (machine->modelled)
+    return config_fail(error, "--mpi is for real machines, and %s is modelled", machine->name);
+  if (strcmp(command->runtime, "static") == 0)
+    return config_fail(error, "--mpi cannot be linked statically");
+  return true;
+}
+
 static bool add_arguments(Command *command, char **argument, ConfigError *error) {
   for (; *argument; argument++) {
     if (strncmp(*argument, "--", 2) == 0 && options_recognize(*argument + 2)) {
@@ -119,7 +131,10 @@ static bool add_arguments(Command *command, char **argument, ConfigError *error)
                        "or list all with --emit-uvp=-",
                        listing);
   Machine machine;
-  return machine_load(&machine, &command->options, error);
+  if (!machine_load(&machine, &command->options, error))
+    return false;
+  command->has_nodes = machine_has_nodes(&machine, &command->options);
+  return !command->options.mpi || check_mpi(command, &machine, error);
 }
 
 // Our additions come first, so that clang takes no value of theirs for a user's dangling option.
@@ -129,6 +144,9 @@ static int run(const Command *user, const char *prefix) {
   add(&command, PAGELANE_CLANG);
   // Naming libraries would make clang link even a header that it is to precompile.
   if (!user->is_partial_link && !user->is_cross && (user->has_code || !user->has_header)) {
+    if (user->has_nodes && !user->lacks_libc)
+      add(&command, arena_format(arena, "--config=%s/lib/pagelane-%s.cfg", prefix,
+                                 user->options.mpi ? "mpi" : "nodes"));
     add(&command, arena_format(arena, "--config=%s/lib/pagelane-%s.cfg", prefix, user->runtime));
     if (!user->lacks_libc)
       add(&command, arena_format(arena, "--config=%s/lib/pagelane-hosted.cfg", prefix));

@@ -16,10 +16,10 @@ static const Command commands[] = {
     {"machines", "[NAME|FILE] [--set=SECTION.KEY=VALUE...]",
      "Lists the shipped machines, or checks one and prints it as a machine file",
      "  --set=SECTION.KEY=VALUE  Overrides one figure; repeatable\n", command_machines},
-    {"run", "[--report=FILE] PROGRAM [ARGUMENT...]",
-     "Runs a program that was compiled for a modelled machine",
+    {"run", "[--report=FILE] [--nodes=N] PROGRAM [ARGUMENT...]",
+     "Runs a program that was compiled for a modelled machine or with --mpi",
      "  --report=FILE  Writes JSON to FILE instead of a summary to standard error\n"
-     "  --nodes=N      The number of nodes; only 1 is available in this release\n",
+     "  --nodes=N      The number of nodes (default: 1)\n",
      command_run},
     {"report", "[--html[=FILE]] [--sources=FOLDER] FILE...",
      "Shows where a modelled run's time went, or compares runs with the first",

@@ -1,8 +1,10 @@
-// `pagelane run`: starts a modelled program, tells it where its report goes, and checks that it
-// wrote one.
+// `pagelane run`: starts a program on its nodes. It tells a modelled one where its report goes, and
+// checks that it wrote one.
 #include "tools/pagelane/commands.h"
+#include "tools/pagelane/ranks.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -56,8 +58,23 @@ static int run_with_report(char **command, const char *report) {
               *command);
 }
 
+static int run_on_ranks(char **command, int nodes, const char *report) {
+  if (report)
+    return fail(EXIT_USAGE, "'%s' is for MPI, and only a modelled program writes a report",
+                *command);
+  return become(nodes == 1 ? command : ranks_prepare(command, nodes));
+}
+
+// Gives 0 for what is no count.
+static int parse_count(const char *text) {
+  char *end;
+  long count = strtol(text, &end, 10);
+  return *end || count < 1 || count > INT_MAX ? 0 : (int)count;
+}
+
 int command_run(char **arguments) {
   const char *report = NULL, *value;
+  int nodes = 1;
   for (; *arguments && **arguments == '-'; arguments++) {
     if (!strcmp(*arguments, "--")) {
       arguments++;
@@ -67,10 +84,15 @@ int command_run(char **arguments) {
       report = value;
     else if (!(value = option_value(*arguments, "--nodes=")))
       return fail(EXIT_USAGE, "run takes --report=FILE and --nodes=N, not '%s'", *arguments);
-    else if (strcmp(value, "1") != 0)
-      return fail(EXIT_USAGE, "--nodes=%s is not available in this release, only --nodes=1", value);
+    else if (!(nodes = parse_count(value)))
+      return fail(EXIT_USAGE, "--nodes takes a whole number from 1, not '%s'", value);
   }
   if (!*arguments)
     return fail(EXIT_USAGE, "run needs a program; see `pagelane run --help`");
+  if (ranks_are_needed(arguments))
+    return run_on_ranks(arguments, nodes, report);
+  if (nodes > 1)
+    return fail(EXIT_USAGE, "'%s' is not a program for %d nodes; compile it with --mpi", *arguments,
+                nodes);
   return report ? run_with_report(arguments, report) : become(arguments);
 }

@@ -1,0 +1,12 @@
+#ifndef PAGELANE_RUNTIME_NODES_ONCE_STREAMS_H
+#define PAGELANE_RUNTIME_NODES_ONCE_STREAMS_H
+
+#include "runtime/nodes/names.h"
+
+// Replaces stdin with a shared stream.
+void streams_start(void) LONG_NAME(streams_start);
+
+// Ends the job if a write has failed and the program was never told.
+void streams_finish(void) LONG_NAME(streams_finish);
+
+#endif

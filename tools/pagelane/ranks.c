@@ -1,0 +1,81 @@
+#include "tools/pagelane/ranks.h"
+
+#include "runtime/nodes/marker.h"
+#include "support/vec.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool holds_marker(const char *path, size_t bytes) {
+  int file = open(path, O_RDONLY | O_CLOEXEC);
+  if (file < 0)
+    return false;
+  void *content = mmap(NULL, bytes, PROT_READ, MAP_PRIVATE, file, 0);
+  close(file);
+  if (content == MAP_FAILED)
+    return false;
+  bool found = memmem(content, bytes, MPI_MARKER, sizeof MPI_MARKER);
+  munmap(content, bytes);
+  return found;
+}
+
+static bool is_program(const char *path, struct stat *status) {
+  return stat(path, status) == 0 && S_ISREG(status->st_mode) && access(path, X_OK) == 0;
+}
+
+static bool names_mpi_program(const char *word) {
+  struct stat status;
+  if (strchr(word, '/'))
+    return is_program(word, &status) && holds_marker(word, status.st_size);
+  char path[PATH_MAX];
+  for (const char *folder = getenv("PATH"), *end; folder; folder = *end ? end + 1 : NULL) {
+    end = strchrnul(folder, ':');
+    snprintf(path, sizeof path, "%.*s%s%s", (int)(end - folder), folder, end > folder ? "/" : "",
+             word);
+    if (is_program(path, &status))
+      return holds_marker(path, status.st_size);
+  }
+  return false;
+}
+
+bool ranks_are_needed(char **command) {
+  for (; *command; command++)
+    if (names_mpi_program(*command))
+      return true;
+  return false;
+}
+
+// MPICH's launcher gives up on more than a pipeful of input, and hides a terminal. So node 0
+// inherits both streams, and the launcher is left with the standard error.
+static void bypass_launcher(Arena *arena) {
+  int input = fcntl(STDIN_FILENO, F_DUPFD, STDERR_FILENO + 1);
+  int output = fcntl(STDOUT_FILENO, F_DUPFD, STDERR_FILENO + 1);
+  setenv(STDIO_VARIABLE, arena_format(arena, "%d,%d", input, output), true);
+  dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+}
+
+char **ranks_prepare(char **command, int ranks) {
+  static Arena arena;
+  VEC(char *) words = {0};
+  // A rank that is bound to a core would keep all its threads there.
+  char *launcher[] = {MPIEXEC, "--bind-to", "none", "-n", arena_format(&arena, "%d", ranks)};
+  for (int index = 0; index < COUNT_OF(launcher); index++)
+    VEC_PUSH(&arena, &words, launcher[index]);
+  if (strstr(MPIEXEC, "hydra")) {
+    char *on_this_host[] = {"-launcher", "fork", "-hosts", "localhost"};
+    for (int index = 0; index < COUNT_OF(on_this_host); index++)
+      VEC_PUSH(&arena, &words, on_this_host[index]);
+    bypass_launcher(&arena);
+  }
+  do
+    VEC_PUSH(&arena, &words, *command);
+  while (*command++);
+  return words.items;
+}
