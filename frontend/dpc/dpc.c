@@ -2,7 +2,7 @@
 
 #include "config/machine.h"
 #include "frontend/dpc/emit_file.h"
-#include "frontend/dpc/plan.h"
+#include "frontend/dpc/nodes.h"
 #include "frontend/dpc/rewrite.h"
 
 #include <string.h>
@@ -53,6 +53,7 @@ static void analyse(Program *program) {
     program_convert(program);
   if (translation->failed)
     return;
+  program_prepare_nodes(program);
   for_each_region(program, region_prepare);
   for_each_region(program, summarize_region);
 }
@@ -69,6 +70,8 @@ void dpc_translate(Translation *translation) {
                      .tokens = &translation->tokens,
                      .lockstep = translation->options->lockstep,
                      .threads = !translation->options->lockstep && !machine.modelled,
+                     .spreads = machine_has_nodes(&machine, translation->options) &&
+                                !translation->options->lockstep,
                      .cache_bytes = machine.figures.cache.size,
                      .numbers = 1};
   tree_parse(&program.tree, translation);

@@ -27,7 +27,7 @@ static bool same_access(const Access *a, const Access *b) {
          a->independent == b->independent && a->place.by_name == b->place.by_name &&
          a->place.at_target == b->place.at_target && a->place.steady == b->place.steady &&
          a->place.type.data[0] == b->place.type.data[0] && same_text(a->place.key, b->place.key) &&
-         same_text(a->exact_op, b->exact_op);
+         (a->place.key || a->place.vp == b->place.vp) && same_text(a->exact_op, b->exact_op);
 }
 
 void effects_add(const Scope *scope, Effects *effects, Access access) {
@@ -186,7 +186,8 @@ StoreKind store_kind(const Scope *scope, const Term *store) {
   if (!target->poly)
     return !store->op[0] ? STORE_LAST : combines_by_tree(store) ? STORE_TREE : STORE_ORDERED;
   Place place = place_of(scope, target);
-  if (place.root == ROOT_PRIVATE || place.key || store->independent)
+  bool may_cross_nodes = scope->program->spreads && place.member && !place.own;
+  if (place.root == ROOT_PRIVATE || ((place.key || store->independent) && !may_cross_nodes))
     return STORE_PARALLEL;
   return !store->op[0] && has_shared_address(target) ? STORE_LAST : STORE_ORDERED;
 }

@@ -173,6 +173,13 @@ static void emit_main(File *file) {
   put(&printer, "int main(void) { DPC_main(); return 0; }");
 }
 
+static void emit_exposure(File *file) {
+  Printer printer = printer_for(file, &file->prelude.tokens, file->program->translation->frozen);
+  if (file->program->spreads && file->program->exposes_members)
+    put(&printer, "static __attribute__((__constructor__(101))) void __dpc_expose(void) {"
+                  "__dpc_exposing_files++; }");
+}
+
 static void check_scm_directive(Program *program, int open) {
   for (int index = open; program->tokens->items[index].kind != TOKEN_DIRECTIVE_END; index++)
     VEC_EACH (domain, &program->domains)
@@ -220,6 +227,7 @@ void emit_file(Program *program) {
   VEC_EACH (domain, &program->domains)
     emit_domain(&file, *domain);
   emit_main(&file);
+  emit_exposure(&file);
   replace_directives(&file);
   if (program->translation->failed)
     return;

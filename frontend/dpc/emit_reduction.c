@@ -1,5 +1,5 @@
 // The reductions of a sweep. VPs leave their parts in a buffer, which is folded chunk by chunk;
-// after a barrier every thread folds the partial results.
+// after a barrier every thread folds the partial results. On nodes, the runtime keeps those.
 #include "frontend/dpc/print.h"
 
 static const char *fold_of(Printer *printer, const Combination *combination) {
@@ -8,6 +8,10 @@ static const char *fold_of(Printer *printer, const Combination *combination) {
 
 static bool is_exact(const Combination *combination) {
   return fold_is_exact(combination->op, combination->part->type);
+}
+
+bool keeps_rows(const Printer *printer, const Combination *combination) {
+  return printer->program->spreads && !is_exact(combination);
 }
 
 // Partial results: a row for each chunk, or for each thread where the order does not matter. A
@@ -24,7 +28,7 @@ static void open_combination(Printer *printer, const Combination *combination) {
   int number = combination->result->number;
   put(printer, "%Y __dpc_parts%d[__dpc_most_chunk] __attribute__((__aligned__(64)));", type,
       number);
-  if (is_exact(combination))
+  if (is_exact(combination) || printer->program->spreads)
     put(printer, "%s_row __dpc_sofar%d; for (int k = 0; k < %d; k++) __dpc_sofar%d.lane[k] = %s;",
         fold_of(printer, combination), number, fold_lanes(type), number,
         identity_text(printer, combination->op, type));
@@ -52,8 +56,10 @@ static bool only_searches(const Printer *printer, const Step *step) {
         (variables_include(&step->written, *variable) || (*variable)->address_taken))
       return false;
   // A call may fail an assertion, which is an effect too.
-  return !sweep_any(step, term_may_act_by_call) && step->combinations.count == 1 &&
-         step->combinations.items[0].searches && !printer->program->lockstep;
+  // On nodes, a walk must go on to the edge.
+  return !printer->program->spreads && !sweep_any(step, term_may_act_by_call) &&
+         step->combinations.count == 1 && step->combinations.items[0].searches &&
+         !printer->program->lockstep;
 }
 
 // A thread takes its chunks in the order of ID, so its first find is its last.
@@ -65,23 +71,45 @@ static void emit_early_exit(Printer *printer, const Combination *search) {
 void emit_reduction_start(Printer *printer, const Step *step) {
   VEC_EACH (combination, &step->combinations)
     open_combination(printer, combination);
+  if (!printer->program->spreads || !step->combinations.count)
+    return;
+  put(printer, "__dpc_fold __dpc_folds[] = {");
+  VEC_EACH (combination, &step->combinations)
+    put(printer,
+        "{(void (*)(void *, const void *, long))%s_rows, &__dpc_sofar%d, sizeof(%s_row), %d, 0, 0, "
+        "0},",
+        fold_of(printer, combination), combination->result->number, fold_of(printer, combination),
+        is_exact(combination));
+  put(printer, "};");
 }
 
 void emit_chunk_end(Printer *printer, const Step *step) {
   VEC_EACH (combination, &step->combinations)
-    fold_chunk(printer, combination);
+    if (keeps_rows(printer, combination))
+      put(printer, "__dpc_fold_values(&__dpc_folds[%d], __dpc_parts%d, __dpc_start, __dpc_stop);",
+          (int)(combination - step->combinations.items), combination->result->number);
+    else
+      fold_chunk(printer, combination);
   if (only_searches(printer, step))
     emit_early_exit(printer, step->combinations.items);
 }
 
 void emit_reduction_end(Printer *printer, const Step *step) {
+  bool spreads = printer->program->spreads;
+  if (spreads && step->combinations.count)
+    put(printer, "__dpc_combine(__dpc_crew, __dpc_folds, %d);", step->combinations.count);
   VEC_EACH (combination, &step->combinations)
-    if (is_exact(combination))
+    if (spreads)
+      put(printer, "%s = %s_all(&__dpc_sofar%d, 1);", combination->result->printed_name,
+          fold_of(printer, combination), combination->result->number);
+    else if (is_exact(combination))
       put(printer, "%s[__dpc_crew->thread] = __dpc_sofar%d;", partials_text(printer, combination),
           combination->result->number);
 }
 
 void emit_results(Printer *printer, const Step *step) {
+  if (printer->program->spreads)
+    return;
   if (step->combinations.count)
     put(printer, "__dpc_barrier(__dpc_crew);");
   VEC_EACH (combination, &step->combinations) {

@@ -11,14 +11,19 @@ enum { MOST_FRAME_ON_STACK = 8192 };
 
 static void emit_steps(Printer *printer, const Steps *steps);
 
-static void emit_shift(Printer *printer, const Step *step) {
-  const Term *neighbour = step->term;
-  const char *shape = shape_text(printer, step->member->domain);
-  put(printer, "__dpc_shift%d = __dpc_wrap(__dpc_shift%d %s (long)%T", step->member->number,
-      step->member->number, step->gives ? "-" : "+", term_child(neighbour, 0));
+void print_shift_amount(Printer *printer, const Step *shift) {
+  const Term *neighbour = shift->term;
+  put(printer, "%s (long)%T", shift->gives ? "-" : "+", term_child(neighbour, 0));
   for (int count = 1; count < neighbour->children.count; count++)
-    put(printer, "* %s.extent[%d]", shape, MOST_DIMENSIONS - count);
-  put(printer, ", %s.size);", shape);
+    put(printer, "* %s.extent[%d]", shape_text(printer, shift->member->domain),
+        MOST_DIMENSIONS - count);
+}
+
+static void emit_shift(Printer *printer, const Step *step) {
+  put(printer, "__dpc_shift%d = __dpc_wrap(__dpc_shift%d", step->member->number,
+      step->member->number);
+  print_shift_amount(printer, step);
+  put(printer, ", %s.size);", shape_text(printer, step->member->domain));
 }
 
 static void emit_call(Printer *printer, const Step *step) {
@@ -60,6 +65,8 @@ static void emit_loop(Printer *printer, const Step *step) {
 static void emit_step(Printer *printer, const Step *step) {
   if (step->term)
     printer->at = step->term->at;
+  if (step->kind != STEP_SWEEP && step->kind != STEP_UNSHIFT)
+    emit_wants(printer, step);
   switch (step->kind) {
   case STEP_SWEEP:
     if (step->tiling)
@@ -166,7 +173,7 @@ static FrameSize emit_variables(Printer *printer) {
       size.fixed += STAGGER;
     }
   }
-  Steps steps = steps_list(arena, &printer->plan->steps);
+  Steps steps = printer->program->spreads ? (Steps){0} : steps_list(arena, &printer->plan->steps);
   VEC_EACH (step, &steps)
     VEC_EACH (combination, &(*step)->combinations) {
       const Variable *result = combination->result;
@@ -279,7 +286,11 @@ void emit_block(Printer *outer, Region *region) {
   Work work = emit_work(printer);
   emit_shape(p);
   put(p, "if (__dpc_own_shape.size > 0) { const int __dpc_team_size =");
-  put(p, plan->single_thread ? "1;" : "__dpc_threads(__dpc_own_shape.size, %l);", plan->weight);
+  bool spreads = printer.program->spreads;
+  put(p, plan->single_thread ? "1;" : "__dpc_threads(%s(__dpc_own_shape.size), %l);",
+      spreads ? "__dpc_share" : "", plan->weight);
+  if (spreads)
+    put(p, "__dpc_enter_block(%s);", whole_text(p));
   put(p, "const long __dpc_chunk_size = __dpc_chunk(__dpc_own_shape.size, __dpc_team_size);");
   emit_chunk_count(p, "__dpc_chunk_size");
   emit_spares(p);
@@ -299,7 +310,7 @@ void emit_block(Printer *outer, Region *region) {
     put(p, "%s = __dpc_after%d;", (*replica)->name, (*replica)->number);
   if (work.frame_bytes)
     put(p, "if (__dpc_frame != __dpc_room) __dpc_return_frame(&%s.head, __dpc_frame);", domain);
-  put(p, "} }");
+  put(p, spreads ? "__dpc_leave_block(); } }" : "} }");
 }
 
 void emit_together_body(Printer *p, Plan *plan) {
@@ -318,7 +329,11 @@ void emit_together_body(Printer *p, Plan *plan) {
   emit_snapshots(p, &work);
   put(p, "{");
   emit_copies(p, &work);
+  bool may_take_over = plan->is_whole || plan->is_whole_if_exposed;
+  if (may_take_over)
+    emit_taking_over(p);
   tokens_append(p->arena, p->out, &work.tokens, 0, work.tokens.count - 1);
+  put(p, may_take_over ? "__dpc_set_whole(__dpc_crew, __dpc_was_whole);" : "");
   put(p, "__dpc_barrier(__dpc_crew);");
   bool has_value = plan->result && !plan->result->per_vp;
   if (has_value)

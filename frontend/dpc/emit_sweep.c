@@ -111,17 +111,34 @@ static void emit_runs(Printer *printer, const SweepNeeds *needs, const Tokens *b
     put(printer, "{ const long __dpc_skip = 0;");
   put(printer, "const long __dpc_limit = __dpc_hi + __dpc_skip;"
                "for (long __dpc_id = __dpc_lo + __dpc_skip; __dpc_id < __dpc_limit; __dpc_id++) {");
-  if (!needs->step->ordered && !printer->program->lockstep)
+  if ((!needs->step->ordered || (needs->step->scatters && !needs->step->posts)) &&
+      !printer->program->lockstep)
     put(printer, "__pagelane_vp_loop();");
   tokens_append(printer->arena, printer->out, body, 0, body->count - 1);
   put(printer, "} } } }");
+}
+
+static void open_walk(Printer *printer, const Step *step) {
+  if (step->tiling)
+    put(printer, "for (__dpc_walk __dpc_way = __dpc_walk_of_tile(&__dpc_tile); __dpc_next");
+  else if (step->ordered)
+    put(printer,
+        "for (__dpc_walk __dpc_way = __dpc_walk_of(0, 0, 0); __dpc_crew->thread == 0 && %s",
+        step->calls_unseen ? "__dpc_next_in_order" : "__dpc_next");
+  else
+    put(printer, "for (__dpc_walk __dpc_way = __dpc_walk_of(__dpc_crew, %d, %s); __dpc_next",
+        printer->plan->turns, step->combinations.count ? "__dpc_most_chunk" : "0");
+  put(printer,
+      "(&__dpc_way);) { const long __dpc_head = __dpc_way.start, __dpc_tail = __dpc_way.stop;");
 }
 
 static void open_pieces(Printer *printer, const Step *step) {
   const char *size =
       arena_format(printer->arena, "%s.size", shape_text(printer, printer->region->domain));
   bool has_range = emit_range(printer, step);
-  if (step->tiling) {
+  if (printer->program->spreads) {
+    open_walk(printer, step);
+  } else if (step->tiling) {
     put(printer, "{ const long __dpc_head = __dpc_tile.start, __dpc_tail = __dpc_tile.stop;");
   } else if (step->ordered && step->term) {
     put(printer,
@@ -184,7 +201,7 @@ static int place_of_sweep(const Printer *printer, const Step *step) {
   return printer->at;
 }
 
-void emit_sweep(Printer *outer, const Step *step) {
+void emit_sweep_loops(Printer *outer, const Step *step) {
   Printer *printer = &(Printer){0};
   *printer = *outer;
   printer->at = place_of_sweep(outer, step);
@@ -207,6 +224,22 @@ void emit_sweep(Printer *outer, const Step *step) {
   put(printer, "} }");
   emit_reduction_end(printer, step);
   put(printer, "}");
+}
+
+void emit_sweep(Printer *outer, const Step *step) {
+  Printer printer = *outer;
+  printer.at = place_of_sweep(outer, step);
+  put(&printer, step->tiling && printer.program->spreads ? "if (__dpc_tile.begins_step) {" : "{");
+  emit_wants(&printer, step);
+  put(&printer, "}");
+  Step at_once = *step;
+  at_once.posts = false;
+  if (step->posts) {
+    put(&printer, "if (__dpc_must_post()) {");
+    emit_posting(&printer, step);
+    put(&printer, "} else");
+  }
+  emit_sweep_loops(&printer, &at_once);
 }
 
 void emit_after_sweep(Printer *printer, const Step *step) {

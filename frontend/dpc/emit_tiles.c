@@ -36,13 +36,23 @@ void emit_log_replay(Printer *printer, const Tiling *tiling) {
   static const char *const slices[] = {"1", "__dpc_own_shape.extent[2]",
                                        "__dpc_own_shape.extent[1] * __dpc_own_shape.extent[2]"};
   int rank = printer->region->domain->rank;
+  bool spreads = printer->program->spreads;
+  if (spreads)
+    put(printer,
+        "__dpc_tiling __dpc_tile; __dpc_start_node_tiles(&__dpc_tile, __dpc_crew, &%s.head, "
+        "__dpc_logged,",
+        domain_text(printer, printer->region->domain));
+  else
+    put(printer, "__dpc_tiling __dpc_tile; __dpc_start_tiles(&__dpc_tile, __dpc_crew->thread,"
+                 "__dpc_crew->threads, __dpc_logged, __dpc_own_shape.size,");
   put(printer,
-      "__dpc_tiling __dpc_tile; __dpc_start_tiles(&__dpc_tile, __dpc_crew->thread,"
-      "__dpc_crew->threads, __dpc_logged, __dpc_own_shape.size, %s, %l, %l, %l, %l);"
-      "while (__dpc_next_tile(&__dpc_tile)) {"
+      "%s, %l, %l, %l, %l);"
+      "while (%s(&__dpc_tile)) {"
       "const __typeof__(*__dpc_log) __dpc_then = __dpc_log[__dpc_tile.sweep];",
       slices[rank - 1], tiling->reach, tiling->ring_reach, tiling->bytes,
-      printer->program->cache_bytes);
+      printer->program->cache_bytes, spreads ? "__dpc_next_node_tile" : "__dpc_next_tile");
+  if (spreads)
+    put(printer, "const __dpc_team *const __dpc_crew = __dpc_tile.team;");
   VEC_EACH (variable, &tiling->changed)
     put(printer, "__auto_type %s = __dpc_then.v%d;", name_of(*variable), (*variable)->number);
   VEC_EACH (entry, &tiling->swapped) {
@@ -51,8 +61,9 @@ void emit_log_replay(Printer *printer, const Tiling *tiling) {
         plane_name(printer, "data", *entry), number, plane_name(printer, "spare", *entry), number);
   }
   VEC_EACH (sweep, &tiling->sweeps) {
-    put(printer, "if (__dpc_then.sweep == %d)", (int)(sweep - tiling->sweeps.items));
+    put(printer, "if (__dpc_then.sweep == %d) {", (int)(sweep - tiling->sweeps.items));
     emit_sweep(printer, *sweep);
+    put(printer, "}");
   }
   put(printer, "} }");
 }

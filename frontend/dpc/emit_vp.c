@@ -101,14 +101,18 @@ static void emit_stores(Printer *printer, const Step *step) {
           own_element(printer, *member, members_include(&step->effects.renamed, *member)),
           (*member)->number);
   VEC_EACH (combination, &step->combinations)
-    put(printer, "__dpc_parts%d[__dpc_id - __dpc_start] = %s;", combination->result->number,
+    put(printer, "__dpc_parts%d[__dpc_id - %s] = %s;", combination->result->number,
+        keeps_rows(printer, combination) ? "(__dpc_start & -16L)" : "__dpc_start",
         combination->part->name);
 }
 
 static void emit_fragment(Printer *printer, const Fragment *fragment) {
   if (fragment->mask)
     put(printer, "if (%T)", term_of_variable(printer->arena, fragment->term, fragment->mask));
-  put(printer, term_is_statement(fragment->term) ? "{ %B }" : "{ (void)%T; }", fragment->term);
+  if (printer->sweep->step->posts)
+    emit_post(printer, fragment->term);
+  else
+    put(printer, term_is_statement(fragment->term) ? "{ %B }" : "{ (void)%T; }", fragment->term);
   if (fragment->label)
     put(printer, "__dpc_end%d:;", fragment->label);
 }

@@ -1,4 +1,5 @@
 // Plans a region from start to end.
+#include "frontend/dpc/nodes.h"
 #include "frontend/dpc/planner.h"
 
 bool variables_include(const Variables *variables, const Variable *variable) {
@@ -163,6 +164,8 @@ Plan *plan_region(Program *program, Region *region) {
   plan_release_of_rooms(&planner);
   planner_close_sweep(&planner);
   plan_storage(plan);
+  if (program->spreads)
+    plan_nodes(plan);
   if (!plan->scans_in_shares)
     plan->turns = any_sweep(plan, may_take_long) ? UNEVEN_TURNS : is_lopsided ? LOPSIDED_TURNS : 0;
   plan_tiles(plan);

@@ -75,6 +75,11 @@ struct Step {
   Variables used;  // the hoisted variables that it mentions
   Variables fresh; // those whose earlier value it does not need
   Variables written;
+
+  // On nodes; see nodes.h.
+  bool everywhere, calls_unseen;
+  bool posts;    // it is one store to other VPs, which goes to their nodes
+  bool scatters; // and no two VPs store to one place
 };
 
 // As `__pagelane_remark` takes them.
@@ -99,8 +104,10 @@ typedef struct Plan {
   VEC(Remark) remarks;
   bool caches_planes; // no callee reaches a member but through its view
   bool single_thread, scans_in_shares;
-  int turns;   // pieces for each thread where VPs differ much in their work; else 0
-  long weight; // of a VP's work between two barriers
+  bool is_whole;            // every node runs all of it
+  bool is_whole_if_exposed; // likewise, if functions of other files touch members
+  int turns;                // pieces for each thread where VPs differ much in their work; else 0
+  long weight;              // of a VP's work between two barriers
 } Plan;
 
 // Before any region is planned: finds its own counters, and summarizes what it calls.

@@ -1,4 +1,5 @@
 // The operations in which VPs meet: stores to one place, reductions, and calls.
+#include "frontend/dpc/nodes.h"
 #include "frontend/dpc/planner.h"
 
 #include <string.h>
@@ -37,7 +38,11 @@ void plan_store(Planner *planner, Term *term) {
     return;
   }
   Cause cause = effects_of(planner->scope, term).cause;
-  if (kind != STORE_ONCE)
+  bool scatters = kind == STORE_ORDERED && planner->program->spreads &&
+                  (term->independent || place_of(planner->scope, term_child(term, 0)).key);
+  if (scatters)
+    planner_remark(planner, false, (Cause){term, "the store may go to another node"});
+  else if (kind != STORE_ONCE)
     planner_remark(planner, kind == STORE_ORDERED, cause);
   // Its value is what the target holds: afterwards, or for `n++` before.
   Term *target = term_copy(planner->arena, term_child(term, 0));
@@ -52,6 +57,8 @@ void plan_store(Planner *planner, Term *term) {
     store_by_tree(planner, store);
   else
     store_once(planner, store);
+  if (scatters)
+    VEC_LAST(planner->steps)->scatters = true;
   if (!store->postfix || term->discarded)
     planner_hold(planner, term);
 }
@@ -102,7 +109,7 @@ static Term *scan(Planner *planner, const Term *term, Term *value) {
       planner_store(planner, total, planner_pattern(planner, term, term->type, "0", NULL, NULL)));
   // A member function cannot choose how its caller's team shares out the VPs.
   bool in_shares = type_is_integer(term->type) && !planner->plan->single_thread &&
-                   !planner->plan->region->function;
+                   !planner->plan->region->function && !planner->program->spreads;
   if (in_shares)
     sum_earlier_shares(planner, total, term_copy(planner->arena, value));
   Term *add = term_of_assignment(planner->arena, planner_mention(planner, term, total), "+", value);
@@ -253,7 +260,8 @@ bool plan_shift(Planner *planner, Term *store) {
   const Term *target = term_child(store, 0), *value = term_child(store, 1);
   if (target->kind != TERM_MEMBER || value->kind != TERM_MEMBER ||
       target->member != value->member || members_include(&plan->viewed, target->member) ||
-      (type_is_scalar(target->type) && !planner->loop_depth))
+      (type_is_scalar(target->type) && !planner->loop_depth) ||
+      (planner->program->spreads && type_has_plain_pointer(planner->program, target->type)))
     return false;
   bool gives = member_is_own(plan->region, value);
   const Term *neighbour = member_vp(gives ? target : value);

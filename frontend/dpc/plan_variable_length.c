@@ -23,8 +23,8 @@ static void add_sizes(Planner *planner, Term *term, const Terms *sizes) {
 
 static Term *resizing(Planner *planner, Variable *room, Term *bytes) {
   const char *pattern =
-      arena_format(planner->arena, "__dpc_resize_room(__dpc_crew, &__dpc_domain_%s.head, $0, $1)",
-                   planner->plan->region->domain->name);
+      arena_format(planner->arena, "__dpc_resize_room(__dpc_crew, &%s%s.head, $0, $1)",
+                   program_domain_prefix(planner->program), planner->plan->region->domain->name);
   return planner_store(planner, room,
                        planner_pattern(planner, bytes, room->type, pattern,
                                        planner_mention(planner, bytes, room), bytes));

@@ -1,6 +1,8 @@
 // Gathers fragments into sweeps for as long as VPs cannot meet, and puts mono steps between them.
 #include "frontend/dpc/planner.h"
 
+#include "frontend/dpc/nodes.h"
+
 #include <string.h>
 
 Variable *planner_temporary(Planner *planner, CXType type, bool lifted) {
@@ -106,7 +108,12 @@ static bool has_action(const Term *term) {
 bool planner_is_local(const Planner *planner, const Term *term) {
   if (planner->program->lockstep && term_any(term, has_action))
     return false;
-  return !effects_of(planner->scope, term).cause.term;
+  Effects effects = effects_of(planner->scope, term);
+  // Taken apart, only its stores must run everywhere. But a loop would then be cut in each round.
+  bool is_worth_parting = planner->program->spreads && term->kind != TERM_LOOP &&
+                          term->kind != TERM_SWITCH && !term_is_light(term);
+  return !effects.cause.term &&
+         !(is_worth_parting && cause_to_run_everywhere(planner->scope, term, &effects).term);
 }
 
 // Each VP gathers its contributions to `sum += x`, and the store follows the sweep.
@@ -195,8 +202,12 @@ static void add_effects_of_mask(const Planner *planner, Effects *effects) {
 }
 
 // Leaves a sweep open that code with these effects may join.
-static void open_sweep_for(Planner *planner, Effects *effects) {
+static void open_sweep_for(Planner *planner, const Term *term, Effects *effects) {
   add_effects_of_mask(planner, effects);
+  bool everywhere = cause_to_run_everywhere(planner->scope, term, effects).term;
+  if (term && planner->sweep && planner->sweep->everywhere != everywhere &&
+      does_anything(planner->sweep))
+    planner_close_sweep(planner);
   if (planner->sweep) {
     Members renamed = {0};
     Cause cause = effects_meet(planner->scope, &planner->sweep->effects, effects, &renamed);
@@ -208,12 +219,13 @@ static void open_sweep_for(Planner *planner, Effects *effects) {
   }
   if (!planner->sweep)
     planner->sweep = new_step(planner, STEP_SWEEP, NULL);
+  planner->sweep->everywhere |= everywhere;
   effects_merge(planner->scope, &planner->sweep->effects, effects);
 }
 
 static void add_under(Planner *planner, Variable *mask, Term *term, Variable *defined) {
   Effects effects = term ? effects_of(planner->scope, term) : (Effects){0};
-  open_sweep_for(planner, &effects);
+  open_sweep_for(planner, term, &effects);
   append_fragment(planner, planner->sweep, (Fragment){term, mask, defined, 0});
 }
 
@@ -271,7 +283,7 @@ Term *planner_reduce(Planner *planner, const char *op, CXType type, Term *value)
   Effects effects = effects_of(planner->scope, value);
   effects_add(planner->scope, &effects,
               (Access){.place = place_of(planner->scope, mention), MODE_COMBINE, mention});
-  open_sweep_for(planner, &effects);
+  open_sweep_for(planner, value, &effects);
   Term *term = gathering(planner, value, op, add_combination(planner, op, type, result), value);
   append_fragment(planner, planner->sweep, (Fragment){term, planner->frame->mask, NULL, 0});
   return mention;

@@ -166,6 +166,10 @@ static void print_assignment(Printer *printer, const Term *term) {
   } else if (type_is_array(type) ||
              (term_is_planar(printer, target) && type_splits(printer->arena, type))) {
     print_copy_assignment(printer, term);
+  } else if (type.kind == CXType_Record && term_is_fetched(printer, term_whole(target))) {
+    // Else the target might be found first, and be gone when the value is there.
+    put(printer, "({ __auto_type __dpc_value%d = %T; %T = __dpc_value%d; })", term->at, value,
+        target, term->at);
   } else if (!term->node && type.kind == CXType_Record) {
     // This may stand for an initializer, so the struct may have const fields.
     put(printer, "__builtin_memcpy(&%T, (%Y[1]){%T}, sizeof(%Y))", target, type, value, type);
@@ -202,6 +206,12 @@ const char *math_name(Printer *printer, const Function *function) {
 static void print_plain_call(Printer *printer, const Term *term) {
   const Function *function = term->function;
   bool is_member = function && function->kind == FUNCTION_MEMBER;
+  // Whichever node runs the code, a VP asks for its own.
+  if (printer->region && printer->program->spreads && function &&
+      !strcmp(function->name, "dpc_node")) {
+    put(printer, "__dpc_owner(&%s.head, __dpc_id)", domain_text(printer, printer->region->domain));
+    return;
+  }
   if (!is_member && !(function && function->from_libm && printer->own_math)) {
     print_as_written(printer, term);
     return;

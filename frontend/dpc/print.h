@@ -54,6 +54,9 @@ const char *math_name(Printer *printer, const Function *function);
 // The variable is an element of its plane, and no local copy stands for it.
 bool variable_stays_in_plane(const Variable *variable);
 
+// Or it has a plane for each scalar in it.
+bool variable_has_planes(Printer *printer, const Variable *variable);
+
 // Domains and members.
 const char *domain_text(Printer *printer, const Domain *domain);
 const char *shape_text(Printer *printer, const Domain *domain);
@@ -72,6 +75,8 @@ void print_create(Printer *printer, const Domain *domain, const Term *call);
 // Whether the lvalue is a member, a stored array or struct, or a part of one with planes of its
 // own.
 bool term_is_planar(Printer *printer, const Term *term);
+// Whether it is a member that serial code gets from the runtime, since it may be on another node.
+bool term_is_fetched(const Printer *printer, const Term *term);
 void print_planar(Printer *printer, const Term *term);
 void print_copy_assignment(Printer *printer, const Term *store);
 void print_call_with_loans(Printer *printer, const Term *call,
@@ -82,6 +87,8 @@ void print_index(Printer *printer, const Term *index, const char *bound);
 
 // Plans.
 void emit_sweep(Printer *outer, const Step *step);
+// Without what it says to other nodes.
+void emit_sweep_loops(Printer *outer, const Step *step);
 void emit_after_sweep(Printer *printer, const Step *step);
 void emit_log_start(Printer *printer, const Tiling *tiling);
 void emit_log_check(Printer *printer, const Tiling *tiling);
@@ -92,6 +99,8 @@ bool emit_range(Printer *printer, const Step *step);
 // A comma, and a value that is the same for all VPs, as a long.
 void emit_offset(Printer *printer, const Term *offset);
 void emit_one_vp(Printer *printer, const Step *step);
+// Whether its buffer starts with a whole row, though the piece may not.
+bool keeps_rows(const Printer *printer, const Combination *combination);
 void emit_reduction_start(Printer *printer, const Step *step);
 void emit_chunk_end(Printer *printer, const Step *step);
 void emit_reduction_end(Printer *printer, const Step *step);
@@ -99,6 +108,20 @@ void emit_results(Printer *printer, const Step *step);
 void emit_hoisted_declarations(Printer *printer);
 void emit_block(Printer *outer, Region *region);
 void emit_together_body(Printer *p, Plan *plan);
+// With its sign.
+void print_shift_amount(Printer *printer, const Step *shift);
+
+// Nodes.
+void print_form(Printer *printer, CXType type);
+void emit_wants(Printer *printer, const Step *step);
+// A step that posts its store, and what one VP does in it.
+void emit_posting(Printer *printer, const Step *step);
+void emit_post(Printer *printer, const Term *store);
+// Whether every node runs all of the region.
+const char *whole_text(Printer *printer);
+void emit_taking_over(Printer *printer);
+
+// Reductions.
 const char *identity_text(Printer *printer, const char *op, CXType type);
 // Whether the order of a reduction cannot change its result.
 bool fold_is_exact(const char *op, CXType type);

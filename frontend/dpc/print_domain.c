@@ -10,7 +10,9 @@ const char *domain_text(Printer *printer, const Domain *domain) {
   if (!domain->name && !printer->program->translation->failed)
     translation_error(printer->program->translation, printer->at,
                       "the array of domain '%s' is not declared in this file", domain->tag);
-  return arena_format(printer->arena, "__dpc_domain_%s", domain->name ? domain->name : "");
+  // Files that disagree on whether domains are spread must not link.
+  return arena_format(printer->arena, "%s%s", program_domain_prefix(printer->program),
+                      domain->name ? domain->name : "");
 }
 
 // The runtime's shapes have three dimensions, of which a domain uses the last.
@@ -241,8 +243,9 @@ bool print_border_test(Printer *printer, const Term *term) {
 
 void print_create(Printer *printer, const Domain *domain, const Term *call) {
   const char *name = domain_text(printer, domain);
-  put(printer, "__dpc_create(&%s.head, %s.members, %d, (const long[]){", name, name,
-      domain->members.count);
+  bool spreads = printer->program->spreads;
+  put(printer, "__dpc_create%s(&%s.head, %s.members, %d, (const long[]){", spreads ? "_spread" : "",
+      name, name, domain->members.count);
   VEC_EACH (member, &domain->members)
     put(printer, "%l,", type_size((*member)->type));
   put(printer, "0}");
@@ -251,6 +254,12 @@ void print_create(Printer *printer, const Domain *domain, const Term *call) {
       put(printer, ", (long)%T", term_child(call, slot - slot_of(domain, 0)));
     else
       put(printer, ", %s", stored_extent_text(printer, domain, slot));
+  if (spreads) {
+    put(printer, ", (const long[]){");
+    VEC_EACH (member, &domain->members)
+      print_form(printer, (*member)->type);
+    put(printer, "0}, %d", domain->interleaved ? slot_of(domain, 0) : -1);
+  }
   put(printer, ")");
 }
 
@@ -280,7 +289,8 @@ void print_domain_term(Printer *printer, const Term *term) {
     if (strcmp(term->op, "dpc_create") == 0)
       print_create(printer, domain, term);
     else
-      put(printer, "__dpc_destroy(&%s.head)", domain_text(printer, domain));
+      put(printer, "__dpc_destroy%s(&%s.head)", printer->program->spreads ? "_spread" : "",
+          domain_text(printer, domain));
     break;
   default:
     put(printer, "(%s(struct " TAG_PREFIX "%s *)(__dpc_first_vp +",

@@ -2,7 +2,7 @@
 // or struct is copied scalar by scalar wherever it is needed whole.
 #include "frontend/dpc/print.h"
 
-static bool has_planes(Printer *printer, const Variable *variable) {
+bool variable_has_planes(Printer *printer, const Variable *variable) {
   return variable->stored && !variable->address_taken && !variable->aligned && !variable->passed &&
          type_splits(printer->arena, variable->type);
 }
@@ -13,8 +13,12 @@ bool term_is_planar(Printer *printer, const Term *term) {
         (term->kind == TERM_FIELD && type_is_array(term_child(term, 0)->type)))
       return false;
   if (term->kind == TERM_VARIABLE)
-    return !term->children.count && has_planes(printer, term->variable);
+    return !term->children.count && variable_has_planes(printer, term->variable);
   return term->kind == TERM_MEMBER && !term->lent;
+}
+
+bool term_is_fetched(const Printer *printer, const Term *term) {
+  return printer->program->spreads && !printer->region && term->kind == TERM_MEMBER && !term->lent;
 }
 
 // In bytes from the start of the member.
@@ -58,7 +62,21 @@ static void print_first_plane(Printer *printer, const Term *term) {
 typedef struct Side {
   const char *object; // an lvalue, or the address of the first plane
   const char *position, *pitch;
+  const Member *fetched; // then `object` is an offset in this member
 } Side;
+
+// The call's start, which the offset and the ID follow, and its end.
+static const char *fetch_start(Printer *printer, const Member *member, CXType type) {
+  return arena_format(printer->arena, "(*(%s%s *)__dpc_element(&%s.head, %d, %ld,",
+                      clang_isVolatileQualifiedType(type) ? "volatile " : "",
+                      spelling_of(printer, type), domain_text(printer, member->domain),
+                      member->index, type_size(type));
+}
+
+static const char *fetch_end(Printer *printer, bool only_writes) {
+  return arena_format(printer->arena, ", %d, __builtin_FILE(), (int)__builtin_LINE()))",
+                      only_writes);
+}
 
 static Side side_part(Printer *printer, Side side, const char *selector, const char *offset) {
   side.object = side.position
@@ -67,8 +85,11 @@ static Side side_part(Printer *printer, Side side, const char *selector, const c
   return side;
 }
 
-static const char *side_scalar(Printer *printer, Side side, CXType type) {
+static const char *side_scalar(Printer *printer, Side side, CXType type, bool is_target) {
   const char *name = spelling_of(printer, type);
+  if (side.fetched)
+    return arena_format(printer->arena, "%s %s, %s %s", fetch_start(printer, side.fetched, type),
+                        side.object, side.position, fetch_end(printer, is_target));
   if (side.position)
     return arena_format(printer->arena, "((%s *)(%s))[%s]", name, side.object, side.position);
   return clang_isConstQualifiedType(type)
@@ -79,7 +100,8 @@ static const char *side_scalar(Printer *printer, Side side, CXType type) {
 static void print_copy(Printer *printer, CXType type, Side to, Side from, int depth) {
   Arena *arena = printer->arena;
   if (!type_splits(arena, type)) {
-    put(printer, "%s = %s;", side_scalar(printer, to, type), side_scalar(printer, from, type));
+    put(printer, "%s = %s;", side_scalar(printer, to, type, true),
+        side_scalar(printer, from, type, false));
   } else if (type_is_array(type)) {
     const char *selector = arena_format(arena, "[__dpc_k%d]", depth);
     const char *offset =
@@ -102,13 +124,17 @@ static void print_copy(Printer *printer, CXType type, Side to, Side from, int de
 }
 
 static Side planes_named(Printer *printer, const char *name, const Member *member) {
-  return (Side){name, arena_format(printer->arena, "%s_at", name), pitch_text(printer, member)};
+  const char *position = arena_format(printer->arena, "%s_at", name);
+  if (printer->program->spreads && !printer->region)
+    return (Side){name, position, "1", member};
+  return (Side){name, position, pitch_text(printer, member), NULL};
 }
 
 // Declares variables that hold where the planes of a term are.
 static Side open_planes(Printer *printer, const Term *term, const char *name) {
-  put(printer, "char *const %s =", name);
-  print_first_plane(printer, term);
+  bool is_fetched = term_is_fetched(printer, term_whole(term));
+  put(printer, is_fetched ? "const long %s =" : "char *const %s =", name);
+  (is_fetched ? print_offset : print_first_plane)(printer, term);
   put(printer, "; const long %s_at =", name);
   print_position(printer, term_whole(term));
   put(printer, ";");
@@ -150,11 +176,23 @@ static bool is_kept_apart(Printer *printer, const Term *term) {
           (printer->sweep && members_include(&printer->sweep->promoted, term->member)));
 }
 
+static void print_fetched(Printer *printer, const Term *term) {
+  const Term *parent = term->parent;
+  bool only_writes = parent && term_is_op(parent, TERM_ASSIGN, "") && term_child(parent, 0) == term;
+  put(printer, "%s", fetch_start(printer, term_whole(term)->member, term->type));
+  print_offset(printer, term);
+  put(printer, ",");
+  print_position(printer, term_whole(term));
+  put(printer, "%s", fetch_end(printer, only_writes));
+}
+
 void print_planar(Printer *printer, const Term *term) {
   if (type_splits(printer->arena, term->type)) {
     put(printer, "({");
     print_gathered(printer, term->type, open_side(printer, term, "from"));
     put(printer, "})");
+  } else if (term_is_fetched(printer, term_whole(term))) {
+    print_fetched(printer, term);
   } else if (!is_kept_apart(printer, term)) {
     put(printer, "((%s%Y *)", clang_isVolatileQualifiedType(term->type) ? "volatile " : "",
         term->type);
@@ -233,9 +271,9 @@ void print_call_with_loans(Printer *printer, const Term *call,
 
 void print_unshift(Printer *printer, Member *member) {
   const char *pitch = pitch_text(printer, member);
-  Side to = {plane_name(printer, "spare", member), "__dpc_id", pitch};
+  Side to = {plane_name(printer, "spare", member), "__dpc_id", pitch, NULL};
   Side from = {data_text(printer, member),
                arena_format(printer->arena, "__dpc_id + %s", distance_text(printer, NULL, member)),
-               pitch};
+               pitch, NULL};
   print_copy(printer, member->type, to, from, 0);
 }

@@ -255,7 +255,9 @@ static void classify_function(Program *program, Function *function) {
   } else if (clang_isCursorDefinition(node->cursor)) {
     function->kind = FUNCTION_VISIBLE;
   }
-  if (node && function->kind <= FUNCTION_LIBRARY && has_attribute(node, CXCursor_ConstAttr, NULL))
+  if (node && function->kind <= FUNCTION_LIBRARY &&
+      (has_attribute(node, CXCursor_ConstAttr, NULL) ||
+       is_any_word(function->name, "dpc_node dpc_nodes")))
     function->kind = FUNCTION_STATELESS;
   function->only_reads =
       function->kind == FUNCTION_UNSEEN && node && has_attribute(node, CXCursor_PureAttr, NULL);

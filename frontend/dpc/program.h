@@ -24,6 +24,7 @@ struct Domain {
   Nodes arrays; // the declarations of its array
   int rank;
   bool fixed; // the extents are known
+  bool interleaved;
   long extents[MOST_DIMENSIONS];
   Members members;
   Terms view_neighbours; // those that member functions find through their view
@@ -107,6 +108,9 @@ struct Program {
   Tree tree;
   const Tokens *tokens;
   bool lockstep, threads;
+  bool spreads;         // its domains over nodes
+  bool has_accessors;   // functions other than main that touch members outside blocks
+  bool exposes_members; // and another file may call them
   CXType long_type, flag_type, address_type;
   long cache_bytes; // 0 if only the running program can tell
   VEC(Domain *) domains;
@@ -126,6 +130,10 @@ void program_find_domains(Program *program);
 Domain *program_domain(const Program *program, CXType type);
 // The same for what a pointer or array leads to, through any number of arrays.
 Domain *program_domain_behind(const Program *program, CXType type);
+// Of the variable that holds a domain.
+static inline const char *program_domain_prefix(const Program *program) {
+  return program->spreads ? "__dpc_domain_on_nodes_" : "__dpc_domain_";
+}
 long domain_size(const Domain *domain); // if it is fixed
 
 Variable *program_variable(Program *program, Node *declaration);

@@ -266,9 +266,11 @@ static int rewrite_directive(Scan *scan, int open) {
       translation_error(translation, open + 1,
                         "'independent' must come before a statement in parallel code");
   } else if (strcasecmp(word, "layout") == 0) {
-    translation_error(translation, open + 1, "'layout' is not available in this release");
+    if (in_parallel_code)
+      translation_error(translation, open + 1, "'layout' cannot stand in parallel code");
   } else if (strcmp(word, "enable") != 0) {
-    translation_error(translation, open + 1, "expected 'independent' after '#pragma dpc'");
+    translation_error(translation, open + 1,
+                      "expected 'independent' or 'layout' after '#pragma dpc'");
   }
   return end;
 }

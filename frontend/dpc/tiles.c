@@ -1,6 +1,6 @@
 // Finds the loops whose rounds may be tiled in time: each sweep depends on earlier ones only within
 // a fixed distance, and the mono code between them depends on none.
-#include "frontend/dpc/plan.h"
+#include "frontend/dpc/nodes.h"
 
 #include <stdlib.h>
 
@@ -24,6 +24,11 @@ static bool add_reach(const Plan *plan, const Access *access, Reach *reach) {
   return true;
 }
 
+static void widen_to(Tiling *tiling, Reach reach) {
+  tiling->reach = reach.slices > tiling->reach ? reach.slices : tiling->reach;
+  tiling->ring_reach = reach.ring > tiling->ring_reach ? reach.ring : tiling->ring_reach;
+}
+
 static bool measure_reach(const Plan *plan, const Effects *swept, Tiling *tiling) {
   VEC_EACH (a, &swept->accesses)
     VEC_EACH (b, &swept->accesses) {
@@ -32,17 +37,33 @@ static bool measure_reach(const Plan *plan, const Effects *swept, Tiling *tiling
         continue;
       if (!add_reach(plan, a, &reach) || !add_reach(plan, b, &reach))
         return false;
-      tiling->reach = reach.slices > tiling->reach ? reach.slices : tiling->reach;
-      tiling->ring_reach = reach.ring > tiling->ring_reach ? reach.ring : tiling->ring_reach;
+      widen_to(tiling, reach);
     }
   return true;
+}
+
+// On nodes, all that a sweep reads must be in reach, whether or not the loop changes it.
+static bool stays_near(const Plan *plan, const Step *step, Tiling *tiling) {
+  Wants wants = wants_of(&plan->scope, step);
+  VEC_EACH (want, &wants) {
+    Reach reach = {0};
+    Place place = {.member = want->member, .own = want->kind == WANT_OWN, .vp = want->vp};
+    if (!(place.own || want->kind == WANT_NEIGHBOURS) ||
+        !add_reach(plan, &(Access){.place = place}, &reach))
+      return false;
+    widen_to(tiling, reach);
+  }
+  VEC_EACH (access, &step->effects.accesses)
+    if (access->place.member && step->kind != STEP_SWEEP)
+      return false;
+  return !step->everywhere && !step->calls_unseen;
 }
 
 static bool gather_step(const Plan *plan, Step *step, Tiling *tiling, Effects *swept,
                         Effects *between) {
   Arena *arena = plan->scope.arena;
   if (step->kind == STEP_LOOP || step->kind >= STEP_SHIFT || step->combinations.count ||
-      step_is_led(plan, step))
+      step_is_led(plan, step) || (plan->scope.program->spreads && !stays_near(plan, step, tiling)))
     return false;
   if (step->kind == STEP_SWEEP)
     VEC_PUSH(arena, &tiling->sweeps, step);
@@ -101,7 +122,10 @@ static void try_tiling(const Plan *plan, Step *loop) {
 }
 
 void plan_tiles(Plan *plan) {
-  if (!plan->caches_planes || plan->turns || plan->scope.program->lockstep)
+  const Program *program = plan->scope.program;
+  // Across a modelled network, overlapping the messages with work gains more.
+  if (!plan->caches_planes || plan->turns || program->lockstep ||
+      (program->spreads && (plan->is_whole || !program->threads)))
     return;
   Steps steps = steps_list(plan->scope.arena, &plan->steps);
   VEC_EACH (entry, &steps) {

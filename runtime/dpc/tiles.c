@@ -56,11 +56,6 @@ void __dpc_start_tiles(__dpc_tiling *tiling, int thread, int threads, int count,
         tiling->depth, __dpc_greater((fitting - tiling->width) / tiling->reach - 1, LEAST_DEPTH));
 }
 
-static void wait_for_team(const __dpc_tiling *tiling) {
-  if (tiling->threads > 1)
-    __dpc_wait_for_team();
-}
-
 // A triangle's level has two halves, which lie apart where the domain wraps.
 static void advance(__dpc_tiling *tiling) {
   long depth = __dpc_lesser(tiling->depth, tiling->count - tiling->done);
@@ -69,8 +64,8 @@ static void advance(__dpc_tiling *tiling) {
   tiling->level = 0;
   if (!tiling->in_triangle && (tiling->position += tiling->width) < tiling->last)
     return;
-  wait_for_team(tiling);
-  tiling->in_triangle = !tiling->in_triangle && depth > 1 && tiling->reach;
+  __dpc_barrier(&(__dpc_team){.threads = tiling->threads});
+  tiling->in_triangle = !tiling->in_triangle && depth + tiling->lead > 1 && tiling->reach;
   tiling->position = tiling->first;
   if (!tiling->in_triangle)
     tiling->done += depth;
@@ -79,7 +74,7 @@ static void advance(__dpc_tiling *tiling) {
 int __dpc_next_tile(__dpc_tiling *tiling) {
   while (tiling->done < tiling->count && (advance(tiling), tiling->done < tiling->count)) {
     long level = tiling->in_triangle ? tiling->level / 2 : tiling->level;
-    long slant = level * tiling->reach, start, stop;
+    long slant = (level + tiling->lead) * tiling->reach, start, stop;
     if (!tiling->in_triangle) {
       start = __dpc_greater(tiling->position - slant, tiling->first + slant);
       stop = __dpc_lesser(tiling->position + tiling->width, tiling->last) - slant;

@@ -55,3 +55,15 @@ void __pagelane_model_fill(void *to, size_t size, const char *where) {
     count_access((char *)to + done, MIN(size - done, WORD_BYTES), true,
                  __pagelane_model_operation_cycles, where);
 }
+
+// A load and a store for each word, by the vector unit along the longer side if that is faster.
+void __pagelane_model_strided_copy(int64_t bytes, int64_t count) {
+  const Figures *figures = &pagelane_model.machine.figures;
+  int64_t words = howmany(bytes, WORD_BYTES), length = MAX(words, count);
+  int64_t cycles = length * figures->processor.operation;
+  if (machine_has_unit(&pagelane_model.machine))
+    cycles = MIN(cycles, howmany(length, figures->vector.length) * figures->vector.startup +
+                             howmany(length, figures->vector.pipes));
+  pagelane_unit_wait_for_all();
+  __pagelane_model_operations += 2 * cycles * MIN(words, count);
+}

@@ -15,6 +15,8 @@ void __pagelane_model_read(const void *address, size_t size, int64_t operations,
 void __pagelane_model_copy(void *to, const void *from, size_t size, const char *where)
     __attribute__((weak));
 
+void __pagelane_model_strided_copy(int64_t bytes, int64_t count) __attribute__((weak));
+
 static const char charge_place[] = "a staged nest";
 
 static inline bool charges_count(void) { return &__pagelane_model_operations; }
@@ -32,6 +34,12 @@ static inline void charge_read(const void *address, size_t size) {
 static inline void charge_copy(void *to, const void *from, size_t size) {
   if (__pagelane_model_copy)
     __pagelane_model_copy(to, from, size, charge_place);
+}
+
+// Of `count` pieces of so many bytes, at equal distances.
+static inline void charge_strided_copy(int64_t bytes, int64_t count) {
+  if (__pagelane_model_strided_copy)
+    __pagelane_model_strided_copy(bytes, count);
 }
 
 #endif

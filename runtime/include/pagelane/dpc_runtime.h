@@ -27,6 +27,9 @@ typedef struct __dpc_domain {
   long member_count;
   __dpc_member *members;
   struct __dpc_frame *free_frames;
+  /* If it is spread: over how many nodes, and this one's VPs if they are consecutive. */
+  struct __dpc_spread *spread;
+  long nodes, first, last;
 } __dpc_domain;
 
 typedef struct __dpc_shape {
@@ -78,6 +81,11 @@ typedef struct __dpc_tiling {
   long sweep, start, stop; /* the next tile: one of the logged sweeps, on these VPs */
   long size, slice, slices, reach, first, last, width, position, count, done, depth, level;
   int threads, in_triangle;
+  /* On nodes: the first of this node's VPs, and the levels by which tiles keep off its edges. */
+  long origin, lead;
+  const __dpc_team *team; /* that runs the tile */
+  int is_plain;           /* the sweeps are steps like any other */
+  int begins_step;        /* its wants come first */
 } __dpc_tiling;
 
 /* A sweep needs earlier ones up to `reach` slices and `ring_reach` VPs away. `bytes` is what one VP
@@ -92,6 +100,8 @@ void __dpc_begin_independent(void);
 void __dpc_end_independent(void);
 void *__dpc_touch(const volatile void *address, long bytes, int stores, long id, const char *file,
                   int line);
+
+#include "dpc_nodes.h"
 
 /* No macro may stand for these: a preprocessed .dpc file gets this header unexpanded. */
 #pragma clang attribute push(__attribute__((__always_inline__)), apply_to = function)

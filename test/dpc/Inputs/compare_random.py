@@ -44,7 +44,8 @@ def checks(seed: int) -> list[Check]:
     return [Check(TWIN, [*PAGELANE, *cache, "-O0", *EXACT]),
             Check(TWIN, [*PAGELANE, "--lockstep", *EXACT]),
             Check(TWIN, [*optimized(["x86-64", *fusing]), *EXACT]),
-            Check([*PAGELANE, "--lockstep", "-march=x86-64-v3"], optimized(fusing))]
+            Check([*PAGELANE, "--lockstep", "-march=x86-64-v3"], optimized(fusing)),
+            Check(TWIN, [*optimized(fusing), "--mpi", *EXACT])]
 
 
 class Program:
@@ -63,10 +64,11 @@ class Program:
         if result.returncode:
             raise Failure(f"does not compile: {' '.join(command)}\n{result.stderr[:2000]}")
 
-    def run(self, threads: int) -> list[str]:
+    def run(self, threads: int, nodes: int = 1) -> list[str]:
         environment = {**os.environ, "OMP_NUM_THREADS": str(threads), "OMP_WAIT_POLICY": "passive"}
-        result = subprocess.run(["timeout", "30", "./program"], cwd=self.folder, env=environment,
-                                capture_output=True, text=True)
+        command = ["timeout", "30", "pagelane", "run", f"--nodes={nodes}", "./program"]
+        result = subprocess.run(command, cwd=self.folder, env=environment, capture_output=True,
+                                text=True)
         self.teams += result.stderr.count("team\n")
         errors = result.stderr.replace("team\n", "")
         return [*result.stdout.splitlines(), f"status {result.returncode} {errors}"]
@@ -77,12 +79,15 @@ class Program:
             self.build(check.reference)
             self.references[key] = self.run(1)
         self.build(check.build)
-        for threads in [1] if "--lockstep" in check.build else [1, 2, 5]:
+        for threads, nodes in ([(1, 1)] if "--lockstep" in check.build else
+                               [(2, 2), (1, 3)] if "--mpi" in check.build else
+                               [(1, 1), (2, 1), (5, 1)]):
             block = None
-            for wanted, found in itertools.zip_longest(self.references[key], self.run(threads)):
+            for wanted, found in itertools.zip_longest(self.references[key],
+                                                       self.run(threads, nodes)):
                 if wanted != found or (found.startswith("status") and found != "status 0 "):
-                    raise Failure(f"block {block} prints '{found}', not '{wanted}', on {threads} "
-                                  f"threads: {' '.join(check.build)}", block)
+                    raise Failure(f"block {block} prints '{found}', not '{wanted}', on {nodes} "
+                                  f"nodes of {threads} threads: {' '.join(check.build)}", block)
                 if wanted.startswith("block "):
                     block = int(wanted.split()[1])
 
@@ -114,8 +119,9 @@ def main() -> int:
     parser.add_argument("first", type=int, help="the first seed")
     parser.add_argument("count", type=int, help="how many seeds")
     parser.add_argument("--blocks", type=int, default=16, help="blocks in each program")
-    parser.add_argument("--checks", type=int, nargs="+", default=range(4),
-                        help="0: -O0, 1: --lockstep, 2: optimized, 3: optimized with fusing")
+    parser.add_argument("--checks", type=int, nargs="+", default=range(5),
+                        help="0: -O0, 1: --lockstep, 2: optimized, 3: optimized with fusing, "
+                             "4: on ranks")
     parser.add_argument("--shrink", action="store_true", help="make each failing program small")
     arguments = parser.parse_args()
     blocks, failures, teams = list(range(arguments.blocks)), 0, 0
