@@ -117,7 +117,7 @@ void link_fail(const char *format, ...) {
   va_end(arguments);
   text.length = MIN(length, (int)sizeof text.bytes - 1);
   fflush(NULL);
-  end_job(&text, EXIT_FAILURE);
+  end_job(&text, pagelane_node.status ? pagelane_node.status : EXIT_FAILURE);
 }
 
 static void report_crash(int number) {

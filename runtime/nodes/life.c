@@ -24,12 +24,12 @@ bool node_is_main_thread(void) {
 // The program's own calls of this clock act once.
 static struct timespec own_clock(void) {
   struct timespec now;
-  bool was_in_wire = node_is_main_thread() && pagelane_node.in_wire;
-  if (node_is_main_thread())
+  bool is_serial = node_is_serial();
+  if (is_serial)
     pagelane_node.in_wire = true;
   clock_gettime(CLOCK_MONOTONIC, &now);
-  if (node_is_main_thread())
-    pagelane_node.in_wire = was_in_wire;
+  if (is_serial)
+    pagelane_node.in_wire = false;
   return now;
 }
 
@@ -129,6 +129,8 @@ __attribute__((destructor(101))) void link_finish(void) {
     return;
   self->is_ending = true;
   fflush(NULL);
+  if (self->in_vps && pthread_equal(pthread_self(), main_thread))
+    pagelane_output_exit();
   if (node_has_company() && (!node_is_main_thread() || self->in_wire))
     link_fail("pagelane: error: %s", link_whereabouts());
   if (self->open_handles && !self->status)

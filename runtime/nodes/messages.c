@@ -33,6 +33,7 @@ static STAILQ_HEAD(, Message) readers = STAILQ_HEAD_INITIALIZER(readers);
 static STAILQ_HEAD(, Letter) letters = STAILQ_HEAD_INITIALIZER(letters);
 
 static void note_own_way(void) {
+  node_wire();
   if (node_is_serial())
     pagelane_node.knows_itself = true;
 }
@@ -45,7 +46,6 @@ int dpc_node(void) {
 }
 
 double dpc_time(void) {
-  node_wire();
   note_own_way();
   return pagelane_modelled_seconds ? pagelane_modelled_seconds() : node_seconds();
 }

@@ -48,6 +48,9 @@ void node_mark_call(const char *name, size_t bytes) LONG_NAME(node_mark_call);
 // Of the real clock, since the link started.
 double node_seconds(void) LONG_NAME(node_seconds);
 
+// Ends the job for a VP that has called exit while output is held.
+_Noreturn void pagelane_output_exit(void) __attribute__((weak));
+
 // These are in once/, which the linker's options for nodes bring in.
 void pagelane_once_start(void) __attribute__((weak));
 void pagelane_once_finish(void) __attribute__((weak));

@@ -23,6 +23,9 @@ typedef struct Piece {
   size_t bytes;
 } Piece;
 
+// In place of a stream: the VP has called exit, and the bytes are the status.
+enum { EXIT_PIECE = -1 };
+
 typedef struct Held {
   FILE *stream;
   int descriptor, saved, memory;
@@ -112,6 +115,11 @@ static int compare_entries(const void *left, const void *right) {
   return first != second ? (first > second) - (first < second) : (a > b) - (a < b);
 }
 
+static _Noreturn void fail_for_exit(long id, const char *status) {
+  memcpy(&pagelane_node.status, status, sizeof pagelane_node.status);
+  link_fail("pagelane: error: VP %ld ended its node with status %d", id, pagelane_node.status);
+}
+
 static void write_in_order(Parcel all) {
   Parcel entries = {0};
   for (char *entry = all.data; entry < all.data + all.bytes;
@@ -120,6 +128,8 @@ static void write_in_order(Parcel all) {
   qsort(entries.data, entries.bytes / sizeof(char *), sizeof(char *), compare_entries);
   PARCEL_EACH (char *, entry, entries) {
     Piece piece = piece_at(*entry);
+    if (piece.stream == EXIT_PIECE)
+      fail_for_exit(piece.id, *entry + sizeof piece);
     if (piece.stream < STANDARD_STREAMS)
       fwrite(*entry + sizeof piece, 1, piece.bytes, standard[piece.stream].stream);
     else
@@ -128,20 +138,39 @@ static void write_in_order(Parcel all) {
   free(entries.data);
 }
 
-void output_release(void) {
-  if (link_nodes() == 1 || --depth)
-    return;
-  int programs_errno = errno;
+static void stop_holding(void) {
   for (Held *held = standard; held < standard + STANDARD_STREAMS; held++) {
     gather(held);
     restore(held);
   }
   pagelane_streams_release();
   pagelane_node.in_vps = false;
+}
+
+static void deliver(void) {
   Parcel all = nodes_collect(pieces, parcels_join, NULL);
   pieces = (Parcel){0};
   if (all.bytes)
     write_in_order(all);
   free(all.data);
+}
+
+void output_release(void) {
+  if (link_nodes() == 1 || --depth)
+    return;
+  int programs_errno = errno;
+  stop_holding();
+  deliver();
   errno = programs_errno;
+}
+
+// Node 0 writes what came before the exit, and then speaks first, unless it is far behind.
+void pagelane_output_exit(void) {
+  Parcel last_words = {0};
+  parcel_append(&last_words, link_whereabouts(), strlen(link_whereabouts()) + 1);
+  stop_holding();
+  pieces_keep(EXIT_PIECE, &pagelane_node.status, sizeof pagelane_node.status);
+  pagelane_node.is_ending = false; // the others expect an ordinary collective
+  deliver();
+  link_fail("pagelane: error: %s", last_words.data);
 }

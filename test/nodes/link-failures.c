@@ -13,6 +13,9 @@
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
+#include <wchar.h>
+
+int dpc_node(void);
 
 static void meet(int line) {
   link_mark("place.dpc", line);
@@ -132,6 +135,22 @@ static void cycle(void) {
 // FULL: status 1{{$}}
 static void full_disk(void) { fputs("lost", fopen("/dev/full", "w")); }
 
+// RUN: %{run} 2 wide | %{check} WIDE
+// WIDE: error: on several nodes, files and the standard input take no wide characters
+// WIDE: status 1{{$}}
+static void wide(void) { fwprintf(tmpfile(), L"%d", 1); }
+
+// RUN: %{run} 2 desert | %{check} DESERT
+// DESERT: error: the nodes are out of step:
+// DESERT-NEXT: node 1 has exited with status 3 after place.dpc:10
+// DESERT-NEXT: node 0 goes on
+// DESERT: status 3
+static void desert(void) {
+  if (dpc_node() == 1)
+    exit(3);
+  pause();
+}
+
 #define RUN_IF_NAMED(scene) (count > 1 && !strcmp(arguments[1], #scene) ? scene() : (void)0)
 
 int main(int count, char **arguments) {
@@ -140,6 +159,6 @@ int main(int count, char **arguments) {
   RUN_IF_NAMED(together), RUN_IF_NAMED(slow), RUN_IF_NAMED(child), RUN_IF_NAMED(fail_all);
   RUN_IF_NAMED(fail_one), RUN_IF_NAMED(assert_one), RUN_IF_NAMED(crash_all), RUN_IF_NAMED(killed);
   RUN_IF_NAMED(exit_one), RUN_IF_NAMED(differ), RUN_IF_NAMED(stray), RUN_IF_NAMED(lone_call);
-  RUN_IF_NAMED(cycle), RUN_IF_NAMED(full_disk);
+  RUN_IF_NAMED(cycle), RUN_IF_NAMED(full_disk), RUN_IF_NAMED(wide), RUN_IF_NAMED(desert);
   meet(30);
 }

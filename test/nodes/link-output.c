@@ -7,10 +7,18 @@
 // CHECK: before 0: 0,3,6,9,{{.*}},99, after
 // CHECK: before 1: 0,3,6,9,{{.*}},99, after
 // RUN: echo 1 2 | not timeout 60 pagelane run --nodes=2 ./program read 2>&1 | grep 'node 1: read, in'
+//
+// RUN: for n in 2 3; do timeout 60 pagelane run --nodes=$n ./program exit 2>&1 \
+// RUN:   || echo "status $?"; done | FileCheck %s --check-prefix=EXIT --match-full-lines
+// EXIT: 0 1 2 3 4 pagelane: error: VP 4 ended its node with status 9
+// EXIT-NEXT: status 9
+// EXIT-NEXT: 0 1 2 3 4 pagelane: error: VP 4 ended its node with status 9
+// EXIT-NEXT: status 9
 #include "runtime/nodes/link.h"
 #include "runtime/nodes/output.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <time.h>
 
 static void run_vp(long id, FILE *out, FILE *log) {
@@ -32,10 +40,20 @@ static void read_in_vp(void) {
   output_release();
 }
 
+static void exit_in_vps(void) {
+  output_hold();
+  for (long id = link_node(); id < 100; id += link_nodes()) {
+    output_at(id);
+    printf("%ld ", id);
+    if (id == 4 || id == 5)
+      exit((int)id + 5);
+  }
+  output_release();
+}
+
 int main(int count, char **arguments) {
-  (void)arguments;
   if (count > 1)
-    read_in_vp();
+    (*arguments[1] == 'r' ? read_in_vp : exit_in_vps)();
   FILE *out = stdout, *log = fopen("log", "w");
   for (int block = 0; block < 2; block++) {
     printf("before %d: ", block);

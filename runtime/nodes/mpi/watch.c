@@ -154,7 +154,7 @@ Vigil watch_begin(Half half) {
 static bool is_doomed(const Vigil *vigil) {
   const Node *node = &pagelane_node;
   return vigil->half.channel == CHANNEL_ASTRAY ||
-         (node->is_ending && node->status && (node->knows_itself || node->in_vps));
+         (node->is_ending && node->status && node->knows_itself);
 }
 
 static void send_own_probe(Vigil *vigil, double waited) {

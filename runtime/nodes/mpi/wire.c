@@ -185,8 +185,6 @@ static void check_launcher(int nodes) {
   exit(EXIT_FAILURE);
 }
 
-__attribute__((used, retain)) static const char marker[] = MPI_MARKER;
-
 const Wire *pagelane_mpi_wire(void) {
   static Wire wire = {.send = start_send,
                       .receive = start_receive,

@@ -39,6 +39,8 @@ static Stream *stream_of(const FILE *file) {
   return stream;
 }
 
+bool stream_is_shared(const FILE *file) { return stream_of(file); }
+
 static ssize_t read_stream(void *cookie, char *data, size_t bytes) {
   return read(((Stream *)cookie)->descriptor, data, bytes);
 }

@@ -3,6 +3,11 @@
 
 #include "runtime/nodes/names.h"
 
+#include <stdbool.h>
+#include <stdio.h>
+
+bool stream_is_shared(const FILE *file) LONG_NAME(stream_is_shared);
+
 // Replaces stdin with a shared stream.
 void streams_start(void) LONG_NAME(streams_start);
 
