@@ -1,2 +1,3 @@
 add_subdirectory(cc)
 add_subdirectory(pagelane)
+add_subdirectory(network)

@@ -5,11 +5,11 @@ The arguments name the parts to run: fit, pipes or products. A part fails if its
 import configparser
 import csv
 import io
-import sys
 from pathlib import Path
 from typing import Callable, Sequence
 
 from bench import harness
+from bench.claims import claim, run_parts
 
 PAGELANE = harness.ROOT / "build/bin/pagelane"
 EXAMPLES = harness.ROOT / "examples/hockney"
@@ -21,12 +21,6 @@ TOLERANCE = 0.02
 BUSIEST = {"copy": 2, "scale": 2, "add": 3, "triad": 3, "gather": 3}
 
 Row = dict[str, str]
-faults: list[str] = []
-
-
-def claim(holds: bool, what: str) -> None:
-    if not holds:
-        faults.append(what)
 
 
 def compare(measured: float, expected: float, what: str) -> list[str]:
@@ -147,13 +141,5 @@ def products() -> None:
     products_in_memory()
 
 
-def main() -> None:
-    parts = {part.__name__: part for part in (fit, pipes, products)}
-    for name in sys.argv[1:] or parts:
-        parts[name]()
-    if faults:
-        sys.exit("\n".join(faults))
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(fit, pipes, products)

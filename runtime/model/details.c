@@ -69,11 +69,9 @@ json_t *pagelane_map_value(const ChipMap *map) {
 
 // The processor works whenever it does not stall.
 static json_t *track_value(Track track, int64_t cycles) {
-  static const char *const names[TRACKS] = {[TRACK_STALL] = "processor",
-                                            [TRACK_UNIT] = "vector_unit",
-                                            [TRACK_LOAD] = "page_loads",
-                                            [TRACK_STORE] = "page_stores",
-                                            [TRACK_LINE] = "cache_lines"};
+  static const char *const names[TRACKS] = {
+      [TRACK_STALL] = "processor",   [TRACK_UNIT] = "vector_unit", [TRACK_LOAD] = "page_loads",
+      [TRACK_STORE] = "page_stores", [TRACK_LINE] = "cache_lines", [TRACK_MESSAGE] = "messages"};
   const Slice *slice = pagelane_timeline.slices;
   json_t *busy = json_array();
   for (int64_t width = 1LL << pagelane_timeline.shift; cycles > 0; cycles -= width, slice++) {

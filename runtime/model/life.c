@@ -1,17 +1,21 @@
 // The start and the end of a modelled run.
 #include "runtime/model/cache.h"
+#include "runtime/model/network/node.h"
 #include "runtime/model/onchip.h"
 #include "runtime/model/report.h"
 #include "runtime/model/unit/clock.h"
+#include "runtime/nodes/wire.h"
 
 #include <stdlib.h>
 #include <unistd.h>
+
+#pragma weak link_finish
 
 // pagelane-lower defines this in each file whose page transfers it makes native copies.
 extern const char __pagelane_native_file[] __attribute__((weak));
 
 static const char *first_file;
-static pid_t process; // a forked child does not report
+static pid_t process; // a forked child does not report; getpid would give node 0's
 static char report_path[2 * PATH_MAX];
 
 // Made absolute now, because the program may change its directory.
@@ -27,8 +31,9 @@ static void find_report_path(void) {
 
 static void start(const Machine *machine, const char *file) {
   first_file = file;
-  process = getpid();
   pagelane_model.machine = *machine;
+  pagelane_start_nodes();
+  process = gettid();
   __pagelane_model_operation_cycles = machine->figures.processor.operation;
   find_report_path();
   pagelane_keep_to_one_thread();
@@ -61,15 +66,20 @@ void __pagelane_model_thread(const char *where) {
 
 // The lowest priority that programs may use, so this follows their own destructors.
 __attribute__((destructor(101))) static void finish(void) {
-  if (getpid() != process)
+  if (gettid() != process)
     return;
+  if (link_finish)
+    link_finish();
   __pagelane_model_enter(NULL);
   pagelane_unit_wait_for_all();
   pagelane_chip_finish();
   pagelane_cache_finish();
   fflush(NULL);
+  Counts total = *pagelane_counts();
+  if (!pagelane_join_nodes(&total))
+    return;
   if (*report_path)
-    pagelane_write_report(report_path);
+    pagelane_write_report(&total, report_path);
   else
-    pagelane_print_summary();
+    pagelane_print_summary(&total);
 }

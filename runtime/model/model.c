@@ -2,11 +2,15 @@
 #include "runtime/model/model.h"
 
 #include "runtime/model/unit/clock.h"
+#include "runtime/nodes/link.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+#pragma weak link_fail
+#pragma weak link_nodes
 
 enum { REMEMBERED_WARNINGS = 256 };
 
@@ -35,9 +39,7 @@ void *pagelane_reserve(size_t bytes) {
   return pages;
 }
 
-static void say(const char *where, const char *severity, const char *format, va_list arguments) {
-  char text[2 * PATH_MAX];
-  vsnprintf(text, sizeof text, format, arguments);
+static void say(const char *where, const char *severity, const char *text) {
   fflush(NULL);
   fprintf(stderr, "%s: %s: %s\n", where, severity, text);
 }
@@ -57,15 +59,21 @@ void pagelane_warn(const char *where, const char *format, ...) {
     return;
   va_list arguments;
   va_start(arguments, format);
-  say(where, "warning", format, arguments);
+  char text[2 * PATH_MAX];
+  vsnprintf(text, sizeof text, format, arguments);
   va_end(arguments);
+  say(where, "warning", text);
 }
 
 // Skips the exit handlers: a run that was stopped has no report.
 void pagelane_stop(const char *where, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  say(where, "error", format, arguments);
+  char text[2 * PATH_MAX];
+  vsnprintf(text, sizeof text, format, arguments);
   va_end(arguments);
+  if (pagelane_model.nodes > 1 && link_nodes() > 1) // which starts the link, if need be
+    link_fail("%s: error: %s", where, text);
+  say(where, "error", text);
   _exit(EXIT_FAILURE);
 }

@@ -29,6 +29,9 @@ typedef enum Count {
   VECTOR_INSTRUCTIONS, // that work on elements
   VECTOR_ELEMENTS,     // their lengths, summed
   REPLACED_CYCLES,     // that the scalar processor would take for the unit's work
+  MESSAGES,
+  MESSAGE_BYTES,
+  COMMUNICATION, // the part of both kinds of stalls that goes to messages
   COUNT_KINDS
 } Count;
 
@@ -45,6 +48,7 @@ typedef struct Model {
   Counts counts;
   int64_t bus_free;
   int64_t onchip_used;
+  int nodes;
   Machine machine;
 } Model;
 
@@ -68,6 +72,10 @@ void pagelane_warn(const char *where, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 _Noreturn void pagelane_stop(const char *where, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+
+static inline int64_t counts_cycles(const Counts *counts) {
+  return counts->of[OPERATIONS] + counts->of[STALLS];
+}
 
 static inline Moment clock_now(void) {
   const int64_t *count = pagelane_model.counts.of;

@@ -44,7 +44,7 @@ static bool same_source(const Nest *a, const Nest *b) {
          (a->start->first || !strcmp(a->function, b->function));
 }
 
-static NestRecord *find_record(const Nest *nest) {
+NestRecord *pagelane_record_of(const Nest *nest) {
   NestRecord **link = &records;
   while (*link && !same_source((*link)->nest, nest))
     link = &(*link)->next;
@@ -88,11 +88,11 @@ void __pagelane_model_enter(Nest *nest) {
     for (Count kind = 0; kind < COUNT_KINDS; kind++)
       left->record->counts.of[kind] += now->of[kind] - at_last_change.of[kind];
   at_last_change = *now;
-  int64_t cycles = now->of[OPERATIONS] + now->of[STALLS];
+  int64_t cycles = counts_cycles(now);
   if (cycles > pagelane_timeline.named_until)
     pagelane_timeline_name(left ? left->record : NULL, cycles);
   if (nest && !nest->record)
-    nest->record = find_record(nest);
+    nest->record = pagelane_record_of(nest);
   __pagelane_model_nest = nest;
   pagelane_note_onchip_use();
 }

@@ -47,6 +47,9 @@ typedef struct NestRecord {
 // The nests that have run, in the order of their first entry.
 const NestRecord *pagelane_nest_records(void);
 
+// Makes one if no such nest has run.
+NestRecord *pagelane_record_of(const Nest *nest);
+
 const ChipMap *pagelane_program_map(void);
 
 // Raises the on-chip peaks of the program and of the running nest to the present use.

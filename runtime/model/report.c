@@ -8,18 +8,20 @@
 #include <inttypes.h>
 
 typedef struct Times {
-  int64_t cycles, processor, latency, throughput;
-  double seconds;
+  int64_t cycles, processor, latency, throughput, communication;
 } Times;
+
+static double seconds_of(int64_t cycles) {
+  return (double)cycles / (double)pagelane_model.machine.figures.clock;
+}
 
 // A nest can stall less than it would on the ideal clock, if earlier stalls hid its latency. And
 // while the vector unit is still busy for an earlier nest, its stalls can seem to shrink.
 static Times split_time(const Counts *counts) {
-  int64_t cycles = counts->of[OPERATIONS] + counts->of[STALLS];
-  int64_t stalls = MIN(MAX(counts->of[STALLS], 0), cycles);
-  int64_t latency = MIN(MAX(counts->of[IDEAL_STALLS], 0), stalls);
-  return (Times){cycles, cycles - stalls, latency, stalls - latency,
-                 (double)cycles / (double)pagelane_model.machine.figures.clock};
+  int64_t cycles = counts_cycles(counts), communication = counts->of[COMMUNICATION];
+  int64_t stalls = MIN(MAX(counts->of[STALLS] - communication, 0), cycles - communication);
+  int64_t latency = MIN(MAX(counts->of[IDEAL_STALLS] - communication, 0), stalls);
+  return (Times){cycles, cycles - communication - stalls, latency, stalls - latency, communication};
 }
 
 static double mean_vector_length(const Counts *counts) {
@@ -48,15 +50,20 @@ static void print_pair(const char *label, int64_t first, const char *first_unit,
           second_unit);
 }
 
-void pagelane_print_summary(void) {
-  const Counts *counts = pagelane_counts();
+void pagelane_print_summary(const Counts *counts) {
   const int64_t *of = counts->of;
   Times times = split_time(counts);
   fprintf(stderr, "pagelane: %s: %" PRId64 " cycles, %.3g s, %" PRId64 " flops\n",
-          pagelane_model.machine.name, times.cycles, times.seconds, of[FLOPS]);
+          pagelane_model.machine.name, times.cycles, seconds_of(times.cycles), of[FLOPS]);
   print_share("processor", times.processor, times.cycles);
   print_share("latency stalls", times.latency, times.cycles);
   print_share("throughput stalls", times.throughput, times.cycles);
+  if (pagelane_model.nodes > 1) {
+    char label[32];
+    snprintf(label, sizeof label, "%d nodes", pagelane_model.nodes);
+    print_share("communication", times.communication, times.cycles);
+    print_pair(label, of[MESSAGES], "messages", of[MESSAGE_BYTES], "bytes");
+  }
   print_pair("cache", of[CACHE_ACCESSES], "accesses", of[CACHE_MISSES], "misses");
   print_pair("pages", of[PAGE_LOADS], "loads", of[PAGE_STORES], "stores");
   print_pair("memory", of[OFFCHIP_BYTES], "bytes moved", counts->onchip_peak, "on chip at most");
@@ -99,7 +106,7 @@ static void put_vector_counts(json_t *object, const Counts *counts) {
 static void put_counts(json_t *object, const Counts *counts) {
   Times times = split_time(counts);
   put_whole(object, "cycles", times.cycles);
-  put_real(object, "seconds", times.seconds);
+  put_real(object, "seconds", seconds_of(times.cycles));
   put_whole(object, "cpu_cycles", times.processor);
   put_whole(object, "latency_stall_cycles", times.latency);
   put_whole(object, "throughput_stall_cycles", times.throughput);
@@ -111,11 +118,11 @@ static void put_counts(json_t *object, const Counts *counts) {
   put_whole(object, "onchip_peak_bytes", counts->onchip_peak);
   put_whole(object, "flops", counts->of[FLOPS]);
   put_vector_counts(object, counts);
-  // The modelled machine is one node.
-  put_whole(object, "nodes", 1);
-  put_whole(object, "messages", 0);
-  put_whole(object, "message_bytes", 0);
-  put_real(object, "comm_seconds", 0);
+  put_whole(object, "nodes", pagelane_model.nodes);
+  put_whole(object, "messages", counts->of[MESSAGES]);
+  put_whole(object, "message_bytes", counts->of[MESSAGE_BYTES]);
+  put_whole(object, "comm_cycles", times.communication);
+  put_real(object, "comm_seconds", seconds_of(times.communication));
 }
 
 static json_t *nest_value(const NestRecord *record, SourceList *sources) {
@@ -131,11 +138,11 @@ static json_t *nest_value(const NestRecord *record, SourceList *sources) {
   return object;
 }
 
-static json_t *report_value(void) {
+static json_t *report_value(const Counts *counts) {
   const Machine *machine = &pagelane_model.machine;
   json_t *report = json_pack("{ss so}", "version", PAGELANE_VERSION, "machine",
                              pagelane_text_value(machine->name));
-  put_counts(report, pagelane_counts());
+  put_counts(report, counts);
   json_t *nests = json_array();
   SourceList sources = {json_array(), json_object()};
   for (const NestRecord *record = pagelane_nest_records(); record; record = record->next)
@@ -146,8 +153,7 @@ static json_t *report_value(void) {
   json_object_set_new(report, "figures", pagelane_figures_value());
   json_object_set_new(report, "buffers", pagelane_map_value(pagelane_program_map()));
   json_object_set_new(report, "sources", sources.values);
-  json_object_set_new(report, "timeline",
-                      pagelane_timeline_value(split_time(pagelane_counts()).cycles));
+  json_object_set_new(report, "timeline", pagelane_timeline_value(counts_cycles(counts)));
   return report;
 }
 
@@ -162,8 +168,8 @@ static bool write_file(const json_t *report, const char *path) {
   return false;
 }
 
-void pagelane_write_report(const char *path) {
-  json_t *report = report_value();
+void pagelane_write_report(const Counts *counts, const char *path) {
+  json_t *report = report_value(counts);
   if (!write_file(report, path))
     pagelane_stop("pagelane", "cannot write the report '%s': %m", path);
   json_decref(report);

@@ -8,11 +8,12 @@
 enum { TIMELINE_SLICES = 512 };
 
 typedef enum Track {
-  TRACK_STALL, // the processor waits for memory, or for the vector unit
-  TRACK_UNIT,  // the vector unit works
-  TRACK_LOAD,  // the bus carries a page load,
-  TRACK_STORE, // a page store,
-  TRACK_LINE,  // or a line of the cache
+  TRACK_STALL,   // the processor waits for memory, the vector unit or messages
+  TRACK_UNIT,    // the vector unit works
+  TRACK_LOAD,    // the bus carries a page load,
+  TRACK_STORE,   // a page store,
+  TRACK_LINE,    // or a line of the cache
+  TRACK_MESSAGE, // the processor waits for a message, or copies one
   TRACKS
 } Track;
 

@@ -86,11 +86,15 @@ const char *link_whereabouts(void) {
   return text.bytes;
 }
 
-static void let_lower_nodes_speak(void) {
+static void let_lower_nodes_speak(bool has_company) {
   int milliseconds = link_node() ? 300 : 0;
   for (int node = link_node(); node; node /= 2)
     milliseconds += 200;
-  poll(NULL, 0, milliseconds + 50 * (link_node() % 4));
+  milliseconds += 50 * (link_node() % 4);
+  if (has_company && link_node() && node_wire()->await_turn)
+    node_wire()->await_turn(milliseconds);
+  else
+    poll(NULL, 0, milliseconds);
 }
 
 static _Noreturn void end_job(Text *text, int status) {
@@ -99,7 +103,7 @@ static _Noreturn void end_job(Text *text, int status) {
     pause();
   bool has_company = node_has_company();
   pagelane_node.has_ended = true;
-  let_lower_nodes_speak();
+  let_lower_nodes_speak(has_company);
   text->bytes[text->length++] = '\n';
   (void)!write(loud, text->bytes, text->length);
   if (has_company)

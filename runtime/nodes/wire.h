@@ -42,6 +42,9 @@ typedef struct Wire {
   void (*progress)(void);
   // All nodes have ended in step.
   void (*close)(void);
+  // Waits until this failing node is the one to speak, or else for at least `milliseconds`. A
+  // signal handler may call it. May be NULL.
+  void (*await_turn)(int milliseconds);
   // Ends all nodes, and adds no message. A signal handler may call it.
   void (*abort)(int status);
 } Wire;

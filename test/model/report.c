@@ -42,6 +42,7 @@
 // CHECK-NEXT: "nodes": 1,
 // CHECK-NEXT: "messages": 0,
 // CHECK-NEXT: "message_bytes": 0,
+// CHECK-NEXT: "comm_cycles": 0,
 // CHECK-NEXT: "comm_seconds": 0.0,
 // CHECK-NEXT: "nests": [
 

@@ -12,7 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool holds_marker(const char *path, size_t bytes) {
+static bool holds_marker(const char *path, size_t bytes, const char *marker) {
   int file = open(path, O_RDONLY | O_CLOEXEC);
   if (file < 0)
     return false;
@@ -20,7 +20,7 @@ static bool holds_marker(const char *path, size_t bytes) {
   close(file);
   if (content == MAP_FAILED)
     return false;
-  bool found = memmem(content, bytes, MPI_MARKER, sizeof MPI_MARKER);
+  bool found = memmem(content, bytes, marker, strlen(marker) + 1);
   munmap(content, bytes);
   return found;
 }
@@ -29,24 +29,24 @@ static bool is_program(const char *path, struct stat *status) {
   return stat(path, status) == 0 && S_ISREG(status->st_mode) && access(path, X_OK) == 0;
 }
 
-static bool names_mpi_program(const char *word) {
+static bool names_marked_program(const char *word, const char *marker) {
   struct stat status;
   if (strchr(word, '/'))
-    return is_program(word, &status) && holds_marker(word, status.st_size);
+    return is_program(word, &status) && holds_marker(word, status.st_size, marker);
   char path[PATH_MAX];
   for (const char *folder = getenv("PATH"), *end; folder; folder = *end ? end + 1 : NULL) {
     end = strchrnul(folder, ':');
     snprintf(path, sizeof path, "%.*s%s%s", (int)(end - folder), folder, end > folder ? "/" : "",
              word);
     if (is_program(path, &status))
-      return holds_marker(path, status.st_size);
+      return holds_marker(path, status.st_size, marker);
   }
   return false;
 }
 
-bool ranks_are_needed(char **command) {
+bool command_has_marker(char **command, const char *marker) {
   for (; *command; command++)
-    if (names_mpi_program(*command))
+    if (names_marked_program(*command, marker))
       return true;
   return false;
 }

@@ -1,12 +1,15 @@
 // `pagelane run`: starts a program on its nodes. It tells a modelled one where its report goes, and
 // checks that it wrote one.
+#include "runtime/nodes/marker.h"
 #include "tools/pagelane/commands.h"
 #include "tools/pagelane/ranks.h"
 
 #include <errno.h>
+#include <libgen.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -65,6 +68,18 @@ static int run_on_ranks(char **command, int nodes, const char *report) {
   return become(nodes == 1 ? command : ranks_prepare(command, nodes));
 }
 
+// The program forks its nodes itself, and then becomes their simulator.
+static bool ask_for_modelled_nodes(int nodes) {
+  char self[PATH_MAX], text[PATH_MAX + 32];
+  if (!realpath("/proc/self/exe", self))
+    return false;
+  snprintf(text, sizeof text, "%s/lib/pagelane-network", dirname(dirname(self)));
+  setenv(SIMULATOR_VARIABLE, text, true);
+  snprintf(text, sizeof text, "%d", nodes);
+  setenv(MODEL_MARKER, text, true);
+  return true;
+}
+
 // Gives 0 for what is no count.
 static int parse_count(const char *text) {
   char *end;
@@ -89,10 +104,14 @@ int command_run(char **arguments) {
   }
   if (!*arguments)
     return fail(EXIT_USAGE, "run needs a program; see `pagelane run --help`");
-  if (ranks_are_needed(arguments))
+  if (command_has_marker(arguments, MPI_MARKER))
     return run_on_ranks(arguments, nodes, report);
-  if (nodes > 1)
-    return fail(EXIT_USAGE, "'%s' is not a program for %d nodes; compile it with --mpi", *arguments,
-                nodes);
+  if (nodes > 1 && !command_has_marker(arguments, MODEL_MARKER))
+    return fail(EXIT_USAGE,
+                "'%s' is not a program for %d nodes; compile it with --mpi, or for a modelled "
+                "network, as with --machine=ap1000",
+                *arguments, nodes);
+  if (nodes > 1 && !ask_for_modelled_nodes(nodes))
+    return fail(EXIT_FAILURE, "cannot find my own files: %m");
   return report ? run_with_report(arguments, report) : become(arguments);
 }

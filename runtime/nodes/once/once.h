@@ -25,11 +25,14 @@ long once_end(long result, void *data, size_t bytes) LONG_NAME(once_end);
 
 // A wrapper that acts once if `condition` holds. The call may fill `room` bytes of `data`, and has
 // filled `bytes`, an expression in its `result`.
-#define ONCE_IF(name, Type, parameters, arguments, condition, data, room, bytes)                   \
+#define ONCE_IF(name, ...) ONCE_BY(name, __real_##name, __VA_ARGS__)
+
+// The same with another `function` in place of the library's.
+#define ONCE_BY(name, function, Type, parameters, arguments, condition, data, room, bytes)         \
   WRAP(name, Type, parameters) {                                                                   \
     if (!(condition))                                                                              \
-      return __real_##name arguments;                                                              \
-    Type result = once_begin(#name, room) ? __real_##name arguments : 0;                           \
+      return function arguments;                                                                   \
+    Type result = once_begin(#name, room) ? function arguments : 0;                                \
     return (Type)once_end((long)result, data, bytes);                                              \
   }
 

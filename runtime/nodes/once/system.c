@@ -1,23 +1,11 @@
-// Clocks, seeds, commands, and files by their names.
+// Seeds, commands, and files by their names.
 #include "runtime/nodes/once/once.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/time.h>
-#include <sys/times.h>
-#include <time.h>
 
 // clang-format off
-ONCE(clock, clock_t, (void), ())
-ONCE_FILLING(time, time_t, (time_t *now), (now), now)
-ONCE_FILLING(clock_gettime, int, (clockid_t id, struct timespec *now), (id, now), now)
-ONCE_FILLING(timespec_get, int, (struct timespec *now, int base), (now, base), now)
-ONCE_FILLING(gettimeofday, int, (struct timeval *now, void *zone), (now, zone), now)
-ONCE_FILLING(times, clock_t, (struct tms *spent), (spent), spent)
-ONCE_FILLING(getrusage, int, (int who, struct rusage *usage), (who, usage), usage)
-
 ONCE(getpid, pid_t, (void), ())
 ONCE(getppid, pid_t, (void), ())
 ONCE_IF(getrandom, ssize_t, (void *data, size_t bytes, unsigned flags), (data, bytes, flags),

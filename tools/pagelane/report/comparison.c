@@ -92,7 +92,8 @@ static bool same_scalar_machine(const Report *a, const Report *b) {
     if (strncmp(figure->key, "vector.", strlen("vector.")) != 0 &&
         figure->value != report_figure(b, figure->key))
       return false;
-  return a->figures.count || !strcmp(a->machine, b->machine);
+  return costs_nodes(&a->costs) == costs_nodes(&b->costs) &&
+         (a->figures.count || !strcmp(a->machine, b->machine));
 }
 
 // Two programs that only share a header have its nests in common too, but not their costliest.
@@ -147,6 +148,13 @@ bool comparison_measure(const Comparison *all, const Row *row, int index, Gains 
   *gains = hockney_gains(scalar->of[CYCLES], vector->of[CYCLES],
                          fmin(vector->of[VECTOR_CYCLES], vector->of[CYCLES]));
   return true;
+}
+
+bool comparison_uses_nodes(const Comparison *all) {
+  for (int i = 0; i < all->count; i++)
+    if (costs_nodes(&all->reports[i].costs) > 1)
+      return true;
+  return false;
 }
 
 bool comparison_uses_vectors(const Comparison *all) {

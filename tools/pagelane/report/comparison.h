@@ -31,6 +31,7 @@ const Costs *comparison_costs(const Comparison *all, const Row *row, int index);
 // By equations 19 to 22 of Hockney's model; false without a scalar run to measure against.
 bool comparison_measure(const Comparison *all, const Row *row, int index, Gains *gains);
 
+bool comparison_uses_nodes(const Comparison *all);
 bool comparison_uses_vectors(const Comparison *all);
 
 #endif

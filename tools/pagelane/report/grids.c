@@ -32,19 +32,29 @@ typedef struct Metric {
   Field whole;      // of which it is a share, or FIELDS
   bool is_optional; // left out where it is 0
   double (*derive)(const Costs *costs);
+  bool needs_nodes; // left out unless a run has several
 } Metric;
 
+static double mflops_per_node(const Costs *costs) {
+  return costs_mflops(costs) / costs_nodes(costs);
+}
+
 static const Metric metrics[] = {
+    {"Nodes", NODES, count_text, FIELDS, .derive = costs_nodes, .needs_nodes = true},
     {"Time", SECONDS, seconds_text, .whole = FIELDS},
     {"Cycles", CYCLES, count_text, .whole = FIELDS},
     {"  processor", CPU_CYCLES, count_text, .whole = CYCLES},
     {"  latency stalls", LATENCY_STALLS, count_text, .whole = CYCLES},
     {"  throughput stalls", THROUGHPUT_STALLS, count_text, .whole = CYCLES},
+    {"  communication", COMM_CYCLES, count_text, CYCLES, .needs_nodes = true},
     {"Vector unit busy", VECTOR_CYCLES, count_text, CYCLES, .is_optional = true},
     {"Flops", FLOPS, count_text, .whole = FIELDS},
     {"  in vectors", VECTOR_FLOPS, count_text, FLOPS, .is_optional = true},
-    {"MFLOPS", FLOPS, rounded_text, FIELDS, true, costs_mflops},
+    {"MFLOPS", FLOPS, rounded_text, FIELDS, true, .derive = costs_mflops},
+    {"  for each node", FLOPS, rounded_text, FIELDS, true, mflops_per_node, .needs_nodes = true},
     {"Mean vector length", MEAN_VECTOR_LENGTH, rounded_text, FIELDS, .is_optional = true},
+    {"Messages", MESSAGES, count_text, FIELDS, .needs_nodes = true},
+    {"  their size", MESSAGE_BYTES, bytes_text, FIELDS, .needs_nodes = true},
     {"Off-chip traffic", OFFCHIP_BYTES, bytes_text, .whole = FIELDS},
     {"Cache accesses", CACHE_ACCESSES, count_text, .whole = FIELDS},
     {"  misses", CACHE_MISSES, count_text, .whole = CACHE_ACCESSES},
@@ -85,7 +95,8 @@ Grid grid_of_costs(const Comparison *all, const Row *row) {
   for (int i = 1; i < all->count; i++)
     add(all->arena, &grid, arena_format(all->arena, "%s / A", report_letter(all->arena, i)));
   for (int i = 0; i < COUNT_OF(metrics); i++)
-    add_metric(all, row, &grid, &metrics[i]);
+    if (!metrics[i].needs_nodes || comparison_uses_nodes(all))
+      add_metric(all, row, &grid, &metrics[i]);
   return grid;
 }
 
@@ -184,6 +195,10 @@ static void add_lone_nest(const Comparison *all, Grid *grid, const Nest *nest) {
   add(arena, grid, percent_text(arena, costs_stalls(costs), costs->of[CYCLES]));
   add(arena, grid, rounded_text(arena, costs_mflops(costs)));
   add(arena, grid, bytes_text(arena, costs->of[OFFCHIP_BYTES]));
+  if (comparison_uses_nodes(all)) {
+    add(arena, grid, count_text(arena, costs->of[MESSAGES]));
+    add(arena, grid, percent_text(arena, costs->of[COMM_CYCLES], costs->of[CYCLES]));
+  }
   if (comparison_uses_vectors(all))
     add(arena, grid, costs->of[VECTOR_CYCLES] > 0 ? rounded_text(arena, costs->gains.overall) : "");
   add(arena, grid, nest->tiles.count ? tile_sizes_text(arena, nest->tiles.items) : "");
@@ -214,6 +229,10 @@ static void add_nest_headings(const Comparison *all, Grid *grid) {
   }
   for (int i = 0; i < COUNT_OF(lone); i++)
     add(arena, grid, lone[i]);
+  if (comparison_uses_nodes(all)) {
+    add(arena, grid, "Messages");
+    add(arena, grid, "Communicating");
+  }
   if (comparison_uses_vectors(all))
     add(arena, grid, "E");
   grid->text_columns |= 1U << grid->lines.items->count;

@@ -24,6 +24,10 @@ static const char *const field_names[FIELDS] = {
     [VECTOR_FLOPS] = "vector_flops",
     [VECTOR_CYCLES] = "vector_cycles",
     [MEAN_VECTOR_LENGTH] = "mean_vector_length",
+    [NODES] = "nodes",
+    [MESSAGES] = "messages",
+    [MESSAGE_BYTES] = "message_bytes",
+    [COMM_CYCLES] = "comm_cycles",
 };
 
 static double number_at(const Node *object, const char *key) {

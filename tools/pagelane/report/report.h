@@ -24,6 +24,10 @@ typedef enum Field {
   VECTOR_FLOPS = REQUIRED_FIELDS,
   VECTOR_CYCLES,
   MEAN_VECTOR_LENGTH,
+  NODES,
+  MESSAGES,
+  MESSAGE_BYTES,
+  COMM_CYCLES,
   FIELDS
 } Field;
 
@@ -131,6 +135,10 @@ static inline double costs_stalls(const Costs *costs) {
 
 static inline double costs_mflops(const Costs *costs) {
   return share_of(costs->of[FLOPS], costs->of[SECONDS]) / 1e6;
+}
+
+static inline double costs_nodes(const Costs *costs) {
+  return costs->of[NODES] > 1 ? costs->of[NODES] : 1;
 }
 
 #endif

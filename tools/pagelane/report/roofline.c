@@ -77,7 +77,9 @@ static double ridge_of(Roof roof) { return share_of(roof.flops, roof.bytes); }
 
 static void add_roof(Chart *chart, Roof roof, Extent extent) {
   Arena *arena = chart->page->arena;
-  double megahertz = report_figure(chart->report, "machine.clock") / 1e6;
+  // Of all nodes together.
+  double megahertz =
+      costs_nodes(&chart->report->costs) * report_figure(chart->report, "machine.clock") / 1e6;
   if (megahertz == 0 || ridge_of(roof) == 0)
     return;
   PlotPoint *points = ARENA_ARRAY(arena, PlotPoint, ROOF_POINTS);

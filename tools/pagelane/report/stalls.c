@@ -1,4 +1,4 @@
-// A bar for the program and for each nest, split into work and the two kinds of stall. All bars
+// A bar for the program and for each nest, split into work, stalls and communication. All bars
 // have one scale of seconds, since the machines' clocks may differ.
 #include "tools/pagelane/report/sections.h"
 
@@ -13,6 +13,7 @@ static const struct {
     {CPU_CYCLES, "work", "Processor", ""},
     {LATENCY_STALLS, "latency", "Latency stalls", "(more bandwidth would not help)"},
     {THROUGHPUT_STALLS, "throughput", "Throughput stalls", "(it would)"},
+    {COMM_CYCLES, "messages", "Communication", ""},
 };
 
 static void put_bar(Page *page, const Costs *costs, double longest) {
@@ -83,8 +84,9 @@ void put_stalls(Page *page) {
     longest = fmax(longest, all->reports[i].costs.of[SECONDS]);
   put(page, "<p class=\"legend\">");
   for (int i = 0; i < COUNT_OF(parts); i++)
-    put(page, "<span><i class=\"swatch %s\"></i>%s <span class=\"quiet\">%s</span></span>",
-        parts[i].style, parts[i].name, parts[i].meaning);
+    if (parts[i].field != COMM_CYCLES || comparison_uses_nodes(all))
+      put(page, "<span><i class=\"swatch %s\"></i>%s <span class=\"quiet\">%s</span></span>",
+          parts[i].style, parts[i].name, parts[i].meaning);
   if (comparison_uses_vectors(all))
     put(page, "<span><i class=\"swatch unit\"></i>Vector unit busy meanwhile</span>");
   put(page, "</p>\n");

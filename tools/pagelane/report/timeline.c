@@ -11,11 +11,10 @@ typedef struct Lane {
 } Lane;
 
 // A track that is not here goes by its own name.
-static const Lane lanes[] = {{"processor", "Processor", "work"},
-                             {"vector_unit", "Vector unit", "unit"},
-                             {"page_loads", "Page loads", "loads"},
-                             {"page_stores", "Page stores", "stores"},
-                             {"cache_lines", "Cache lines", "lines"}};
+static const Lane lanes[] = {
+    {"processor", "Processor", "work"},      {"vector_unit", "Vector unit", "unit"},
+    {"page_loads", "Page loads", "loads"},   {"page_stores", "Page stores", "stores"},
+    {"cache_lines", "Cache lines", "lines"}, {"messages", "Messages", "messages"}};
 
 static Lane lane_of(const Track *track) {
   for (int i = 0; i < COUNT_OF(lanes); i++)
@@ -92,9 +91,12 @@ static void put_timeline(Page *page, const Report *report) {
 void put_timelines(Page *page) {
   put(page,
       "<p class=\"lead\">A lane is as high as it was busy, and the processor's is red where it "
-      "stalled. Transfers below a full lane of the processor cost no time.%s%s</p>\n",
+      "stalled. Transfers below a full lane of the processor cost no time.%s%s%s</p>\n",
       comparison_uses_vectors(page->all) ? " It is red where it waited for the vector unit, too."
                                          : "",
+      comparison_uses_nodes(page->all) ? " The lanes are the slowest node's, and that of messages "
+                                         "shows when its processor waited for one or copied it."
+                                       : "",
       page->all->count > 1 ? " Each run has its own scale." : "");
   EACH_REPORT (i, page) {
     put_report_heading(page, i);

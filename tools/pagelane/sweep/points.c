@@ -87,7 +87,7 @@ static bool build(Sweep *sweep, const Workshop *workshop, int index) {
   return outcome.ending == SUCCEEDED && !macro;
 }
 
-// The numbers at the top of a report, and the rate that follows from them.
+// The numbers at the top of a report, and the rates that follow from them.
 static void read_report(Point *point, const Workshop *workshop, const char *path) {
   json_error_t error;
   json_t *report = json_load_file(path, 0, &error), *value;
@@ -104,7 +104,10 @@ static void read_report(Point *point, const Workshop *workshop, const char *path
   }
   double flops = json_number_value(json_object_get(report, "flops"));
   double seconds = json_number_value(json_object_get(report, "seconds"));
-  json_object_set_new(point->figures, "mflops", json_real(seconds > 0 ? flops / seconds / 1e6 : 0));
+  double nodes = json_number_value(json_object_get(report, "nodes"));
+  double mflops = seconds > 0 ? flops / seconds / 1e6 : 0;
+  json_object_set_new(point->figures, "mflops", json_real(mflops));
+  json_object_set_new(point->figures, "mflops_per_node", json_real(mflops / nodes));
   json_decref(report);
 }
 

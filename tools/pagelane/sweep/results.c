@@ -56,6 +56,25 @@ const char *sweep_format_metric(Sweep *sweep, int point) {
   return arena_format(arena, "%#.4g %s", json_real_value(value), sweep->metric);
 }
 
+static bool nodes_vary(const Sweep *sweep) {
+  VEC_EACH (axis, &sweep->axes)
+    if (axis->kind == AXIS_NODES && axis_varies(axis))
+      return true;
+  return false;
+}
+
+const char *sweep_format_node_figures(Sweep *sweep, int index) {
+  Arena *arena = &sweep->experiment.arena;
+  const Point *point = &sweep->points[index];
+  if (!point->modelled || !nodes_vary(sweep))
+    return "";
+  double length = figure(point, "mean_vector_length");
+  return arena_format(arena, ", %.0f%% communication, %#.3g MFLOPS a node%s",
+                      100 * figure(point, "comm_cycles") / fmax(figure(point, "cycles"), 1),
+                      figure(point, "mflops_per_node"),
+                      length > 0 ? arena_format(arena, ", vectors of %.1f", length) : "");
+}
+
 // The figures that any point has, except those that are an axis already.
 static json_t *find_columns(const Sweep *sweep) {
   json_t *columns = json_object();

@@ -57,7 +57,8 @@ static void print_result(Sweep *sweep, int index) {
   else if (point->cause)
     printf("%s: %s\n", point->status, point->cause);
   else
-    printf("%*s\n", 15 + (int)strlen(sweep->metric), sweep_format_metric(sweep, index));
+    printf("%*s%s\n", 15 + (int)strlen(sweep->metric), sweep_format_metric(sweep, index),
+           sweep_format_node_figures(sweep, index));
   fflush(stdout);
 }
 

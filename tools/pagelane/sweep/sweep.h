@@ -63,6 +63,8 @@ int sweep_best(const Sweep *sweep);
 // As "BLOCK=16 cache.size=8K", without the axis `omitted`.
 const char *sweep_describe(Sweep *sweep, int point, const Axis *omitted);
 const char *sweep_format_metric(Sweep *sweep, int point);
+// What more nodes cost, as ", 4.20 MFLOPS a node"; empty unless modelled nodes vary.
+const char *sweep_format_node_figures(Sweep *sweep, int index);
 Writer sweep_write_csv;
 
 // chart.c
