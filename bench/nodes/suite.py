@@ -61,10 +61,11 @@ def compare_messages() -> None:
 
 def peak_megabytes(ranks: int, program: Path, arguments: Sequence[int]) -> float:
     """Of the rank that takes most."""
-    done = harness.execute([PAGELANE, "run", f"--nodes={ranks}", "time", "--format=peak %M",
-                            program, *map(str, arguments)])
-    return max(int(line.split()[1]) for line in done.stderr.splitlines()
-               if line.startswith("peak ")) * 1024 / 1e6
+    peaks = harness.OUTPUT / "nodes" / "peaks"
+    peaks.write_text("")
+    harness.run([PAGELANE, "run", f"--nodes={ranks}", "time", "--format=%M", "--append",
+                 f"--output={peaks}", program, *map(str, arguments)])
+    return max(map(int, peaks.read_text().split())) * 1024 / 1e6
 
 
 def compare_memory() -> None:
