@@ -119,17 +119,21 @@ static void emit_runs(Printer *printer, const SweepNeeds *needs, const Tokens *b
 }
 
 static void open_walk(Printer *printer, const Step *step) {
+  put(printer, "for (__dpc_walk __dpc_way =");
   if (step->tiling)
-    put(printer, "for (__dpc_walk __dpc_way = __dpc_walk_of_tile(&__dpc_tile); __dpc_next");
+    put(printer, "__dpc_walk_of_tile(&__dpc_tile);");
   else if (step->ordered)
-    put(printer,
-        "for (__dpc_walk __dpc_way = __dpc_walk_of(0, 0, 0); __dpc_crew->thread == 0 && %s",
-        step->calls_unseen ? "__dpc_next_in_order" : "__dpc_next");
+    put(printer, "__dpc_walk_of(0, 0, 0); __dpc_crew->thread == 0 &&");
   else
-    put(printer, "for (__dpc_walk __dpc_way = __dpc_walk_of(__dpc_crew, %d, %s); __dpc_next",
-        printer->plan->turns, step->combinations.count ? "__dpc_most_chunk" : "0");
-  put(printer,
-      "(&__dpc_way);) { const long __dpc_head = __dpc_way.start, __dpc_tail = __dpc_way.stop;");
+    put(printer, "__dpc_walk_of(__dpc_crew, %d, %s);", printer->plan->turns,
+        step->combinations.count ? "__dpc_most_chunk" : "0");
+  if (step->total)
+    put(printer, "__dpc_next_scanned(&__dpc_way, (unsigned long)%T);) { %T = (%Y)__dpc_way.total;",
+        step->total, step->total, step->total->type);
+  else
+    put(printer, "%s(&__dpc_way);) {",
+        step->ordered && step->calls_unseen ? "__dpc_next_in_order" : "__dpc_next");
+  put(printer, "const long __dpc_head = __dpc_way.start, __dpc_tail = __dpc_way.stop;");
 }
 
 static void open_pieces(Printer *printer, const Step *step) {

@@ -159,7 +159,7 @@ static Cause cause_in_order(const Step *step) {
 
 static void place_sweep(Plan *plan, Step *step) {
   const Scope *scope = &plan->scope;
-  if ((step->posts = can_post(scope, step)))
+  if (step->total || (step->posts = can_post(scope, step)))
     return;
   Cause cause = cause_in_order(step);
   VEC_EACH (fragment, &step->fragments)

@@ -72,6 +72,7 @@ struct Step {
   VEC(Combination) combinations;
   bool ordered;    // the leading thread runs it, in the order of ID; only for VP `term`, if given
   bool in_shares;  // ordered, yet each thread takes its own VPs
+  Term *total;     // of a scan in which each node takes its own VPs
   Variables used;  // the hoisted variables that it mentions
   Variables fresh; // those whose earlier value it does not need
   Variables written;

@@ -120,6 +120,9 @@ static Term *scan(Planner *planner, const Term *term, Term *value) {
   both->kind = TERM_COMMA;
   planner_add_ordered(planner, both, NULL);
   VEC_LAST(planner->steps)->in_shares = in_shares;
+  if (planner->program->spreads && type_is_integer(term->type) &&
+      type_size(term->type) <= type_size(planner->program->long_type))
+    VEC_LAST(planner->steps)->total = planner_mention(planner, term, total);
   return planner_mention(planner, term, result);
 }
 

@@ -71,6 +71,7 @@ typedef struct __dpc_walk {
   long start, stop;
   const __dpc_team *team; /* null if the leading thread walks alone */
   long turns, chunk, phase, run, at, left, piece;
+  unsigned long total;
 } __dpc_walk;
 
 /* With a `chunk`, no piece crosses a multiple of it. */
@@ -78,6 +79,8 @@ __dpc_walk __dpc_walk_of(const __dpc_team *team, int turns, long chunk);
 int __dpc_next(__dpc_walk *walk);
 /* The same for the leading thread, which calls unseen functions. */
 int __dpc_next_in_order(__dpc_walk *walk);
+/* The same for a scan, which has reached `total`, and is to go on from the walk's. */
+int __dpc_next_scanned(__dpc_walk *walk, unsigned long total);
 
 /* Time tiling within a node's share. */
 void __dpc_start_node_tiles(__dpc_tiling *tiling, const __dpc_team *team,
