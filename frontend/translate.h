@@ -32,6 +32,7 @@ typedef struct Translation {
   int frozen; // clang has parsed this many tokens already, up to the first directive: no edits
               // there
   bool has_precompiled_header, strict_aliasing, may_fuse;
+  bool may_round_freely; // so that two copies of an expression may differ
   VEC(Message) messages;
   bool failed;
 } Translation;

@@ -41,11 +41,6 @@ static bool has_parameter(const Function *function, bool (*test)(CXType)) {
   return false;
 }
 
-static bool is_callback(CXType type) {
-  return type_is_pointer(type) && (type_target(type).kind == CXType_FunctionProto ||
-                                   type_target(type).kind == CXType_FunctionNoProto);
-}
-
 static const char *without_prefix(const char *name, const char *prefix) {
   return strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : name;
 }
@@ -68,5 +63,5 @@ void function_classify_library(Function *function) {
                          ? FUNCTION_STATELESS
                          : FUNCTION_MATH;
   else
-    function->kind = has_parameter(function, is_callback) ? FUNCTION_UNSEEN : FUNCTION_LIBRARY;
+    function->kind = has_parameter(function, type_is_callback) ? FUNCTION_UNSEEN : FUNCTION_LIBRARY;
 }

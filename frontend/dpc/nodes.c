@@ -58,11 +58,15 @@ bool type_has_plain_pointer(const Program *program, CXType type) {
 }
 
 // A function of another file runs on its VP's node, unless it is given mono data to change.
+// Any function that is handed another may do anything.
 static bool stays_with_owner(const Scope *scope, const Term *call) {
   if (call->kind == TERM_MACHINE || call->kind == TERM_LIFETIME)
     return false;
   if (call->kind != TERM_CALL)
     return true;
+  VEC_EACH (argument, &call->children)
+    if (type_is_callback((*argument)->type))
+      return false;
   const Function *function = call->function;
   if (!function || function->kind != FUNCTION_UNSEEN || function->only_reads)
     return function;
@@ -119,7 +123,8 @@ static const Term *without_signs_and_casts(const Term *term) {
 
 static bool may_fuse(const Scope *scope, const Term *store, const Term *value) {
   return scope->program->translation->may_fuse && is_any_word(store->op, "+ -") &&
-         term_is_op(value, TERM_OPERATION, "*") && !type_is_integer(value->type);
+         !value->constant && term_is_op(value, TERM_OPERATION, "*") &&
+         !type_is_integer(value->type);
 }
 
 Terms posted_operands(const Scope *scope, const Term *store) {

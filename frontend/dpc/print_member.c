@@ -100,8 +100,13 @@ static const char *side_scalar(Printer *printer, Side side, CXType type, bool is
 static void print_copy(Printer *printer, CXType type, Side to, Side from, int depth) {
   Arena *arena = printer->arena;
   if (!type_splits(arena, type)) {
-    put(printer, "%s = %s;", side_scalar(printer, to, type, true),
-        side_scalar(printer, from, type, false));
+    // Fetching the source may move the target, so that comes first.
+    const char *source = side_scalar(printer, from, type, false);
+    const char *target = side_scalar(printer, to, type, true);
+    if (to.fetched)
+      put(printer, "{ %Y __dpc_leaf = %s; %s = __dpc_leaf; }", type, source, target);
+    else
+      put(printer, "%s = %s;", target, source);
   } else if (type_is_array(type)) {
     const char *selector = arena_format(arena, "[__dpc_k%d]", depth);
     const char *offset =

@@ -25,6 +25,11 @@ bool type_is_floating(CXType type) {
 
 bool type_is_real(CXType type) { return type_is_integer(type) || type_is_floating(type); }
 bool type_is_pointer(CXType type) { return type.kind == CXType_Pointer; }
+
+bool type_is_callback(CXType type) {
+  type = type_is_pointer(type) ? type_target(type) : type;
+  return type.kind == CXType_FunctionProto || type.kind == CXType_FunctionNoProto;
+}
 bool type_is_void(CXType type) { return type.kind == CXType_Void; }
 
 bool type_is_array(CXType type) {

@@ -11,6 +11,7 @@ bool type_is_signed(CXType type);
 bool type_is_floating(CXType type); // real
 bool type_is_real(CXType type);
 bool type_is_pointer(CXType type);
+bool type_is_callback(CXType type); // a function, or a pointer to one
 bool type_is_array(CXType type);
 bool type_is_variably_modified(CXType type);
 bool type_is_scalar(CXType type); // complex numbers and vectors too

@@ -46,10 +46,11 @@ static bool foresee_variable(Foresight *f, Term *term) {
   const char *type = type_spelling(&scope->program->tree, variable->type);
   if (!variable_value(variable) || !type)
     return false;
+  // A mere cast would let a product fuse with what is added to the variable.
   Term *value = term_copy(scope->arena, variable_value(variable));
   term_replace(scope->arena, term,
                term_of_pattern(scope->arena, term, variable->type,
-                               arena_format(scope->arena, "(%s)$0", type), value, NULL));
+                               arena_format(scope->arena, "((%s){$0})", type), value, NULL));
   return foresee(f, value);
 }
 
@@ -89,6 +90,9 @@ static bool foresee(Foresight *f, Term *term) {
     return foresee_variable(f, term);
   if (term_whole(term)->kind == TERM_MEMBER)
     return foresee_own_part(f, term);
+  if (f->finder->scope->program->translation->may_round_freely && type_is_floating(term->type) &&
+      term->kind != TERM_CAST)
+    return false;
   VEC_EACH (child, &term->children)
     if (!foresee(f, *child))
       return false;

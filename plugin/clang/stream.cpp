@@ -61,8 +61,11 @@ private:
     unwrapDialect();
     translation.has_precompiled_header = !compiler.getPreprocessorOpts().ImplicitPCHInclude.empty();
     translation.strict_aliasing = !compiler.getCodeGenOpts().RelaxedAliasing;
-    translation.may_fuse =
-        compiler.getLangOpts().getDefaultFPContractMode() != clang::LangOptions::FPM_Off;
+    const clang::LangOptions &language = compiler.getLangOpts();
+    translation.may_fuse = language.getDefaultFPContractMode() != clang::LangOptions::FPM_Off;
+    translation.may_round_freely =
+        language.getDefaultFPContractMode() > clang::LangOptions::FPM_On ||
+        language.AllowFPReassoc || language.AllowRecip || language.ApproxFunc;
     if (!compiler.getDiagnostics().hasFatalErrorOccurred())
       translate(&translation);
     reportMessages();

@@ -46,10 +46,10 @@ void serial_write_back(void) {
 
 // Code that uses little of each line, as a walk down columns does, has soon cost as much as the
 // whole member would.
-static bool is_thrashing(const Spread *spread, const Held *held) {
+static bool is_thrashing(const Spread *spread, const Held *held, long used_bytes) {
   enum { LEAST_USED_PART = 16 };
   return held->misses > MAX(howmany(spread->layout.size, held->span), LINES) &&
-         held->uses / held->misses < held->span / LEAST_USED_PART;
+         held->uses / held->misses * used_bytes < held->span * held->bytes / LEAST_USED_PART;
 }
 
 static void make_whole(Spread *spread, long member) {
@@ -119,7 +119,7 @@ void *__dpc_element(__dpc_domain *domain, long member, long bytes, long offset, 
     return spread_owns(spread, id) ? in_plane : nowhere(bytes);
   if (!line) {
     link_mark(file, line_number);
-    if (is_thrashing(spread, held)) {
+    if (is_thrashing(spread, held, bytes)) {
       make_whole(spread, member);
       return in_plane;
     }
