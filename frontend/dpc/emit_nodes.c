@@ -219,10 +219,9 @@ void emit_posting(Printer *printer, const Step *step) {
   const char *value =
       operands.count == 1 ? "__dpc_posted.of0" : "(__dpc_posted.of0 * __dpc_posted.of1)";
   put(printer,
-      "__dpc_deliver(sizeof __dpc_posted);"
-      "for (void *__dpc_target; (__dpc_target = __dpc_next_post(&__dpc_posted, sizeof "
-      "__dpc_posted));)"
-      "%T; }",
+      "__dpc_deliver(); void *__dpc_target; for (const void *__dpc_value;"
+      "(__dpc_value = __dpc_next_post(&__dpc_target, sizeof __dpc_posted));) {"
+      "__builtin_memcpy(&__dpc_posted, __dpc_value, sizeof __dpc_posted); %T; } }",
       term_of_assignment(
           arena, term_of_pattern(arena, store, store->type, target, NULL, NULL), store->op,
           term_of_pattern(arena, store, term_child(store, 1)->used_as, value, NULL, NULL)));

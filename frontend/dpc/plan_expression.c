@@ -54,13 +54,13 @@ static bool is_fusable_product(const Term *term) {
 }
 
 // Whether it has no value that a temporary could hold.
-static bool must_stay(const Term *term) {
+static bool must_stay(const Planner *planner, const Term *term) {
   if (term->node && (term->node->kind == CXCursor_InitListExpr || type_is_void(term->type)))
     return true;
   if (type_is_pointer(term->type) && term->kind != TERM_CALL && !term_is_lvalue(term) &&
       term_any(term, is_loan))
     return true;
-  return term->kind == TERM_VP || term->kind == TERM_NEIGHBOUR ||
+  return program_domain(planner->program, term->type) || term->kind == TERM_NEIGHBOUR ||
          type_is_variably_modified(term->type) || is_fusable_product(term);
 }
 
@@ -119,7 +119,7 @@ static void read_operands(Planner *planner, Term *term) {
 static void read_operand(Planner *planner, Term *term) {
   if (is_settled(term))
     return;
-  if (term_any(term, is_store) || type_is_array(term->type) || must_stay(term)) {
+  if (term_any(term, is_store) || type_is_array(term->type) || must_stay(planner, term)) {
     read_operands(planner, term);
     return;
   }
@@ -201,7 +201,8 @@ static void plan_statements(Planner *planner, Term *term) {
 static void act(Planner *planner, Term *term) {
   if (!term_any(term, is_action))
     return;
-  bool holds_value = !type_is_array(term->type) && !term_is_lvalue(term) && !must_stay(term);
+  bool holds_value =
+      !type_is_array(term->type) && !term_is_lvalue(term) && !must_stay(planner, term);
   bool is_needed_shared = !term->discarded && term_is_uniform(term);
   if ((holds_value || term->discarded) && !is_needed_shared && planner_is_local(planner, term)) {
     planner_hold(planner, term);

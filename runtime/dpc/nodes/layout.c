@@ -44,35 +44,39 @@ Layout layout_choose(const long extent[DIMENSIONS], int nodes, int dealt) {
           (second == 1 || extent[1] > 1) && is_better(&layout, &best))
         best = layout;
     }
+  for (int d = 0; d < DIMENSIONS; d++) {
+    best.shorter[d] = extent[d] / best.parts[d];
+    best.longer_parts[d] = extent[d] % best.parts[d];
+  }
   return best;
 }
 
 // The first parts are the longer ones, so that node 0 always has a VP.
 static long part_start(const Layout *layout, int d, long part) {
-  long extent = layout->extent[d], parts = layout->parts[d];
-  return part * (extent / parts) + MIN(part, extent % parts);
+  return part * layout->shorter[d] + MIN(part, layout->longer_parts[d]);
 }
 
 static long part_of(const Layout *layout, int d, long index) {
-  long shorter = layout->extent[d] / layout->parts[d],
-       longer = layout->extent[d] % layout->parts[d];
+  long shorter = layout->shorter[d], longer = layout->longer_parts[d];
   return index < longer * (shorter + 1) ? index / (shorter + 1) : (index - longer) / shorter;
 }
 
+// Irregular code asks this for each VP, so it divides only where it must.
 int layout_owner(const Layout *layout, long id, long *end) {
   if (layout->slice) {
     *end = (id / layout->slice + 1) * layout->slice;
     return (int)(id / layout->slice % layout->nodes);
   }
-  long node = 0, stride = layout->size;
+  const long *extent = layout->extent, strides[DIMENSIONS] = {extent[1] * extent[2], extent[2], 1};
+  long node = 0;
   *end = layout->size;
   for (int d = 0; d < DIMENSIONS; d++) {
-    stride /= layout->extent[d];
     if (layout->parts[d] == 1)
       continue;
-    long count = id / stride, index = count % layout->extent[d], part = part_of(layout, d, index);
+    long count = strides[d] > 1 ? id / strides[d] : id;
+    long index = count < extent[d] ? count : count % extent[d], part = part_of(layout, d, index);
     node = node * layout->parts[d] + part;
-    *end = (count - index + part_start(layout, d, part + 1)) * stride;
+    *end = (count - index + part_start(layout, d, part + 1)) * strides[d];
   }
   return (int)node;
 }

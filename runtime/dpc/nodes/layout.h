@@ -11,6 +11,8 @@ enum { DIMENSIONS = 3 };
 typedef struct Layout {
   long extent[DIMENSIONS], size;
   long parts[DIMENSIONS], slice;
+  long shorter[DIMENSIONS],
+      longer_parts[DIMENSIONS]; // the extent over the parts, and the remainder
   int nodes;
 } Layout;
 

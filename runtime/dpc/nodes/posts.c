@@ -9,13 +9,18 @@ typedef struct Post {
   long source, offset;
 } Post;
 
+// What is left of one node's bundle, which is in order.
+typedef struct Bundle {
+  const char *next, *end;
+} Bundle;
+
 static struct {
-  Bytes *to;    // by node
-  Parcel *from; // likewise
-  LIST(const Post *) arrived;
-  long next;
+  Bytes *to;            // by node
+  Parcel *from;         // likewise
+  LIST(Bundle) bundles; // a heap, by their next sources
   View view;
   const Spread *spread;
+  int node;
 } posts;
 
 int __dpc_must_post(void) { return !step_is_everywhere(); }
@@ -31,48 +36,72 @@ void __dpc_begin_posts(void) {
     __dpc_out_of_memory();
   posts.view = pagelane_step.selected->view;
   posts.spread = pagelane_step.selected->spread;
+  posts.node = link_node();
 }
 
 void __dpc_post(long source, long position, const void *target, const void *value, long bytes) {
   if (position < 0 || position >= posts.view.size)
     link_fail("VP %ld stores to VP %ld, but the domain has %ld", source, position, posts.view.size);
-  long id = __dpc_wrap(position - posts.view.shift, posts.view.size);
-  int node = spread_owns(posts.spread, id) ? link_node() : __dpc_owner(posts.spread->domain, id);
-  Post *post = (Post *)LIST_EXTEND(&posts.to[node], size_with(bytes));
+  long id = __dpc_wrap(position - posts.view.shift, posts.view.size), end;
+  Bytes *bundle = &posts.to[layout_owner(&posts.spread->layout, id, &end)];
+  Post *post = (Post *)LIST_EXTEND(bundle, size_with(bytes));
   *post = (Post){source, (const char *)target - posts.view.data};
-  memcpy(post + 1, value, bytes);
+  if (bytes == sizeof(long))
+    memcpy(post + 1, value, sizeof(long)); // without a call
+  else
+    memcpy(post + 1, value, bytes);
 }
 
-static int by_source(const void *left, const void *right) {
-  return compare_longs((*(const Post *const *)left)->source, (*(const Post *const *)right)->source);
+static long next_source(long index) {
+  return ((const Post *)posts.bundles.items[index].next)->source;
 }
 
-void __dpc_deliver(long value_bytes) {
+static void sift_down(long index) {
+  Bundle *heap = posts.bundles.items;
+  for (long child; (child = 2 * index + 1) < posts.bundles.count; index = child) {
+    child += child + 1 < posts.bundles.count && next_source(child + 1) < next_source(child);
+    if (next_source(index) <= next_source(child))
+      return;
+    Bundle later = heap[index];
+    heap[index] = heap[child];
+    heap[child] = later;
+  }
+}
+
+static void add_bundle(const char *data, long bytes) {
+  if (bytes)
+    LIST_ADD(&posts.bundles, (Bundle){data, data + bytes});
+}
+
+// The bundle for this node stays where it is, and keeps its memory for the next store.
+void __dpc_deliver(void) {
+  Bytes own = posts.to[posts.node];
+  posts.to[posts.node] = (Bytes){0};
   for (int node = 0; node < link_nodes(); node++) {
     posts.from[node] = (Parcel){posts.to[node].items, posts.to[node].count};
     posts.to[node] = (Bytes){0};
   }
   nodes_deal(posts.from);
-  posts.arrived.count = posts.next = 0;
-  bool is_sorted = true;
-  long latest = 0;
-  for (const Parcel *parcel = posts.from; parcel < posts.from + link_nodes(); parcel++)
-    for (size_t at = 0; at < parcel->bytes; at += size_with(value_bytes)) {
-      const Post *post = LIST_ADD(&posts.arrived, (const Post *)(parcel->data + at));
-      is_sorted &= post->source >= latest;
-      latest = post->source;
-    }
-  if (!is_sorted)
-    qsort((void *)posts.arrived.items, posts.arrived.count, sizeof *posts.arrived.items, by_source);
+  add_bundle(own.items, own.count);
+  posts.to[posts.node] = (Bytes){own.items, 0, own.room};
+  for (int node = 0; node < link_nodes(); node++)
+    add_bundle(posts.from[node].data, (long)posts.from[node].bytes);
+  for (long index = posts.bundles.count / 2; index--;)
+    sift_down(index);
 }
 
-void *__dpc_next_post(void *value, long bytes) {
-  if (posts.next == posts.arrived.count) {
+const void *__dpc_next_post(void **target, long bytes) {
+  if (!posts.bundles.count) {
     for (int node = 0; node < link_nodes(); node++)
       free(posts.from[node].data);
     return NULL;
   }
-  const Post *post = posts.arrived.items[posts.next++];
-  memcpy(value, post + 1, bytes);
-  return posts.view.data + post->offset;
+  Bundle *first = posts.bundles.items;
+  const Post *post = (const Post *)first->next;
+  first->next += size_with(bytes);
+  if (first->next == first->end)
+    *first = first[--posts.bundles.count];
+  sift_down(0);
+  *target = posts.view.data + post->offset;
+  return post + 1;
 }

@@ -93,9 +93,9 @@ __dpc_walk __dpc_walk_of_tile(const __dpc_tiling *tiling);
 int __dpc_must_post(void);
 void __dpc_begin_posts(void);
 void __dpc_post(long source, long position, const void *target, const void *value, long bytes);
-void __dpc_deliver(long bytes);
-/* Gives the next value for this node, by the ID of its source, and returns its target; or null. */
-void *__dpc_next_post(void *value, long bytes);
+void __dpc_deliver(void);
+/* Gives the next value for this node, by the ID of its source, and its target; or null. */
+const void *__dpc_next_post(void **target, long bytes);
 
 /* One thread's part in a reduction. `row` is the identity or, where the order does not matter, what
    the thread has gathered; __dpc_combine leaves the result there. */
