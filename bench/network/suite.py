@@ -3,7 +3,10 @@
 The arguments name the parts to run: messages, overlap, fft or cells. A part fails if its claim
 does. The plots go to build/bench/network/.
 """
+import json
 import subprocess
+import time
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Mapping
@@ -17,6 +20,7 @@ MULTIPORT, HANDSHAKE = "hypercube", "hypercube-handshake"
 # Inoguchi and Horiguchi's equations 4 and 5: milliseconds for a message, and for each KB of it.
 EQUATIONS = {MULTIPORT: (19.0, 1.52), HANDSHAKE: (20.4, 9.32)}
 SPEED_UPS = {MULTIPORT: 3.97, HANDSHAKE: 3.92}  # on four nodes, at 2^12 points
+ORDER = 512  # of matmul.dpc
 
 Series = Mapping[int, float]
 
@@ -105,5 +109,60 @@ def fft() -> None:
                      {"multiport memory": gains[MULTIPORT], "handshake": gains[HANDSHAKE]}))
 
 
+@dataclass
+class Product:
+    """The matrix product's own nest, and what the whole run printed and really took."""
+
+    seconds: float
+    communication: float
+    mflops: float
+    length: float
+    output: str
+    wall_seconds: float
+
+
+def time_product(cells: int, *flags: str) -> Product:
+    program = program_for("examples/dpc/matmul.dpc", "ap1000", *flags)
+    start = time.perf_counter()
+    output = run(program, cells, 1).stdout
+    wall_seconds = time.perf_counter() - start
+    nests = json.loads(Path(f"{program}.json").read_text(encoding="utf-8"))["nests"]
+    nest = next(nest for nest in nests if nest["flops"] == 2 * ORDER**3)
+    return Product(nest["seconds"], nest["comm_seconds"], 2 * ORDER**3 / nest["seconds"] / 1e6,
+                   nest["mean_vector_length"], output, wall_seconds)
+
+
+def draw_products(vector: Mapping[int, Product], scalar: Mapping[int, Product]) -> None:
+    times: dict[str, Series] = {}
+    rates: dict[str, Series] = {}
+    for name, runs in ("with the µVP", vector), ("without", scalar):
+        times[name] = {cells: product.seconds for cells, product in runs.items()}
+        times[f"its communication, {name}"] = {
+            cells: product.communication for cells, product in runs.items()}
+        rates[name] = {cells: product.mflops for cells, product in runs.items()}
+        rates[f"its rate a cell, {name}"] = {
+            cells: product.mflops / cells for cells, product in runs.items()}
+    subtitle = f"matmul.dpc of order {ORDER} on ap1000"
+    draw("cells", plot("The time of a matrix product", subtitle, "cells", "seconds", "log", times) +
+         plot("Its speed", subtitle, "cells", "MFLOPS", "log", rates))
+
+
+def cells() -> None:
+    counts = [2**power for power in range(11)]
+    vector = {count: time_product(count) for count in counts}
+    scalar = {count: time_product(count, "--vectorize=off") for count in counts}
+    claim(len({product.output for product in (*vector.values(), *scalar.values())}) == 1,
+          "the product differs between runs")
+    claim(vector[1024].wall_seconds < 120, "1,024 cells take more than two minutes")
+    harness.print_table(f"A product of order {ORDER} on ap1000, with the µVP and then without", [
+        ["cells", "seconds", "communication", "MFLOPS", "a cell", "length", "seconds",
+         "communication", "gain", "real seconds"],
+        *([str(count), f"{ours.seconds:.3f}", f"{ours.communication:.3f}", f"{ours.mflops:.0f}",
+           f"{ours.mflops / count:.1f}", f"{ours.length:.1f}", f"{scalar[count].seconds:.3f}",
+           f"{scalar[count].communication:.3f}", f"{scalar[count].seconds / ours.seconds:.1f}",
+           f"{ours.wall_seconds:.0f}"] for count, ours in vector.items())])
+    draw_products(vector, scalar)
+
+
 if __name__ == "__main__":
-    run_parts(messages, overlap, fft)
+    run_parts(messages, overlap, fft, cells)

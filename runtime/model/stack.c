@@ -54,6 +54,13 @@ static stack_t make_stack(void) {
   return (stack_t){.ss_sp = guard + GUARD_BYTES, .ss_size = bytes};
 }
 
+// libomp notes its presence in a file, which a node that is killed would leave behind.
+static void remove_openmp_registration(void) {
+  char name[64];
+  snprintf(name, sizeof name, "/__KMP_REGISTERED_LIB_%d_%d", (int)gettid(), (int)getuid());
+  shm_unlink(name);
+}
+
 // OpenMP starts with an empty environment, as it would copy the real one to the program's heap.
 void pagelane_keep_to_one_thread(void) {
   if (!omp_set_max_active_levels || !omp_set_num_threads)
@@ -63,6 +70,7 @@ void pagelane_keep_to_one_thread(void) {
   omp_set_max_active_levels(0);
   omp_set_num_threads(1);
   environ = environment;
+  remove_openmp_registration();
 }
 
 static void run_program(void) {

@@ -9,13 +9,12 @@
 
 enum { EXIT_SIGNALLED = 128, MOST_NODES_SHOWN = 6 };
 
-static _Noreturn void end_nodes(int status) {
+static void end_nodes(void) {
   for (int i = 0; i < job.nodes; i++)
     if (job.processes[i])
       kill(job.processes[i], SIGKILL);
   while (wait(NULL) > 0 || errno == EINTR)
     continue;
-  _exit(status);
 }
 
 static void ignore_signals(void) {
@@ -30,7 +29,8 @@ static _Noreturn void say_and_end(int status, const char *format, va_list argume
   ignore_signals();
   vsnprintf(cause, sizeof cause, format, arguments);
   int length = snprintf(line, sizeof line, "pagelane: error: %s\n", cause);
-  end_nodes(write(STDERR_FILENO, line, length) == length ? status : EXIT_FAILURE);
+  end_nodes();
+  _exit(write(STDERR_FILENO, line, length) == length ? status : EXIT_FAILURE);
 }
 
 void fail(const char *format, ...) {
@@ -74,37 +74,45 @@ static void blame_lost_node(void) {
                 "node %d ended with status %d, without a word to the others", i, status);
 }
 
-static void handle(int signal, siginfo_t *info, void *context) {
+static void take_abort(int number, siginfo_t *info, void *context) {
+  (void)number, (void)context;
+  end_nodes();
+  _exit(info->si_value.sival_int);
+}
+
+static void take_loss(int number) {
   static bool is_ending;
-  (void)context;
-  if (signal == SIGNAL_ABORT)
-    end_nodes(info->si_value.sival_int);
-  if (signal == SIGALRM)
+  if (number == SIGALRM)
     blame_lost_node();
   else if (!is_ending)
     alarm(GRACE_SECONDS);
   is_ending = true;
 }
 
+static void take_interrupt(int number) {
+  end_nodes();
+  signal(number, SIG_DFL);
+  raise(number);
+}
+
 void watch_nodes(void) {
-  struct sigaction action = {.sa_sigaction = handle,
-                             .sa_flags = SA_SIGINFO | SA_RESTART | SA_NOCLDSTOP};
+  struct sigaction action = {.sa_handler = take_loss, .sa_flags = SA_RESTART | SA_NOCLDSTOP};
   sigfillset(&action.sa_mask);
-  sigaction(SIGNAL_ABORT, &action, NULL);
   sigaction(SIGCHLD, &action, NULL);
   sigaction(SIGALRM, &action, NULL);
-  signal(SIGINT, SIG_DFL); // SimGrid would list its actors
+  action.sa_handler = take_interrupt;
+  sigaction(SIGINT, &action, NULL);
+  sigaction(SIGTERM, &action, NULL);
+  action.sa_sigaction = take_abort;
+  action.sa_flags = SA_SIGINFO;
+  sigaction(SIGNAL_ABORT, &action, NULL);
   sigprocmask(SIG_UNBLOCK, &action.sa_mask, NULL);
-  siginfo_t early = {0};
-  if (waitid(P_ALL, 0, &early, WEXITED | WNOHANG | WNOWAIT) == 0 && early.si_pid)
-    raise(SIGCHLD);
 }
 
 // The node also writes out what it has printed.
 static Whereabouts ask_whereabouts(Node *node) {
   Whereabouts whereabouts = {0};
-  port_put(&node->port, &(Reply){.is_deadlock = true}, sizeof(Reply));
-  port_flush(&node->port);
+  node_wake(node, (Reply){.is_deadlock = true});
   port_get(&node->port, &whereabouts, sizeof whereabouts);
   return whereabouts;
 }
@@ -142,8 +150,7 @@ static _Noreturn void report_deadlock(Node *stuck) {
 
 // A node that knows of its failure waits for its turn to say so, and then aborts the job.
 static _Noreturn void report_loss(Node *lost) {
-  port_put(&lost->port, &(Reply){0}, sizeof(Reply));
-  port_flush(&lost->port);
+  node_wake(lost, (Reply){0});
   blame_lost_node();
   sleep(GRACE_SECONDS); // or until a signal says that it has ended
   blame_lost_node();

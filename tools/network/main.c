@@ -21,6 +21,7 @@ static void stand_for_node(int count, char **arguments) {
   node->peek_ends = sg_sem_init(0);
   TAILQ_INIT(&node->unmatched);
   TAILQ_INIT(&node->open);
+  node_wake(node, (Reply){0});
   sg_actor_yield(); // until all are ready for messages
   relay(node);
   sg_actor_suspend(sg_actor_self()); // SMPI cannot send to a rank that has ended

@@ -32,6 +32,11 @@ static inline bool node_has_finished(const Node *node) {
   return node->last.verb == CLOSE || node->last.verb == FINISH;
 }
 
+static inline void node_wake(Node *node, Reply reply) {
+  port_put(&node->port, &reply, sizeof reply);
+  port_flush(&node->port);
+}
+
 // No node's clock comes near this time. Simulated time jumps when nothing else can happen, so an
 // actor that sleeps until a multiple of it wakes after all that the program does.
 static inline double end_of_time(void) { return 0x1p62 / (double)job.clock; }

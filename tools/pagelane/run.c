@@ -106,6 +106,8 @@ int command_run(char **arguments) {
     return fail(EXIT_USAGE, "run needs a program; see `pagelane run --help`");
   if (command_has_marker(arguments, MPI_MARKER))
     return run_on_ranks(arguments, nodes, report);
+  if (strchr(*arguments, '/') && access(*arguments, X_OK) != 0)
+    return become(arguments); // which says why it cannot
   if (nodes > 1 && !command_has_marker(arguments, MODEL_MARKER))
     return fail(EXIT_USAGE,
                 "'%s' is not a program for %d nodes; compile it with --mpi, or for a modelled "

@@ -1,5 +1,6 @@
 // What the nodes of a modelled job and their simulator (tools/network/) say to each other. Each
-// node has a socket to it. Only a request that may have to wait gets a reply.
+// node has a socket to it. A first reply lets it start. Then only a request that may have to wait
+// gets one.
 #ifndef PAGELANE_RUNTIME_MODEL_NETWORK_PROTOCOL_H
 #define PAGELANE_RUNTIME_MODEL_NETWORK_PROTOCOL_H
 

@@ -91,15 +91,6 @@ static struct rlimit raise_descriptor_limit(void) {
   return usual;
 }
 
-// A node may fail before the simulator is ready for its signal.
-static sigset_t hold_aborts(void) {
-  sigset_t held, usual;
-  sigemptyset(&held);
-  sigaddset(&held, SIGNAL_ABORT);
-  sigprocmask(SIG_BLOCK, &held, &usual);
-  return usual;
-}
-
 void pagelane_start_nodes(void) {
   const Figures *figures = &pagelane_model.machine.figures;
   Job job = {.clock = figures->clock, .network = figures->network, .nodes = take_node_count()};
@@ -108,11 +99,10 @@ void pagelane_start_nodes(void) {
     return;
   const char *simulator = find_simulator();
   struct rlimit limit = raise_descriptor_limit();
-  sigset_t mask = hold_aborts();
   for (int number = 0; !fork_node(&job, number);)
     if (++number == job.nodes)
       become_simulator(simulator, &job);
   setrlimit(RLIMIT_NOFILE, &limit);
-  sigprocmask(SIG_SETMASK, &mask, NULL);
+  pagelane_await_simulator(); // so that a job which cannot start does nothing
   pagelane_model.nodes = job.nodes;
 }

@@ -50,8 +50,12 @@ static void put_summary(Page *page) {
     put(page, "<details %s><summary><h3>All figures of the machine%s</h3></summary>\n",
         differences.lines.count ? "" : "open", all->count > 1 ? "s" : "");
     put_grid(page, figures);
-    put(page, "<p class=\"quiet\">Sizes are in bytes, times in cycles, and the clock in hertz.</p>"
-              "</details>\n");
+    put(page,
+        "<p class=\"quiet\">Sizes are in bytes, times in cycles, and the clock in hertz.%s</p>"
+        "</details>\n",
+        report_figure(all->reports, "network.bandwidth") > 0
+            ? " The network's figures are in seconds, and bytes a second."
+            : "");
   }
   put(page, "</div></div>\n");
 }
