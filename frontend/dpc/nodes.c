@@ -77,6 +77,8 @@ static bool stays_with_owner(const Scope *scope, const Term *call) {
       continue;
     if (!type_is_pointer(type) && !type_is_array(type))
       return false;
+    if (type_has_plain_pointer(scope->program, type_target(type)))
+      return false;
     Place place = place_behind(scope, argument, false);
     if (place.root != ROOT_PRIVATE && !place.own && !clang_isConstQualifiedType(type_target(type)))
       return false;
@@ -177,6 +179,19 @@ static void place_sweep(Plan *plan, Step *step) {
                  arena_format(scope->arena, "every node runs this for all VPs: %s", cause.text)});
 }
 
+static void remark_on_gathers(Plan *plan, const Step *step) {
+  Arena *arena = plan->scope.arena;
+  Wants wants = step->everywhere ? (Wants){0} : wants_of(&plan->scope, step);
+  VEC_EACH (want, &wants)
+    if (want->kind == WANT_ALL)
+      VEC_PUSH(arena, &plan->remarks,
+               (Remark){REMARK_CUT, want->at,
+                        arena_format(arena,
+                                     "each node fetches '%s' of all VPs, since which it reads "
+                                     "is not known before the sweep",
+                                     want->member->name)});
+}
+
 void plan_nodes(Plan *plan) {
   const Region *region = plan->region;
   Program *program = plan->scope.program;
@@ -188,6 +203,7 @@ void plan_nodes(Plan *plan) {
       place_sweep(plan, step);
     VEC_EACH (access, &step->effects.accesses)
       step->calls_unseen |= access->place.root == ROOT_WORLD && step->kind == STEP_SWEEP;
+    remark_on_gathers(plan, step);
     gathers |= step->everywhere || step->kind == STEP_CALL;
     plan->is_whole_if_exposed |= step->calls_unseen && step->ordered;
   }

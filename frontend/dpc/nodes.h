@@ -25,6 +25,7 @@ typedef enum WantKind { WANT_OWN, WANT_ALL, WANT_VP, WANT_NEIGHBOURS, WANT_NAMED
 typedef struct Want {
   WantKind kind;
   Member *member;
+  int at;
   Term *vp; // as it can be evaluated before the step
   // Of a neighbour, each offset is either known or bounded.
   Term *offsets[MOST_DIMENSIONS], *reaches[MOST_DIMENSIONS];

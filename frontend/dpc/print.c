@@ -235,6 +235,11 @@ void print_index(Printer *printer, const Term *index, const char *bound) {
 
 static void print_subscript(Printer *printer, const Term *term) {
   const Term *array = term_child(term, 0);
+  // Clang goes from left to right, and the index may move what was fetched.
+  if (term_is_fetched(printer, term_whole(term))) {
+    put(printer, "(%T)[%T]", term_child(term, 1), array);
+    return;
+  }
   if (!printer->program->lockstep || !printer->region || array->type.kind != CXType_ConstantArray ||
       array->kind == TERM_DOMAIN || clang_getArraySize(array->type) < 2 ||
       (term->parent && term->parent->kind == TERM_ADDRESS)) {

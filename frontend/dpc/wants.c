@@ -12,7 +12,8 @@ typedef struct Finder {
   // What the step may have changed by now.
   Members stored_members;
   Variables stored_variables;
-  bool has_jumped;
+  bool has_jumped, has_stored_anywhere;
+  bool sweeps, may_change_mono_data;
 } Finder;
 
 typedef struct Foresight {
@@ -33,6 +34,8 @@ static bool foresee_variable(Foresight *f, Term *term) {
   Variable *variable = term->variable;
   const Scope *scope = f->finder->scope;
   if (term->children.count || variable->formula)
+    return false;
+  if (f->finder->may_change_mono_data && f->finder->has_stored_anywhere && !variable->hoisted)
     return false;
   if (!variable->per_vp || variable->lifted)
     return !variables_include(&f->finder->stored_variables, variable) &&
@@ -79,6 +82,18 @@ static bool may_trap_itself(const Term *term) {
   return term->kind == TERM_INDEX || term->kind == TERM_DEREFERENCE || term->kind == TERM_FIELD;
 }
 
+// An element of a named table can be read even where no VP would.
+static void guard_subscript(Arena *arena, Term *term) {
+  Term *table = term->kind == TERM_INDEX ? term_child(term, 0) : NULL;
+  if (!table || table->kind != TERM_VARIABLE || table->type.kind != CXType_ConstantArray ||
+      !type_is_scalar(term->type))
+    return;
+  const char *pattern = arena_format(arena, "((unsigned long)$1 < %lld ? $0[$1] : 0)",
+                                     clang_getArraySize(table->type));
+  term_replace(arena, term,
+               term_of_pattern(arena, term, term->type, pattern, table, term_child(term, 1)));
+}
+
 // Rewrites a copy of a term so that it can be evaluated ahead; false if it cannot be.
 static bool foresee(Foresight *f, Term *term) {
   if (term->constant)
@@ -96,6 +111,7 @@ static bool foresee(Foresight *f, Term *term) {
   VEC_EACH (child, &term->children)
     if (!foresee(f, *child))
       return false;
+  guard_subscript(f->finder->scope->arena, term);
   return !may_trap_itself(term) || (f->is_certain && !f->want->rounds);
 }
 
@@ -129,7 +145,7 @@ static void add_want(Finder *finder, Want want) {
 }
 
 static void note_read(Finder *finder, const Term *member, bool is_certain) {
-  Want want = {WANT_OWN, .member = member->member};
+  Want want = {WANT_OWN, member->member, .at = member->at};
   const Term *vp = member_vp(member);
   if (member_is_own(finder->scope->region, member)) {
     add_want(finder, want);
@@ -140,9 +156,8 @@ static void note_read(Finder *finder, const Term *member, bool is_certain) {
   } else {
     want.vp = foreseen(finder, &want, vp, is_certain);
     // A term that may trap needs a VP to vouch for it, and a node may have none.
-    want.kind = !want.vp                                           ? WANT_ALL
-                : term_is_shared(want.vp) && term_is_safe(want.vp) ? WANT_VP
-                                                                   : WANT_NAMED;
+    bool needs_no_vp = want.vp && (term_is_safe(want.vp) || !finder->sweeps);
+    want.kind = !want.vp ? WANT_ALL : term_is_shared(want.vp) && needs_no_vp ? WANT_VP : WANT_NAMED;
     add_want(finder, want);
   }
 }
@@ -153,9 +168,9 @@ static void note_callee(Finder *finder, const Term *call) {
     const Place *place = &access->place;
     if (!place->member || access->mode != MODE_READ || access->callee < FUNCTION_VISIBLE)
       continue;
-    Want want = {place->own ? WANT_OWN : WANT_ALL, .member = place->member};
+    Want want = {place->own ? WANT_OWN : WANT_ALL, place->member, .at = call->at};
     if (access->callee == FUNCTION_MEMBER && term_is_constant_neighbour(place->vp)) {
-      want = (Want){WANT_NEIGHBOURS, place->member, .vp = (Term *)place->vp};
+      want = (Want){WANT_NEIGHBOURS, place->member, call->at, .vp = (Term *)place->vp};
       bound_offsets(finder, &want, place->vp, false);
     }
     add_want(finder, want);
@@ -173,6 +188,8 @@ static void note_stores(Finder *finder, const Term *term) {
     members_add(arena, &finder->stored_members, target->member);
   else if (target->kind == TERM_DEFINITION || (target->kind == TERM_VARIABLE && target != term))
     variables_add(arena, &finder->stored_variables, target->variable);
+  else
+    finder->has_stored_anywhere |= term->kind == TERM_ASSIGN || term_may_act_by_call(term);
   finder->has_jumped |= term->kind >= TERM_BREAK ||
                         (term_is_statement(term) && term->pattern && strstr(term->pattern, "goto"));
 }
@@ -208,7 +225,8 @@ static void visit(Finder *finder, const Term *term, bool is_certain, const Term 
 }
 
 Wants wants_of(const Scope *scope, const Step *step) {
-  Finder finder = {.scope = scope};
+  bool sweeps = step->kind == STEP_SWEEP;
+  Finder finder = {scope, .sweeps = sweeps, .may_change_mono_data = step->everywhere || !sweeps};
   if (step->term && step->kind != STEP_SWEEP)
     visit(&finder, step->term, true, NULL);
   VEC_EACH (fragment, &step->fragments) {

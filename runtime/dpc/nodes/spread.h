@@ -36,7 +36,8 @@ typedef struct Held {
   bool is_whole;
   Offsets neighbours;
   long vp;
-  long whole_in_step; // the last step that could read all VPs
+  long whole_in_step;  // the last step that could read all VPs
+  int scattered_steps; // for which this node, unlike the others, expects to name too many VPs
 
   Line lines[LINES], *recent;
   long span, uses, misses; // the VPs of a line, and how well lines serve

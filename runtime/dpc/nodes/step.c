@@ -6,7 +6,17 @@
 Step pagelane_step;
 int __dpc_whole;
 
+// The C library runs these before the handlers of `atexit`.
+int __cxa_thread_atexit_impl(void (*destructor)(void *), void *object, void *in_module);
+
+static void leave_on_exit(void *unused) {
+  (void)unused;
+  __dpc_leave_block();
+}
+
 void __dpc_enter_block(int is_whole) {
+  if (!pagelane_step.number++)
+    __cxa_thread_atexit_impl(leave_on_exit, NULL, &pagelane_step);
   serial_write_back();
   pagelane_step.in_block = true;
   __dpc_whole = is_whole;
@@ -134,19 +144,47 @@ void __dpc_want_grid(long offset0, long reach0, long offset1, long reach1, long 
                                       __dpc_wrap(__dpc_wrap(offset2, extent[2]) + k, extent[2])}});
 }
 
-// A domain that is no larger than the readers' share costs less to gather than to ask for.
-int __dpc_want_some(void) {
-  Want *want = pagelane_step.selected;
-  if (step_is_everywhere() || (!(pagelane_step.manner & __dpc_for_one_vp) &&
-                               want->view.size <= __dpc_share(pagelane_step.spread->layout.size)))
-    __dpc_want_all();
-  return want->some = !is_satisfied(want);
+static void want_all_of_others(Want *want) {
+  want->ids.count = 0;
+  want->names_all = true;
+  for (int node = 0; node < link_nodes(); node++)
+    if (node != link_node())
+      layout_add_share(&want->spread->layout, node, &want->ids);
 }
 
-void __dpc_want_id(long id) {
+// What the others have of a domain may be less than the readers' share, and so cost less to gather
+// than to ask for.
+int __dpc_want_some(void) {
   Want *want = pagelane_step.selected;
-  if (id >= 0 && id < want->view.size && !spread_owns(want->spread, id))
-    layout_add_by_owner(&want->spread->layout, id, id + 1, &want->ids);
+  long foreign = want->view.size - __dpc_share(want->view.size);
+  if (step_is_everywhere() || (!(pagelane_step.manner & __dpc_for_one_vp) &&
+                               foreign <= __dpc_share(pagelane_step.spread->layout.size)))
+    __dpc_want_all();
+  want->some = !is_satisfied(want);
+  if (want->some && !want->names_all && want->held->scattered_steps) {
+    want->held->scattered_steps--;
+    want_all_of_others(want);
+  }
+  return want->some && !want->names_all;
+}
+
+// Once the list costs more than the member, this node asks for all of it, for some steps to come.
+void __dpc_want_id(long id) {
+  enum { BYTES_LIKE_A_RUN = 128, LEAST_RUNS = 256, STEPS = 16 };
+  Want *want = pagelane_step.selected;
+  if (want->names_all || id < 0 || id >= want->view.size || spread_owns(want->spread, id))
+    return;
+  Run *last = want->ids.count ? &want->ids.items[want->ids.count - 1] : NULL;
+  if (last && last->first <= id && id <= last->last && id < want->owner_end) {
+    last->last += id == last->last;
+    return;
+  }
+  int node = layout_owner(&want->spread->layout, id, &want->owner_end);
+  LIST_ADD(&want->ids, (Run){id, id + 1, node});
+  if (want->ids.count > LEAST_RUNS + want->view.size * want->held->bytes / BYTES_LIKE_A_RUN) {
+    want->held->scattered_steps = STEPS;
+    want_all_of_others(want);
+  }
 }
 
 void __dpc_will_write(void) { pagelane_step.selected->writes = true; }

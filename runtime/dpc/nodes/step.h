@@ -13,7 +13,9 @@ typedef struct Want {
   Offsets neighbours;
   LIST(long) vps; // the same for all nodes
   Runs ids;       // that this node's VPs read
-  Runs asked;     // that other nodes' do
+  long owner_end; // up to where the last of those may grow
+  bool names_all;
+  Runs asked; // that other nodes' do
 } Want;
 
 typedef struct Step {

@@ -353,6 +353,8 @@ def generate(seed: int, blocks: list[int], selection: Selection) -> Statement:
     return sequence([
         Statement([], ['#include "twin.h"']), both('#include "random_support.h"'),
         *map(define_domain, domains),
+        Statement([f"#pragma dpc layout({each.name}, interleaved)" for each in domains
+                   if rng.random() < .3], []),
         *(define_block(each, random.Random(f"{seed} {each}"), domains, selection)
           for each in blocks),
         both("int main(void) {"), Statement(creations, []),
