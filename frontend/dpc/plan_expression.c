@@ -33,10 +33,13 @@ static bool is_settled(const Term *term) {
   }
 }
 
+// A pointer that is good only during the call that receives it.
 static bool is_loan(const Term *term) {
-  const Term *object = term->kind == TERM_ADDRESS ? term_child(term, 0) : term;
-  return (term->kind == TERM_ADDRESS || type_is_array(term->type)) &&
-         (term_whole(object)->kind == TERM_MEMBER || term_is_compound_literal(term_whole(object)));
+  const Term *object = term_pointed_at(term);
+  if (object && object->kind == TERM_VARIABLE)
+    return object->variable->per_vp && object->variable->address_taken &&
+           !object->variable->escapes;
+  return object && (object->kind == TERM_MEMBER || term_is_compound_literal(object));
 }
 
 // clang fuses `a * b + c` only within one expression, so a product stays with its sum.

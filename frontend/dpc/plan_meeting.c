@@ -181,6 +181,17 @@ static Terms copy_loans(Planner *planner, Term *call) {
   return stores_back;
 }
 
+// So does it outlive the sweep that takes a variable's address.
+static void keep_pointed_variables(Planner *planner, Term *argument) {
+  Terms terms =
+      type_is_pointer(argument->used_as) ? term_list(planner->arena, argument) : (Terms){0};
+  VEC_EACH (term, &terms) {
+    const Term *object = term_pointed_at(*term);
+    if (object && object->kind == TERM_VARIABLE && object->variable->per_vp)
+      object->variable->stored |= object->variable->address_taken;
+  }
+}
+
 static void pass_arguments(Planner *planner, Term *call) {
   int index = 0;
   VEC_EACH (parameter, &call->function->node->children) {
@@ -191,6 +202,7 @@ static void pass_arguments(Planner *planner, Term *call) {
     bool is_mono = declaration_says(*parameter, "mono");
     if (is_mono && term_is_shared(argument))
       continue;
+    keep_pointed_variables(planner, argument);
     Variable *variable = is_mono ? new_mono(planner, type) : in_plane(planner, type, NULL);
     Term *store = planner_store(planner, variable, planner_substitute(planner, argument, variable));
     if (is_mono)

@@ -212,6 +212,11 @@ static void print_plain_call(Printer *printer, const Term *term) {
     put(printer, "__dpc_owner(&%s.head, __dpc_id)", domain_text(printer, printer->region->domain));
     return;
   }
+  // LLVM's loop vectorizer would give all its lanes the same memory.
+  if (printer->region && function && is_any_word(function->name, "alloca __builtin_alloca")) {
+    put(printer, "({ __asm__ __volatile__(\"\"); __builtin_alloca(%T); })", term_child(term, 0));
+    return;
+  }
   if (!is_member && !(function && function->from_libm && printer->own_math)) {
     print_as_written(printer, term);
     return;
