@@ -152,11 +152,11 @@ static void emit_world(Printer *printer, const Step *step) {
 }
 
 // After a shift, a VP's element is where that of the neighbour was.
-static void want_shifted(Printer *printer, const Step *step) {
-  select_member(printer, step->member);
-  put(printer, "__dpc_want_ring(");
-  print_shift_amount(printer, step);
-  put(printer, ", 0); __dpc_will_write();");
+static void want_shifted(Printer *printer, const Step *shift, bool is_ahead) {
+  select_member(printer, shift->member);
+  put(printer, is_ahead ? "__dpc_want_ring_later(" : "__dpc_want_ring(");
+  print_shift_amount(printer, shift);
+  put(printer, is_ahead ? ");" : ", 0); __dpc_will_write();");
 }
 
 static Members written_members(Arena *arena, const Step *step) {
@@ -183,7 +183,9 @@ void emit_wants(Printer *printer, const Step *step) {
   if (step->calls_unseen)
     emit_world(printer, step);
   if (step->kind == STEP_SHIFT)
-    want_shifted(printer, step);
+    want_shifted(printer, step, false);
+  if (step->next_shift)
+    want_shifted(printer, step->next_shift, true);
   VEC_EACH (member, &written) {
     select_member(printer, *member);
     put(printer, step->kind == STEP_UNSHIFT || step->posts ? "__dpc_want_own();" : "");

@@ -179,6 +179,16 @@ static void place_sweep(Plan *plan, Step *step) {
                  arena_format(scope->arena, "every node runs this for all VPs: %s", cause.text)});
 }
 
+static bool can_travel_during(const Step *shift, const Step *sweep) {
+  if (shift->kind != STEP_SHIFT || !term_is_constant_neighbour(shift->term) ||
+      sweep->kind != STEP_SWEEP || sweep->ordered)
+    return false;
+  VEC_EACH (access, &sweep->effects.accesses)
+    if (access->mode != MODE_READ && access->place.member == shift->member)
+      return false;
+  return !sweep->everywhere && !sweep->calls_unseen;
+}
+
 static void remark_on_gathers(Plan *plan, const Step *step) {
   Arena *arena = plan->scope.arena;
   Wants wants = step->everywhere ? (Wants){0} : wants_of(&plan->scope, step);
@@ -203,6 +213,8 @@ void plan_nodes(Plan *plan) {
       place_sweep(plan, step);
     VEC_EACH (access, &step->effects.accesses)
       step->calls_unseen |= access->place.root == ROOT_WORLD && step->kind == STEP_SWEEP;
+    if (entry + 1 < steps.items + steps.count && can_travel_during(entry[1], step))
+      step->next_shift = entry[1];
     remark_on_gathers(plan, step);
     gathers |= step->everywhere || step->kind == STEP_CALL;
     plan->is_whole_if_exposed |= step->calls_unseen && step->ordered;

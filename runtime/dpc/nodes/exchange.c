@@ -127,7 +127,7 @@ static const Halo *halo_for(Spread *spread, const Offsets *offsets) {
   return halo_of(&spread->halos, &spread->layout, &spread->own, offsets);
 }
 
-// Gives the offsets of all halos together.
+// Gives the offsets of all halos that the step reads.
 static const Offsets *list_parts(void) {
   static Offsets all;
   all.count = sent.parts.count = received.parts.count = 0;
@@ -142,7 +142,7 @@ static const Offsets *list_parts(void) {
     want->held->neighbours.count = 0;
     LIST_EACH(offset, &want->neighbours) {
       LIST_ADD(&want->held->neighbours, *offset);
-      if (!offsets_include(&all, *offset))
+      if (!want->is_for_later && !offsets_include(&all, *offset))
         LIST_ADD(&all, *offset);
     }
   }
@@ -171,7 +171,7 @@ void exchange_start(bool may_overlap) {
     ask_owners();
   const Offsets *offsets = list_parts();
   note_writes();
-  if (!offsets->count && !asks)
+  if (!offsets->count && !asks && !sent.parts.count && !received.parts.count)
     return;
   post(&received);
   post(&sent);

@@ -131,6 +131,11 @@ void __dpc_want_ring(long offset, long reach) {
     want_offset((Offset){.ring = __dpc_wrap(__dpc_wrap(offset, size) + step, size)});
 }
 
+void __dpc_want_ring_later(long offset) {
+  pagelane_step.selected->is_for_later = !pagelane_step.selected->neighbours.count;
+  __dpc_want_ring(offset, 0);
+}
+
 void __dpc_want_grid(long offset0, long reach0, long offset1, long reach1, long offset2,
                      long reach2) {
   if (!takes_halo((2 * (double)reach0 + 1) * (2 * (double)reach1 + 1) * (2 * (double)reach2 + 1)))

@@ -11,9 +11,10 @@ typedef struct Want {
   View view;
   bool all, some, writes;
   Offsets neighbours;
-  LIST(long) vps; // the same for all nodes
-  Runs ids;       // that this node's VPs read
-  long owner_end; // up to where the last of those may grow
+  bool is_for_later; // so the step need not wait for those
+  LIST(long) vps;    // the same for all nodes
+  Runs ids;          // that this node's VPs read
+  long owner_end;    // up to where the last of those may grow
   bool names_all;
   Runs asked; // that other nodes' do
 } Want;

@@ -55,6 +55,8 @@ void __dpc_want_vp(long id);
 void __dpc_want_ring(long offset, long reach);
 void __dpc_want_grid(long offset0, long reach0, long offset1, long reach1, long offset2,
                      long reach2);
+/* The last want, for the next step. */
+void __dpc_want_ring_later(long offset);
 /* If this gives true, each VP is to name those that it reads. */
 int __dpc_want_some(void);
 void __dpc_want_id(long id);
