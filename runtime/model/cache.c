@@ -16,6 +16,17 @@ _Alignas(FRAME_BYTES) Cache pagelane_cache;
 static uint32_t **frames;
 static uint32_t frame_count;
 
+// Constructors run on the system's stack, which starts at a random place in its page. The cache
+// sees it at this fixed address instead, where no program has memory.
+enum { CALLERS_BYTES = 1 << 16 }; // above the frame that starts the cache
+static const uintptr_t steady_stack = (uintptr_t)1 << 47;
+static uintptr_t system_stack, system_stack_bytes;
+
+static uintptr_t steady_address(uintptr_t address) {
+  uintptr_t offset = address - system_stack;
+  return offset < system_stack_bytes ? steady_stack + offset : address;
+}
+
 // What an access costs while the bus is idle. A miss is dirty if the line that it displaces is.
 typedef enum Outcome { HIT, CLEAN_MISS, DIRTY_MISS, OUTCOMES } Outcome;
 static struct {
@@ -42,6 +53,8 @@ void pagelane_cache_start(void) {
   cache->line_cycles = timing_bus_cycles(figures, figures->cache.line);
   price_miss(CLEAN_MISS, 0);
   price_miss(DIRTY_MISS, 1);
+  system_stack_bytes = pagelane_stack_limit() + CALLERS_BYTES;
+  system_stack = (uintptr_t)__builtin_frame_address(0) + CALLERS_BYTES - system_stack_bytes;
   frames = pagelane_reserve(LEAF_COUNT * sizeof *frames);
 }
 
@@ -146,6 +159,7 @@ void pagelane_cache_access_lines(uintptr_t address, size_t size, bool write) {
   // An ifunc resolver runs before the model starts.
   if (!frames)
     return;
+  address = steady_address(address);
   EACH_LINE (line, address, size)
     cache_use_line(find_set(line), line, write);
 }
@@ -166,6 +180,7 @@ static void snoop_line(uintptr_t line, bool overwrite, bool wholly) {
 }
 
 void pagelane_cache_snoop(uintptr_t address, size_t size, bool overwrite) {
+  address = steady_address(address);
   EACH_LINE (line, address, size)
     snoop_line(line, overwrite,
                line >= address && line + pagelane_cache.line_mask < address + size);

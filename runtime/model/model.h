@@ -64,6 +64,9 @@ const Counts *pagelane_counts(void);
 // runs, so that the program's own addresses do not depend on it.
 void *pagelane_reserve(size_t bytes);
 
+// The size of the system's stack, in whole frames.
+size_t pagelane_stack_limit(void);
+
 // Makes OpenMP regions run serially.
 void pagelane_keep_to_one_thread(void);
 

@@ -44,17 +44,22 @@ static char **copy_strings(char *const *strings) {
   return copies;
 }
 
-// Twice the usual limit, because instrumented functions have larger frames.
-static stack_t make_stack(void) {
+size_t pagelane_stack_limit(void) {
   struct rlimit limit = {.rlim_cur = LARGEST_LIMIT};
   getrlimit(RLIMIT_STACK, &limit);
-  size_t bytes = whole_frames(2 * MIN(limit.rlim_cur, (rlim_t)LARGEST_LIMIT));
+  return whole_frames(MIN(limit.rlim_cur, (rlim_t)LARGEST_LIMIT));
+}
+
+// Twice the usual limit, because instrumented functions have larger frames.
+static stack_t make_stack(void) {
+  size_t bytes = 2 * pagelane_stack_limit();
   char *guard = pagelane_reserve(GUARD_BYTES + bytes);
   mprotect(guard, GUARD_BYTES, PROT_NONE);
   return (stack_t){.ss_sp = guard + GUARD_BYTES, .ss_size = bytes};
 }
 
-// libomp notes its presence in a file, which a node that is killed would leave behind.
+// libomp notes its presence in a file, which a process that is killed leaves behind. Finding an
+// old one under its own name, it would use the program's heap differently.
 static void remove_openmp_registration(void) {
   char name[64];
   snprintf(name, sizeof name, "/__KMP_REGISTERED_LIB_%d_%d", (int)gettid(), (int)getuid());
@@ -67,6 +72,7 @@ void pagelane_keep_to_one_thread(void) {
     return;
   char **environment = environ;
   environ = copy_strings(NULL);
+  remove_openmp_registration();
   omp_set_max_active_levels(0);
   omp_set_num_threads(1);
   environ = environment;
