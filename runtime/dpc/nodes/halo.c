@@ -71,6 +71,14 @@ static Runs without(const Runs *own, const Runs *edge) {
   return rest;
 }
 
+// To run the ends of a row by themselves costs more than their messages do.
+static void leave_most_rows_whole(const Runs *own, Runs *edge) {
+  enum { ROWS_FOR_EACH_SPLIT = 16 };
+  for (long row = 1 + own->count / ROWS_FOR_EACH_SPLIT; row < own->count; row++)
+    LIST_ADD(edge, own->items[row]);
+  runs_tidy(edge);
+}
+
 const Halo *halo_of(Halos *known, const Layout *layout, const Runs *own, const Offsets *offsets) {
   LIST_EACH(halo, known)
   if ((*halo)->offsets.count == offsets->count &&
@@ -86,6 +94,8 @@ const Halo *halo_of(Halos *known, const Layout *layout, const Runs *own, const O
     runs_tidy(&halo->edge);
     runs_tidy(&halo->sent);
   }
+  if (layout->parts[DIMENSIONS - 1] > 1 && !layout->slice && halo->edge.count)
+    leave_most_rows_whole(own, &halo->edge);
   halo->interior = without(own, &halo->edge);
   return halo;
 }
