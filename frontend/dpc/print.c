@@ -242,7 +242,10 @@ static void print_subscript(Printer *printer, const Term *term) {
   const Term *array = term_child(term, 0);
   // Clang goes from left to right, and the index may move what was fetched.
   if (term_is_fetched(printer, term_whole(term))) {
-    put(printer, "(%T)[%T]", term_child(term, 1), array);
+    if (type_is_array(array->type))
+      put(printer, "(%T)[%T]", term_child(term, 1), array);
+    else // a vector
+      put(printer, "(%T)[(%Y *)&%T]", term_child(term, 1), term->type, array);
     return;
   }
   if (!printer->program->lockstep || !printer->region || array->type.kind != CXType_ConstantArray ||
