@@ -10,12 +10,10 @@ static bool is_first_child(const Term *term) {
 // Whether the term yields a pointer to the lvalue `*object`.
 static bool takes_address(const Term *term, Term **object) {
   const Term *parent = term->parent;
-  if (term->kind == TERM_ADDRESS) {
-    *object = term_whole(term_child(term, 0));
+  *object = term_pointed_at(term);
+  if (term->kind == TERM_ADDRESS)
     return true;
-  }
-  *object = term_whole(term);
-  if (!type_is_array(term->type) || !term_is_lvalue(term) || !parent)
+  if (!*object || !term_is_lvalue(term) || !parent)
     return false;
   bool stays_array = parent->kind == TERM_ADDRESS || parent->constant ||
                      (parent->kind == TERM_INDEX && is_first_child(term)) ||

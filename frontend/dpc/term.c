@@ -72,7 +72,7 @@ bool term_calls_member_function(const Term *term) {
   return term->kind == TERM_CALL && term->function && term->function->kind == FUNCTION_MEMBER;
 }
 
-const Term *term_pointed_at(const Term *term) {
+Term *term_pointed_at(const Term *term) {
   return term->kind == TERM_ADDRESS  ? term_whole(term_child(term, 0))
          : type_is_array(term->type) ? term_whole(term)
                                      : NULL;

@@ -119,7 +119,7 @@ bool term_is_constant_neighbour(const Term *vp);
 bool term_calls_member_function(const Term *term);
 bool term_may_act_by_call(const Term *term); // any call but a mathematical one
 // The whole object, if the term is an address or an array.
-const Term *term_pointed_at(const Term *term);
+Term *term_pointed_at(const Term *term);
 bool term_is_compound_literal(const Term *term);
 // Text that two expressions share only if they are built alike.
 const char *term_key(Arena *arena, const Term *term);

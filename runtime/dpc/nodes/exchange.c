@@ -21,7 +21,7 @@ static Mail sent, received;
 static void gather_whole_members(void) {
   LIST(const Layout *) layouts = {0};
   LIST(View) views = {0};
-  LIST_EACH(want, &pagelane_step.wants) {
+  LIST_EACH (want, &pagelane_step.wants) {
     if (!want->all)
       continue;
     LIST_ADD(&layouts, &want->spread->layout);
@@ -39,14 +39,14 @@ static void gather_whole_members(void) {
 // Takes `id` off the list of each want of the domain that has it.
 static void broadcast_vp(const Spread *spread, long id) {
   LIST(View) views = {0};
-  LIST_EACH(want, &pagelane_step.wants)
-  for (long i = 0; want->spread == spread && i < want->vps.count; i++)
-    if (want->vps.items[i] == id) {
-      want->vps.items[i] = want->vps.items[--want->vps.count];
-      LIST_ADD(&views, want->view);
-      if (want->held)
-        want->held->vp = id;
-    }
+  LIST_EACH (want, &pagelane_step.wants)
+    for (long i = 0; want->spread == spread && i < want->vps.count; i++)
+      if (want->vps.items[i] == id) {
+        want->vps.items[i] = want->vps.items[--want->vps.count];
+        LIST_ADD(&views, want->view);
+        if (want->held)
+          want->held->vp = id;
+      }
   gather_range(&spread->layout, id, id + 1, views.items, views.items, views.count);
   free(views.items);
 }
@@ -59,11 +59,11 @@ static void ask_owners(void) {
   if (!parcels || !requests)
     __dpc_out_of_memory();
   Want *wants = pagelane_step.wants.items;
-  LIST_EACH(want, &pagelane_step.wants) {
+  LIST_EACH (want, &pagelane_step.wants) {
     runs_tidy(&want->ids);
-    LIST_EACH(run, &want->ids)
-    memcpy(LIST_EXTEND(&requests[run->node], REQUEST_LONGS),
-           (long[]){want - wants, run->first, run->last}, sizeof(long[REQUEST_LONGS]));
+    LIST_EACH (run, &want->ids)
+      memcpy(LIST_EXTEND(&requests[run->node], REQUEST_LONGS),
+             (long[]){want - wants, run->first, run->last}, sizeof(long[REQUEST_LONGS]));
   }
   for (int node = 0; node < link_nodes(); node++)
     parcels[node] = (Parcel){(char *)requests[node].items, requests[node].count * sizeof(long)};
@@ -99,11 +99,11 @@ static long part_bytes(const Part *part) {
 static void post(Mail *mail) {
   LIST_SORT(&mail->parts, by_node);
   long total = 1;
-  LIST_EACH(part, &mail->parts)
-  total += part_bytes(part);
+  LIST_EACH (part, &mail->parts)
+    total += part_bytes(part);
   mail->bytes.count = 0;
   char *start = LIST_EXTEND(&mail->bytes, total), *next = start;
-  LIST_EACH(part, &mail->parts) {
+  LIST_EACH (part, &mail->parts) {
     next = mail == &sent ? view_pack(part->view, part->runs, part->count, next)
                          : next + part_bytes(part);
     if (part + 1 < mail->parts.items + mail->parts.count && part[1].runs->node == part->runs->node)
@@ -117,9 +117,9 @@ static void post(Mail *mail) {
 }
 
 static bool has_neighbours(const Want *want) {
-  LIST_EACH(offset, &want->neighbours)
-  if (!offsets_include(&want->held->neighbours, *offset))
-    return false;
+  LIST_EACH (offset, &want->neighbours)
+    if (!offsets_include(&want->held->neighbours, *offset))
+      return false;
   return true;
 }
 
@@ -131,7 +131,7 @@ static const Halo *halo_for(Spread *spread, const Offsets *offsets) {
 static const Offsets *list_parts(void) {
   static Offsets all;
   all.count = sent.parts.count = received.parts.count = 0;
-  LIST_EACH(want, &pagelane_step.wants) {
+  LIST_EACH (want, &pagelane_step.wants) {
     add_parts(&sent, &want->view, &want->asked);
     add_parts(&received, &want->view, &want->ids);
     if (has_neighbours(want))
@@ -140,7 +140,7 @@ static const Offsets *list_parts(void) {
     add_parts(&sent, &want->view, &halo->sent);
     add_parts(&received, &want->view, &halo->received);
     want->held->neighbours.count = 0;
-    LIST_EACH(offset, &want->neighbours) {
+    LIST_EACH (offset, &want->neighbours) {
       LIST_ADD(&want->held->neighbours, *offset);
       if (!want->is_for_later && !offsets_include(&all, *offset))
         LIST_ADD(&all, *offset);
@@ -150,7 +150,7 @@ static const Offsets *list_parts(void) {
 }
 
 static void note_writes(void) {
-  LIST_EACH(want, &pagelane_step.wants) {
+  LIST_EACH (want, &pagelane_step.wants) {
     if (want->held && want->held->is_whole)
       want->held->whole_in_step = pagelane_step.number;
     if (want->held && want->writes)
@@ -162,7 +162,7 @@ void exchange_start(bool may_overlap) {
   Step *step = &pagelane_step;
   bool asks = false;
   gather_whole_members();
-  LIST_EACH(want, &step->wants) {
+  LIST_EACH (want, &step->wants) {
     while (want->vps.count)
       broadcast_vp(want->spread, *want->vps.items);
     asks |= want->some;
@@ -184,6 +184,6 @@ void exchange_start(bool may_overlap) {
 void exchange_finish(void) {
   link_wait();
   char *next = received.bytes.items;
-  LIST_EACH(part, &received.parts)
-  next = view_unpack(part->view, part->runs, part->count, next);
+  LIST_EACH (part, &received.parts)
+    next = view_unpack(part->view, part->runs, part->count, next);
 }

@@ -115,7 +115,7 @@ static void give_pieces(const Folds *all, Parcel parcel) {
     at += size_of(&all->folds[LIST_ADD(&pieces, (const Piece *)(parcel.data + at))->slot]);
   if (pieces.count)
     qsort((void *)pieces.items, pieces.count, sizeof *pieces.items, by_slot_and_row);
-  LIST_EACH(piece, &pieces) {
+  LIST_EACH (piece, &pieces) {
     __dpc_fold *fold = &all->folds[(*piece)->slot];
     memcpy(add_piece(fold, **piece) + 1, *piece + 1, fold->row_bytes);
     merge_last(fold);

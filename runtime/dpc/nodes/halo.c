@@ -5,9 +5,9 @@
 #include "runtime/nodes/link.h"
 
 bool offsets_include(const Offsets *offsets, Offset offset) {
-  LIST_EACH(known, offsets)
-  if (!memcmp(known, &offset, sizeof offset))
-    return true;
+  LIST_EACH (known, offsets)
+    if (!memcmp(known, &offset, sizeof offset))
+      return true;
   return false;
 }
 
@@ -41,17 +41,17 @@ static void add_moved(const Layout *layout, Run run, const Offset *offset, int s
 static void add_crossings(const Layout *layout, const Runs *own, const Offset *offset, int sign,
                           Runs *there, Runs *here) {
   Runs moved = {0}, back = {0};
-  LIST_EACH(run, own)
-  add_moved(layout, *run, offset, sign, &moved);
-  LIST_EACH(run, &moved) {
+  LIST_EACH (run, own)
+    add_moved(layout, *run, offset, sign, &moved);
+  LIST_EACH (run, &moved) {
     if (run->node == link_node())
       continue;
     if (there)
       LIST_ADD(there, *run);
     back.count = 0;
     add_moved(layout, *run, offset, -sign, &back);
-    LIST_EACH(mine, &back)
-    LIST_ADD(here, (Run){mine->first, mine->last, there ? mine->node : run->node});
+    LIST_EACH (mine, &back)
+      LIST_ADD(here, (Run){mine->first, mine->last, there ? mine->node : run->node});
   }
   free(moved.items);
   free(back.items);
@@ -60,14 +60,14 @@ static void add_crossings(const Layout *layout, const Runs *own, const Offset *o
 static Runs without(const Runs *own, const Runs *edge) {
   Runs rest = {0};
   long next = 0;
-  LIST_EACH(run, own)
-  for (long first = run->first; first < run->last;) {
-    bool is_cut = next < edge->count && edge->items[next].first < run->last;
-    long last = is_cut ? edge->items[next].first : run->last;
-    if (first < last)
-      LIST_ADD(&rest, (Run){first, last, run->node});
-    first = is_cut ? edge->items[next++].last : last;
-  }
+  LIST_EACH (run, own)
+    for (long first = run->first; first < run->last;) {
+      bool is_cut = next < edge->count && edge->items[next].first < run->last;
+      long last = is_cut ? edge->items[next].first : run->last;
+      if (first < last)
+        LIST_ADD(&rest, (Run){first, last, run->node});
+      first = is_cut ? edge->items[next++].last : last;
+    }
   return rest;
 }
 
@@ -80,13 +80,13 @@ static void leave_most_rows_whole(const Runs *own, Runs *edge) {
 }
 
 const Halo *halo_of(Halos *known, const Layout *layout, const Runs *own, const Offsets *offsets) {
-  LIST_EACH(halo, known)
-  if ((*halo)->offsets.count == offsets->count &&
-      !memcmp((*halo)->offsets.items, offsets->items, offsets->count * sizeof(Offset)))
-    return *halo;
+  LIST_EACH (halo, known)
+    if ((*halo)->offsets.count == offsets->count &&
+        !memcmp((*halo)->offsets.items, offsets->items, offsets->count * sizeof(Offset)))
+      return *halo;
   Halo *halo = LIST_ADD(known, __dpc_allocate(sizeof *halo));
   *halo = (Halo){0};
-  LIST_EACH(offset, offsets) {
+  LIST_EACH (offset, offsets) {
     LIST_ADD(&halo->offsets, *offset);
     add_crossings(layout, own, offset, 1, &halo->received, &halo->edge);
     add_crossings(layout, own, offset, -1, NULL, &halo->sent);
@@ -101,7 +101,7 @@ const Halo *halo_of(Halos *known, const Layout *layout, const Runs *own, const O
 }
 
 void halos_forget(Halos *known) {
-  LIST_EACH(entry, known) {
+  LIST_EACH (entry, known) {
     Halo *halo = *entry;
     free(halo->offsets.items);
     free(halo->sent.items);

@@ -24,7 +24,7 @@ static void replace_by_earlier_sums(void) {
   if (sums.count)
     qsort(all, parcel.bytes / sizeof *all, sizeof *all, by_first);
   unsigned long total = 0;
-  LIST_EACH(sum, &sums) {
+  LIST_EACH (sum, &sums) {
     for (; all->first < sum->first; all++)
       total += all->value;
     sum->value = total;

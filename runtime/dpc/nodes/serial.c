@@ -21,11 +21,11 @@ static void write_back(const Spread *spread, long member, Line *line) {
   layout_add_by_owner(&spread->layout, line->first, end_of(spread, held, line), &runs);
   View from = view_of_line(spread, held, line), to = spread_view(spread, member);
   char *buffer = __dpc_allocate(held->span * held->bytes + 1);
-  LIST_EACH(run, &runs)
-  if (run->node == link_node()) {
-    view_pack(&from, run, 1, buffer);
-    view_unpack(&to, run, 1, buffer);
-  }
+  LIST_EACH (run, &runs)
+    if (run->node == link_node()) {
+      view_pack(&from, run, 1, buffer);
+      view_unpack(&to, run, 1, buffer);
+    }
   free(buffer);
   free(runs.items);
 }

@@ -38,14 +38,12 @@ int __dpc_create_spread(__dpc_domain *domain, __dpc_member *members, long member
                      .next = pagelane_spreads};
   spread->pitch = __dpc_pitch(spread->layout.size);
   domain->nodes = link_nodes();
-  long end = 0;
   if (spread->layout.size && !spread->layout.slice)
     layout_add_share(&spread->layout, link_node(), &spread->own);
   if (spread->own.count == 1) {
     domain->first = spread->own.items->first;
-    end = spread->own.items->last;
+    domain->last = spread->own.items->last;
   }
-  domain->last = end;
   if (pagelane_allocate_members(domain, bytes)) {
     free(spread->own.items);
     free(spread);

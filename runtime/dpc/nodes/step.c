@@ -52,11 +52,11 @@ int __dpc_begin_step(const __dpc_team *team, __dpc_domain *domain, int manner, l
 
 static void select_view(Spread *spread, Held *held, View view) {
   Step *step = &pagelane_step;
-  LIST_EACH(want, &step->wants)
-  if (want->held ? want->held == held : !held && want->view.data == view.data) {
-    step->selected = want;
-    return;
-  }
+  LIST_EACH (want, &step->wants)
+    if (want->held ? want->held == held : !held && want->view.data == view.data) {
+      step->selected = want;
+      return;
+    }
   long room = step->wants.room;
   Want *want = step->selected = LIST_EXTEND(&step->wants, 1);
   memset(step->wants.items + room, 0, (step->wants.room - room) * sizeof *want);
@@ -95,9 +95,9 @@ void __dpc_want_vp(long id) {
   Want *want = pagelane_step.selected;
   if (is_satisfied(want) || id < 0 || id >= want->view.size || (want->held && want->held->vp == id))
     return;
-  LIST_EACH(known, &want->vps)
-  if (*known == id)
-    return;
+  LIST_EACH (known, &want->vps)
+    if (*known == id)
+      return;
   LIST_ADD(&want->vps, id);
 }
 

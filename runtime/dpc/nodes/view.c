@@ -12,13 +12,13 @@ typedef struct Group {
 
 long form_bytes(const long *form) {
   long bytes = 0;
-  EACH_GROUP(group, form)
-  bytes += group->bytes * group->count;
+  EACH_GROUP (group, form)
+    bytes += group->bytes * group->count;
   return bytes;
 }
 
 static char *copy_planes(const View *view, long position, long count, char *buffer, bool packs) {
-  EACH_GROUP(group, view->form) {
+  EACH_GROUP (group, view->form) {
     long bytes = count * group->bytes, step = group->bytes * view->pitch;
     char *plane = view->data + group->offset * view->pitch + position * group->bytes;
     for (long i = 0; i < group->count; i++, plane += step, buffer += bytes)
