@@ -1,3 +1,4 @@
+add_subdirectory(driver)
 add_subdirectory(cc)
 add_subdirectory(pagelane)
 add_subdirectory(network)

@@ -1,0 +1,44 @@
+// What pagelane-cc and pagelane-fc share: our options, the runtime, and running the compiler.
+#ifndef PAGELANE_TOOLS_DRIVER_DRIVER_H
+#define PAGELANE_TOOLS_DRIVER_DRIVER_H
+
+#include "config/machine.h"
+#include "support/vec.h"
+
+typedef VEC(const char *) Words;
+
+typedef struct Driver {
+  const char *name, *summary; // for messages and the help
+  const char *compiler;
+  Arena arena;
+  const char *prefix; // holds bin/, lib/ and include/
+  Words settings;     // our options, as NAME=V
+  Options options;
+  Machine machine;
+  const char *language; // the -x in force
+  int sources;
+  bool is_static, is_partial_link, lacks_libc;
+  bool is_cross; // for a processor that the runtime is not built for
+} Driver;
+
+// Answers --help and --version, and gives the other arguments with response files expanded.
+char **driver_start(Driver *driver, int count, char **arguments);
+__attribute__((noreturn, format(printf, 2, 3))) void driver_fail(const Driver *driver,
+                                                                 const char *format, ...);
+
+// Whether the argument is one of our options, which is then applied.
+bool driver_take_option(Driver *driver, const char *argument);
+// Learns from an argument of the compiler's how the program is linked.
+void driver_note_argument(Driver *driver, char **argument);
+bool driver_takes_value(const char *argument);
+// Loads the machine, once all arguments have been seen, and checks the options against each other.
+void driver_settle_options(Driver *driver);
+
+__attribute__((format(printf, 3, 4))) void driver_add(Driver *driver, Words *words,
+                                                      const char *format, ...);
+// Arguments that link the runtime, and count for nothing in a command that does not link.
+void driver_add_runtime(Driver *driver, Words *words);
+// Replaces this process. The first word is the compiler.
+__attribute__((noreturn)) void driver_run(Driver *driver, Words *words);
+
+#endif
