@@ -33,6 +33,7 @@ typedef struct Translation {
               // there
   bool has_precompiled_header, strict_aliasing, may_fuse;
   bool may_round_freely; // so that two copies of an expression may differ
+  bool is_debugged;      // -O0 -g
   VEC(Message) messages;
   bool failed;
 } Translation;

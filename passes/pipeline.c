@@ -3,6 +3,7 @@
 #include "passes/pipeline.h"
 
 #include "passes/classify/classify.h"
+#include "passes/dpc/debug.h"
 #include "passes/dpc/markers.h"
 #include "passes/ir/report.h"
 #include "passes/lower/lower.h"
@@ -34,6 +35,7 @@ static const Pass passes[] = {
     {"pagelane-vectorize", POINT_LAST, vectorize_finish},
     {UVP_PASS, POINT_LAST, uvp_finish},
     {"pagelane-lower", POINT_LAST, lower_run},
+    {"pagelane-dpc", POINT_LAST, dpc_hide_scaffolding},
 };
 
 static const char whole_pipeline[] = "pagelane";

@@ -2,7 +2,7 @@
 // sees it. A name that would then hide another, or clash with it, is changed.
 #include "frontend/dpc/print.h"
 
-static int count_mentions(const Printer *printer, const char *name, int first, int last) {
+int count_mentions(const Printer *printer, const char *name, int first, int last) {
   const Tokens *tokens = printer->program->tokens;
   int count = 0;
   for (int index = first; index <= last; index++)

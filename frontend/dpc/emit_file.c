@@ -37,12 +37,24 @@ static CXType result_type(const Function *function) {
 }
 
 static void put_alone_head(Printer *printer, const Function *function) {
+  bool is_called = function->recursive || printer->program->translation->is_debugged;
   put(printer, "static __inline__ %s %Y %s__alone(const struct __dpc_view_%s *__dpc_view",
-      function->recursive ? "" : "__attribute__((__always_inline__))", result_type(function),
-      function->name, function->domain->tag);
+      is_called ? "" : "__attribute__((__always_inline__))", result_type(function), function->name,
+      function->domain->tag);
   VEC_EACH (parameter, &function->alone->parameters)
     put(printer, ", %Y %s", (*parameter)->type, (*parameter)->name);
   put(printer, ")");
+}
+
+static void put_alone_body(Printer *printer, const Function *function) {
+  put(printer, "{ const long __dpc_id = __dpc_view->id;"
+               "const __dpc_shape __dpc_own_shape = __dpc_view->shape;"
+               "const __dpc_row __dpc_here = __dpc_view->here;");
+  debug_mark_scaffolding(printer);
+  debug_open_vp(printer);
+  put_users_code(printer, "%B", function->alone->body);
+  debug_close_vp(printer);
+  put(printer, "}");
 }
 
 // Poly arguments and results are planes, which the caller provides.
@@ -81,12 +93,10 @@ static void emit_member_function(File *file, Function *function, const Tokens *t
     put(&printer, ";");
     if (function_runs_alone(function)) {
       put_alone_head(&printer, function);
-      put(&printer,
-          is_definition ? "{ const long __dpc_id = __dpc_view->id;"
-                          "const __dpc_shape __dpc_own_shape = __dpc_view->shape;"
-                          "const __dpc_row __dpc_here = __dpc_view->here; %B }"
-                        : ";",
-          function->alone->body);
+      if (is_definition)
+        put_alone_body(&printer, function);
+      else
+        put(&printer, ";");
     }
     if (is_definition && together)
       tokens_append(printer.arena, printer.out, together, 0, together->count - 1);

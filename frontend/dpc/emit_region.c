@@ -76,11 +76,11 @@ static void emit_step(Printer *printer, const Step *step) {
     emit_after_sweep(printer, step);
     break;
   case STEP_MONO:
-    put(printer, step_is_led(printer->plan, step) ? "if (__dpc_crew->thread == 0) %T;" : "%T;",
-        step->term);
+    put(printer, step_is_led(printer->plan, step) ? "if (__dpc_crew->thread == 0)" : "");
+    put_users_code(printer, "%T;", step->term);
     break;
   case STEP_IF:
-    put(printer, "if (%T)", step->term);
+    put_users_test(printer, step->term);
     emit_braced(printer, &step->first);
     put(printer, "else");
     emit_braced(printer, &step->second);
@@ -248,6 +248,9 @@ static void emit_copies(Printer *printer, const Work *work) {
 
 static void emit_thread(Printer *printer, const Work *work) {
   const Plan *plan = printer->plan;
+  debug_mark_scaffolding(printer);
+  if (!plan->single_thread)
+    debug_show_surroundings(printer);
   emit_shape(printer);
   emit_chunk_count(printer, "__dpc_chunk_size");
   put(printer,
@@ -267,12 +270,18 @@ static void emit_thread(Printer *printer, const Work *work) {
   put(printer, "}");
 }
 
-static void emit_fork(Printer *printer) {
-  put(printer, "__pagelane_team(__dpc_team_size);");
-  Token outline = VEC_LAST(printer->out);
+// Opens the outlined function. Its entry has a line and no VP, so a debugger must not stop there
+// for a block that stands on one line.
+static void emit_fork(Printer printer) {
+  put(&printer, "__pagelane_team(__dpc_team_size);");
+  if (printer.program->translation->is_debugged)
+    printer.at = printer.region->domain->record->at;
+  put(&printer, "{");
+  Token brace = VEC_LAST(printer.out), outline = brace;
   outline.kind = TOKEN_PRAGMA;
   outline.text = OUTLINE_PRAGMA_NAME;
-  VEC_PUSH(printer->arena, printer->out, outline);
+  VEC_LAST(printer.out) = outline;
+  VEC_PUSH(printer.arena, printer.out, brace);
 }
 
 void emit_block(Printer *outer, Region *region) {
@@ -282,6 +291,7 @@ void emit_block(Printer *outer, Region *region) {
   printer.own_math = outer->changed = true;
   const char *domain = domain_text(p, region->domain);
   put(p, "{");
+  debug_mark_scaffolding(p);
   emit_preamble(p);
   Work work = emit_work(printer);
   emit_shape(p);
@@ -301,9 +311,10 @@ void emit_block(Printer *outer, Region *region) {
         "__dpc_borrow_frame(&%s.head, __dpc_bytes);",
         MOST_FRAME_ON_STACK, work.frame_bytes, domain);
   emit_snapshots(p, &work);
-  if (!plan->single_thread)
-    emit_fork(p);
-  put(p, "{");
+  if (plan->single_thread)
+    put(p, "{");
+  else
+    emit_fork(printer);
   emit_thread(p, &work);
   put(p, "}");
   VEC_EACH (replica, &plan->changed_replicas)
@@ -317,6 +328,7 @@ void emit_together_body(Printer *p, Plan *plan) {
   p->plan = plan;
   const char *domain = domain_text(p, plan->region->domain);
   put(p, "{");
+  debug_mark_scaffolding(p);
   emit_preamble(p);
   Work work = emit_work(*p);
   emit_shape(p);

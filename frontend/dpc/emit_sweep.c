@@ -108,7 +108,7 @@ static void emit_runs(Printer *printer, const SweepNeeds *needs, const Tokens *b
         "__dpc_top.start + __dpc_skip};",
         shape_text(printer, printer->region->domain));
   else
-    put(printer, "{ const long __dpc_skip = 0;");
+    put(printer, "{ long __dpc_skip = 0;");
   put(printer, "const long __dpc_limit = __dpc_hi + __dpc_skip;"
                "for (long __dpc_id = __dpc_lo + __dpc_skip; __dpc_id < __dpc_limit; __dpc_id++) {");
   if ((!needs->step->ordered || (needs->step->scatters && !needs->step->posts)) &&

@@ -42,6 +42,14 @@ static bool callee_needs_row(const Term *term) {
   return term_calls_member_function(term) && term->function->summary->uses_coordinates;
 }
 
+static void add_to_view(Printer *printer, Member *member) {
+  put(printer, "__dpc_view->data[%d] = %s;", member->index, data_text(printer, member));
+  if (members_include(&printer->sweep->promoted, member))
+    put(printer, "__dpc_view->own[%d] = &__dpc_own%d;", member->index, member->number);
+  else if (type_is_scalar(member->type))
+    put(printer, "__dpc_view->own[%d] = &%s;", member->index, own_element(printer, member, false));
+}
+
 // What member functions know of the VP and the sweep. It vanishes when they are inlined.
 static void emit_view(Printer *printer, const Step *step) {
   const Domain *domain = printer->region->domain;
@@ -51,16 +59,16 @@ static void emit_view(Printer *printer, const Step *step) {
     printer->sweep->row = true;
     put(printer, "__dpc_view->here = __dpc_here;");
   }
+  if (printer->program->translation->is_debugged)
+    VEC_EACH (member, &domain->members)
+      if (!type_is_scalar((*member)->type) ||
+          type_spelling(&printer->program->tree, (*member)->type))
+        add_to_view(printer, *member);
   VEC_EACH (access, &step->effects.accesses) {
     Member *member = access->place.member;
     if (access->callee != FUNCTION_MEMBER || !member || member->domain != domain)
       continue;
-    put(printer, "__dpc_view->data[%d] = %s;", member->index, data_text(printer, member));
-    if (members_include(&printer->sweep->promoted, member))
-      put(printer, "__dpc_view->own[%d] = &__dpc_own%d;", member->index, member->number);
-    else if (type_is_scalar(member->type))
-      put(printer, "__dpc_view->own[%d] = &%s;", member->index,
-          own_element(printer, member, false));
+    add_to_view(printer, member);
     if (term_is_constant_neighbour(access->place.vp))
       put(printer, "__dpc_view->distance[%d] = %s;", view_slot(printer, access->place.vp),
           distance_text(printer, access->place.vp, NULL));
@@ -112,7 +120,8 @@ static void emit_fragment(Printer *printer, const Fragment *fragment) {
   if (printer->sweep->step->posts)
     emit_post(printer, fragment->term);
   else
-    put(printer, term_is_statement(fragment->term) ? "{ %B }" : "{ (void)%T; }", fragment->term);
+    put_users_code(printer, term_is_statement(fragment->term) ? "{ %B }" : "{ (void)%T; }",
+                   fragment->term);
   if (fragment->label)
     put(printer, "__dpc_end%d:;", fragment->label);
 }
@@ -120,9 +129,11 @@ static void emit_fragment(Printer *printer, const Fragment *fragment) {
 void emit_one_vp(Printer *printer, const Step *step) {
   printer->sweep->promoted = members_to_promote(printer->arena, step);
   emit_loads(printer, step);
+  debug_open_vp(printer);
   VEC_EACH (fragment, &step->fragments)
     if (fragment->term)
       emit_fragment(printer, fragment);
+  debug_close_vp(printer);
   if (step->kind == STEP_UNSHIFT)
     print_unshift(printer, step->member);
   emit_stores(printer, step);

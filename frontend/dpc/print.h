@@ -110,6 +110,21 @@ void emit_block(Printer *outer, Region *region);
 void emit_together_body(Printer *p, Plan *plan);
 // With its sign.
 void print_shift_amount(Printer *printer, const Step *shift);
+// How often an ordinary identifier stands among these tokens.
+int count_mentions(const Printer *printer, const char *name, int first, int last);
+
+// For the debugger. Unless the file is compiled with -O0 -g, these add nothing.
+// Declares that the present scope is our code, apart from what put_users_code puts in it.
+void debug_mark_scaffolding(Printer *printer);
+// Shows the variables of the function around a block, which is about to be outlined.
+void debug_show_surroundings(Printer *printer);
+// Between these, one VP's members, variables and ID are shown.
+void debug_open_vp(Printer *printer);
+void debug_close_vp(Printer *printer);
+// Like put, for whole statements made of one term.
+void put_users_code(Printer *outer, const char *format, const Term *term);
+// `if (term)`
+void put_users_test(Printer *printer, const Term *term);
 
 // Nodes.
 void print_form(Printer *printer, CXType type);

@@ -74,14 +74,15 @@ static void note_fragment(Liveness *liveness, const Fragment *fragment) {
     VEC_PUSH(arena, &liveness->covers, (Cover){assigned, fragment->mask});
 }
 
-static void find_planes(Arena *arena, Step *sweep, bool is_only_sweep) {
+static void find_planes(Arena *arena, Step *sweep, bool is_only_sweep, bool is_debugged) {
   Liveness liveness = {arena, sweep, {0}, {0}};
   VEC_EACH (fragment, &sweep->fragments)
     note_fragment(&liveness, fragment);
   VEC_EACH (entry, &sweep->used) {
     Variable *variable = *entry;
     bool is_exposed = variables_include(&liveness.exposed, variable);
-    variable->stored |= is_exposed || (variable->escapes && !is_only_sweep);
+    bool may_be_seen = variable->escapes || (is_debugged && variable->scope);
+    variable->stored |= is_exposed || (may_be_seen && !is_only_sweep);
     if (!is_exposed && is_covered(&liveness, variable, NULL))
       variables_add(arena, &sweep->fresh, variable);
   }
@@ -152,7 +153,7 @@ void plan_storage(Plan *plan) {
     sweeps += (*step)->kind == STEP_SWEEP || (*step)->kind == STEP_LOOP;
   VEC_EACH (step, &steps)
     if ((*step)->kind == STEP_SWEEP)
-      find_planes(arena, *step, sweeps == 1);
+      find_planes(arena, *step, sweeps == 1, plan->scope.program->translation->is_debugged);
   Uses uses = all_uses(arena, &steps);
   Map seen = {0};
   VEC_EACH (use, &uses) {

@@ -125,6 +125,7 @@ void plan_tiles(Plan *plan) {
   const Program *program = plan->scope.program;
   // Across a modelled network, overlapping the messages with work gains more.
   if (!plan->caches_planes || plan->turns || program->lockstep ||
+      program->translation->is_debugged ||
       (program->spreads && (plan->is_whole || !program->threads)))
     return;
   Steps steps = steps_list(plan->scope.arena, &plan->steps);

@@ -6,19 +6,20 @@
 // And a call of __pagelane_remark becomes a standard remark.
 #include "passes/dpc/markers.h"
 
+#include "passes/dpc/debug.h"
 #include "passes/ir/report.h"
 
+#include <llvm-c/DebugInfo.h>
 #include <string.h>
 
-static bool calls_outlined_block(Value instruction) {
+bool dpc_is_outlined_block(Value function) {
   static const char prefix[] = "__captured_stmt";
-  Value callee = ir_callee(instruction);
-  return callee && strncmp(ir_name(callee), prefix, sizeof prefix - 1) == 0;
+  return function && strncmp(ir_name(function), prefix, sizeof prefix - 1) == 0;
 }
 
 static void fork_block(PassContext *context, Value marker) {
   Value call = marker;
-  while (call && !calls_outlined_block(call))
+  while (call && !dpc_is_outlined_block(ir_callee(call)))
     call = ir_next_in_function(call);
   if (!call) {
     report(REPORT_ERROR, "pagelane-dpc", "NoBlock", marker, "no block follows __pagelane_team");
@@ -26,8 +27,10 @@ static void fork_block(PassContext *context, Value marker) {
   }
   Builder *b = context->builder;
   build_before(b, call);
-  build_call(b, "__dpc_fork", b->void_type,
-             VALUES(ir_callee(call), LLVMGetOperand(call, 0), LLVMGetOperand(marker, 0)));
+  Value fork =
+      build_call(b, "__dpc_fork", b->void_type,
+                 VALUES(ir_callee(call), LLVMGetOperand(call, 0), LLVMGetOperand(marker, 0)));
+  LLVMInstructionSetDebugLoc(fork, LLVMInstructionGetDebugLoc(marker));
   LLVMInstructionEraseFromParent(call);
 }
 
@@ -59,5 +62,6 @@ static bool resolve(PassContext *context, const char *name, void (*act)(PassCont
 
 bool dpc_resolve_markers(PassContext *context) {
   bool forked = resolve(context, "__pagelane_team", fork_block);
-  return resolve(context, "__pagelane_remark", give_remark) || forked;
+  bool remarked = resolve(context, "__pagelane_remark", give_remark);
+  return dpc_show_variables(context) || forked || remarked;
 }

@@ -5,5 +5,7 @@
 #include "passes/pipeline.h"
 
 bool dpc_resolve_markers(PassContext *context);
+// `function` may be NULL.
+bool dpc_is_outlined_block(Value function);
 
 #endif

@@ -2,6 +2,8 @@
 // find the members on the way.
 #include "passes/ir/names.h"
 
+#include "passes/ir/debug_info.h"
+
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
@@ -9,8 +11,6 @@ typedef LLVMMetadataRef Node;
 
 static const char attachment[] = "pagelane.array";
 enum { LONGEST_CHAIN = 32, BYTE_BITS = 8 };
-// Operands of debug information.
-enum { VARIABLE_NAME = 1, VARIABLE_TYPE = 3, TYPE_BASE = 5, TYPE_ELEMENTS = 6 };
 // DWARF's tags.
 enum { TAG_ARRAY = 0x01, TAG_MEMBER = 0x0d, TAG_POINTER = 0x0f, TAG_REFERENCE = 0x10 };
 
@@ -28,24 +28,12 @@ typedef struct Place {
   int64_t offset;
 } Place;
 
-static Value operand_of(const Namer *namer, Node node, int index) {
-  Value value = LLVMMetadataAsValue(namer->context, node);
-  int count = (int)LLVMGetMDNodeNumOperands(value);
-  Value *operands = ARENA_ARRAY(namer->arena, Value, count + 1);
-  LLVMGetMDNodeOperands(value, operands);
-  return index < count ? operands[index] : NULL;
-}
-
 static Node node_operand(const Namer *namer, Node node, int index) {
-  Value operand = operand_of(namer, node, index);
-  return operand ? LLVMValueAsMetadata(operand) : NULL;
+  return debug_node(namer->arena, namer->context, node, index);
 }
 
 static const char *text_operand(const Namer *namer, Node node, int index) {
-  Value operand = operand_of(namer, node, index);
-  unsigned length = 0;
-  const char *text = operand ? LLVMGetMDString(operand, &length) : NULL;
-  return length ? arena_copy_text(namer->arena, text, length) : "";
+  return debug_text(namer->arena, namer->context, node, index);
 }
 
 // Reserved names belong to generated code, which may end one with the user's name that it stands

@@ -165,13 +165,14 @@ class Action : public clang::PluginASTAction {
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
     consumers.push_back(
         pagelaneWatchDroppedDirectives([forPasses] { forPasses->lacks_order = true; }));
+    bool isDebugged = codeGen.OptimizationLevel == 0 && codeGen.hasReducedDebugInfo();
     describeVariables(codeGen, machine.modelled, options.print_plan);
     keepPassesUnderSaveTemps(codeGen);
     dependOnMachineFile(compiler, options);
     addIncludePath(compiler);
     addPredefines(compiler, file);
     if (!compiler.getLangOpts().CPlusPlus) {
-      const bool &hasDirectives = pagelaneWatchTokens(compiler, options);
+      const bool &hasDirectives = pagelaneWatchTokens(compiler, options, isDebugged);
       if (codeGen.getDebugInfo() == llvm::codegenoptions::NoDebugInfo)
         consumers.push_back(std::make_unique<LineTracker>(codeGen, hasDirectives));
     }

@@ -15,11 +15,12 @@ namespace tok = clang::tok;
 
 class Stream {
 public:
-  Stream(clang::CompilerInstance &compiler, const Options &options)
+  Stream(clang::CompilerInstance &compiler, const Options &options, bool isDebugged)
       : compiler(compiler), preprocessor(compiler.getPreprocessor()),
         sources(compiler.getSourceManager()), options(options),
         scmName(preprocessor.getIdentifierInfo(SCM_DIRECTIVE_NAME)),
         dpcName(preprocessor.getIdentifierInfo(DPC_DIRECTIVE_NAME)) {
+    translation.is_debugged = isDebugged;
     input.reserve(1 << 20); // untouched pages are free, and growing would slow every plain file
   }
 
@@ -217,8 +218,9 @@ private:
 
 } // namespace
 
-const bool &pagelaneWatchTokens(clang::CompilerInstance &compiler, const Options &options) {
-  auto stream = std::make_shared<Stream>(compiler, options);
+const bool &pagelaneWatchTokens(clang::CompilerInstance &compiler, const Options &options,
+                                bool isDebugged) {
+  auto stream = std::make_shared<Stream>(compiler, options, isDebugged);
   compiler.getPreprocessor().setTokenWatcher(
       [stream](const clang::Token &token) { stream->watch(token); });
   return stream->hasTranslated();

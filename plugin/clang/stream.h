@@ -13,6 +13,7 @@ class CompilerInstance;
 // A file without directives is left alone. At the first one, the rest of the file is preprocessed
 // and translated, and the parser carries on with the result. The result tells whether that has
 // happened, and lives as long as the preprocessor.
-const bool &pagelaneWatchTokens(clang::CompilerInstance &compiler, const Options &options);
+const bool &pagelaneWatchTokens(clang::CompilerInstance &compiler, const Options &options,
+                                bool isDebugged);
 
 #endif

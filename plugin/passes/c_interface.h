@@ -14,14 +14,21 @@ extern "C" {
 #include "support/vec.h"
 }
 
+namespace llvm {
+class Loop;
+}
+
 namespace c {
 extern "C" {
+#include "passes/ir/debug_info.h"
 #include "passes/ir/evolution.h"
 #include "passes/ir/flow.h"
 #include "passes/ir/report.h"
 #include "passes/ir/utilities.h"
 #include "passes/pipeline.h"
 }
+
+inline llvm::Loop *loopOf(FlowLoop *loop) { return reinterpret_cast<llvm::Loop *>(loop); }
 } // namespace c
 
 #endif

@@ -32,7 +32,6 @@ struct Evolution {
   llvm::AAResults &aliases;
 };
 
-static llvm::Loop *loopOf(FlowLoop *loop) { return reinterpret_cast<llvm::Loop *>(loop); }
 static const llvm::SCEV *scevOf(Formula formula) {
   return reinterpret_cast<const llvm::SCEV *>(formula);
 }

@@ -50,6 +50,8 @@ bool llvm_wants_remarks(LLVMContextRef context, const char *pass) {
          unwrap(context)->getDiagHandlerPtr()->isAnyRemarkEnabled(pass);
 }
 
+void llvm_erase_debug_record(LLVMDbgRecordRef record) { unwrap(record)->eraseFromParent(); }
+
 void llvm_report_module_error(LLVMModuleRef module, const char *text) {
   unwrap(module)->getContext().emitError(text);
 }
@@ -60,7 +62,6 @@ struct Flow {
   explicit Flow(llvm::Function &function) : dominators(function), loops(dominators) {}
 };
 
-static llvm::Loop *loopOf(FlowLoop *loop) { return reinterpret_cast<llvm::Loop *>(loop); }
 static FlowLoop *wrapLoop(llvm::Loop *loop) { return reinterpret_cast<FlowLoop *>(loop); }
 
 Flow *flow_create(Value function) { return new Flow(*unwrap<llvm::Function>(function)); }

@@ -13,6 +13,7 @@ long __dpc_grid_offset(long offset, ...);
 /* Markers for the passes. */
 void __pagelane_vp_loop(void);
 void __pagelane_team(int threads);
+void __pagelane_planes(const void *shown, ...);
 void __pagelane_remark(int kind, const char *text);
 
 /* A member is a set of planes, one for each scalar in it. The scalar at byte `offset` of VP `id`
