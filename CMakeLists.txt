@@ -1,5 +1,15 @@
 cmake_minimum_required(VERSION 3.25)
-project(Pagelane VERSION 0.1.0 LANGUAGES C CXX)
+if(NOT CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
+  include(cmake/Subproject.cmake)
+  return()
+endif()
+
+# Unless the user names other compilers, since the runtime is tuned under this one.
+set(CMAKE_C_COMPILER_NAMES clang-22 cc)
+set(CMAKE_CXX_COMPILER_NAMES clang++-22 c++)
+set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build")
+project(Pagelane VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Clang plugin for loop nests, Dataparallel C and on-chip memory")
 
 include(cmake/FindLlvm22.cmake)
 find_package(PkgConfig REQUIRED)
@@ -12,9 +22,12 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-add_compile_options(-Wall -Wextra -Werror)
+add_compile_options(-Wall -Wextra)
 add_compile_definitions(_GNU_SOURCE PAGELANE_VERSION="${PROJECT_VERSION}")
 include_directories(${PROJECT_SOURCE_DIR})
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+  add_compile_options(-Wno-unknown-pragmas -imacros${PROJECT_SOURCE_DIR}/support/gcc.h)
+endif()
 
 # A static library of every C file under the given folders, private to whatever links it. Paths that
 # match the regular expression after EXCEPT are left out.
@@ -36,3 +49,4 @@ add_subdirectory(frontend)
 add_subdirectory(passes)
 add_subdirectory(plugin)
 add_subdirectory(tools)
+include(cmake/Package.cmake)

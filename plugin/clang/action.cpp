@@ -28,10 +28,8 @@ namespace {
 void addIncludePath(clang::CompilerInstance &compiler) {
   Dl_info library;
   dladdr(reinterpret_cast<void *>(&addIncludePath), &library);
-  namespace path = llvm::sys::path;
-  std::string prefix = path::parent_path(path::parent_path(library.dli_fname)).str();
   if (auto directory = compiler.getFileManager().getOptionalDirectoryRef(
-          (prefix.empty() ? "." : prefix) + "/include"))
+          llvm::sys::path::parent_path(library.dli_fname).str() + "/pagelane-include"))
     compiler.getPreprocessor().getHeaderSearchInfo().AddSystemSearchPath(
         clang::DirectoryLookup(*directory, clang::SrcMgr::C_System, /*isFramework=*/false));
 }

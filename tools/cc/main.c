@@ -55,7 +55,7 @@ static void add_clang_argument(Command *command, char **argument) {
 static void add_plugins(Driver *driver, Words *words) {
   driver_add(driver, words, "--start-no-unused-arguments");
   driver_add(driver, words, "-fplugin=%s/lib/libPagelaneClang.so", driver->prefix);
-  driver_add(driver, words, "-idirafter%s/include", driver->prefix);
+  driver_add(driver, words, "-idirafter%s/lib/pagelane-include", driver->prefix);
   driver_add(driver, words, "-D__PAGELANE__");
   // Clang runs no frontend plugin on bitcode, which is what -save-temps optimizes.
   driver_add(driver, words, "-fplugin=%s/lib/libPagelanePasses.so", driver->prefix);

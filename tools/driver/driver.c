@@ -131,6 +131,7 @@ void driver_add_runtime(Driver *driver, Words *words) {
 }
 
 void driver_run(Driver *driver, Words *words) {
+  driver_check_compiler(driver);
   VEC_PUSH(&driver->arena, words, NULL);
   execvp(words->items[0], (char **)words->items);
   driver_fail(driver, "cannot run %s: %s", words->items[0], strerror(errno));

@@ -38,6 +38,8 @@ __attribute__((format(printf, 3, 4))) void driver_add(Driver *driver, Words *wor
                                                       const char *format, ...);
 // Arguments that link the runtime, and count for nothing in a command that does not link.
 void driver_add_runtime(Driver *driver, Words *words);
+// Fails, with both versions, unless the compiler belongs to the LLVM that Pagelane was built for.
+void driver_check_compiler(Driver *driver);
 // Replaces this process. The first word is the compiler.
 __attribute__((noreturn)) void driver_run(Driver *driver, Words *words);
 
