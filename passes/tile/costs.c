@@ -169,20 +169,51 @@ double statement_cycles(const Plan *plan, const Statement *statement, const Moti
              motion->copies;
 }
 
+static bool is_paired(const Access *access, const Statement *other) {
+  int64_t distance;
+  VEC_EACH (partner, &other->accesses)
+    if ((*partner)->is_write == access->is_write && are_in_row(access, *partner, &distance) &&
+        (distance == 1 || distance == -1))
+      return true;
+  return false;
+}
+
+// Whether another statement does the like with the other half of each pair of elements, as for the
+// parts of a complex number. LLVM then runs the two in one vector.
+static bool has_twin(const Plan *plan, const Statement *statement, const Motion *motion) {
+  VEC_EACH (entry, &plan->nest->statements) {
+    const Statement *other = *entry;
+    if (other == statement || other->loop != statement->loop || other->guard || statement->guard ||
+        other->accesses.count != statement->accesses.count)
+      continue;
+    VEC_EACH (access, &statement->accesses)
+      if (!array_is_variable((*access)->array) && ir_is_floating((*access)->type) &&
+          stride_along(*access, motion, motion->innermost, -1) > STRIDE_UNIT &&
+          is_paired(*access, other))
+        return true;
+  }
+  return false;
+}
+
 // LLVM unrolls tiny loops, and vectorizes the next one if nothing recurs in it.
 double original_cycles(const Plan *plan, const Statement *statement, bool is_near) {
+  static const double twins_share = 0.55;
   const Loop *loop = statement->loop;
   while (loop->depth > 1 && loop_is_tiny(loop))
     loop = loop->parent;
   if (!loop->depth)
     return 1;
+  Motion plain = {.innermost = loop, .copies = 1, .is_near = is_near};
   if (plan->target.has_unit) // LLVM's own vectorizers are off
-    return statement_cycles(plan, statement,
-                            &(Motion){.innermost = loop, .copies = 1, .is_near = is_near});
+    return statement_cycles(plan, statement, &plain);
+  plain.has_unit_increments = plan->target.vector_bits;
+  Motion in_lanes = plain;
   for (const Loop *lanes = loop; lanes->depth && plan->target.vector_bits; lanes = lanes->parent)
-    if (lanes->is_vp)
-      return statement_cycles(plan, statement,
-                              &(Motion){lanes, .innermost = loop, .copies = 1, .is_near = is_near});
+    if (lanes->is_vp) {
+      in_lanes.vector = lanes;
+      in_lanes.has_unit_increments = false;
+      return statement_cycles(plan, statement, &in_lanes);
+    }
   double chain = 0;
   VEC_EACH (entry, &plan->dependences) {
     const Dependence *dependence = *entry;
@@ -193,13 +224,12 @@ double original_cycles(const Plan *plan, const Statement *statement, bool is_nea
   int sharing = 0;
   VEC_EACH (other, &plan->nest->statements)
     sharing += loop_encloses(loop, (*other)->loop);
-  double scalar = statement_cycles(plan, statement,
-                                   &(Motion){.innermost = loop, .copies = 1, .is_near = is_near});
+  double scalar = statement_cycles(plan, statement, &plain);
   if (!plan->target.vector_bits)
     return scalar;
+  scalar *= has_twin(plan, statement, &plain) ? twins_share : 1;
   if (chain)
     return MAX(scalar, chain / sharing);
-  return MIN(scalar,
-             statement_cycles(plan, statement,
-                              &(Motion){loop, .innermost = loop, .copies = 1, .is_near = is_near}));
+  in_lanes.vector = loop;
+  return MIN(scalar, statement_cycles(plan, statement, &in_lanes));
 }

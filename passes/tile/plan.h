@@ -200,8 +200,9 @@ typedef struct Motion {
   int copies;
   const Tiling *tiling; // NULL for the original nest
   KernelKind kernel;
-  const Loop *broad; // jammed BREADTH times, or NULL
-  bool is_near;      // the arrays of the original nest fit the cache
+  const Loop *broad;        // jammed BREADTH times, or NULL
+  bool is_near;             // the arrays of the original nest fit the cache
+  bool has_unit_increments; // see pitch_of in views.c
 } Motion;
 
 // plan.c: NULL, or why the nest is better left as it is.

@@ -19,12 +19,19 @@ static void assume(Writer *w, const Symbol *symbol, int64_t size, const char **s
                         arena_format(w->arena, "%s = %d", symbol_text(w, value), (int)size));
 }
 
+// What is subtracted is never made large.
 static void assume_in(Writer *w, Poly poly, int64_t size, const char **said) {
   for (int i = 0; poly && i < poly->addends.count; i++) {
     const Addend *addend = &poly->addends.items[i];
-    for (int k = 0; k < addend->monomial.degree && addend->factor > 0; k++)
+    for (int k = 0; k < addend->monomial.degree && (addend->factor > 0 || size == SMALL); k++)
       assume(w, addend->monomial.symbols[k], size, said);
   }
+}
+
+static void assume_rest_of(Writer *w, const Quantity *quantity, const char **said) {
+  assume_in(w, quantity->poly, SMALL, said);
+  VEC_EACH (operand, &quantity->operands)
+    assume_rest_of(w, *operand, said);
 }
 
 // What ends an axis or makes a pitch is large. The rest, such as starts and halos, is small.
@@ -43,6 +50,10 @@ const char *assume_sizes(Writer *w) {
   VEC_EACH (parameter, &plan->sets->parameters)
     for (int i = 0; i < (*parameter)->monomial.degree; i++)
       assume(w, (*parameter)->monomial.symbols[i], SMALL, &said);
+  VEC_EACH (tiling, &plan->tilings)
+    VEC_EACH (quantity, &(*tiling)->values)
+      if (!(*quantity)->array)
+        assume_rest_of(w, *quantity, &said);
   return said;
 }
 

@@ -17,6 +17,22 @@ int dimension_moved(const Access *access, const Motion *motion, const Loop *loop
   return moved;
 }
 
+// False if it is not known. In `x[i * increment]`, where no counter moves within a step, the
+// increment is usually 1, and LLVM compiles a second loop for that case.
+static bool pitch_of(const Access *access, const Motion *motion, int dimension, int64_t *pitch) {
+  const Array *array = access->array;
+  Poly bytes = array->pitches[dimension];
+  if (poly_is_constant(bytes, pitch))
+    return true;
+  if (!motion->has_unit_increments || bytes->addends.count != 1)
+    return false;
+  for (int i = dimension + 1; i < array->rank; i++)
+    if (poly_has_counters(access->subscripts[i]))
+      return false;
+  *pitch = llabs(bytes->addends.items[0].factor);
+  return true;
+}
+
 Stride stride_along(const Access *access, const Motion *motion, const Loop *loop, int unit) {
   const Array *array = access->array;
   int moved = dimension_moved(access, motion, loop);
@@ -31,7 +47,7 @@ Stride stride_along(const Access *access, const Motion *motion, const Loop *loop
     return STRIDE_FAR;
   if (moved < 0 ||
       (unit >= 0 ? moved != unit
-                 : !array_is_variable(array) && !poly_is_constant(array->pitches[moved], &pitch)))
+                 : !array_is_variable(array) && !pitch_of(access, motion, moved, &pitch)))
     return STRIDE_FAR;
   int64_t elements =
       llabs(poly_factor(subscripts_of(access, motion)[moved], loop)) * pitch / array->element_bytes;
