@@ -39,11 +39,11 @@ void emit_log_replay(Printer *printer, const Tiling *tiling) {
   bool spreads = printer->program->spreads;
   if (spreads)
     put(printer,
-        "__dpc_tiling __dpc_tile; __dpc_start_node_tiles(&__dpc_tile, __dpc_crew, &%s.head, "
+        "__dpc_tiling __dpc_tile = {0}; __dpc_start_node_tiles(&__dpc_tile, __dpc_crew, &%s.head, "
         "__dpc_logged,",
         domain_text(printer, printer->region->domain));
   else
-    put(printer, "__dpc_tiling __dpc_tile; __dpc_start_tiles(&__dpc_tile, __dpc_crew->thread,"
+    put(printer, "__dpc_tiling __dpc_tile = {0}; __dpc_start_tiles(&__dpc_tile, __dpc_crew->thread,"
                  "__dpc_crew->threads, __dpc_logged, __dpc_own_shape.size,");
   put(printer,
       "%s, %l, %l, %l, %l);"

@@ -2,7 +2,9 @@
 add_library(PagelaneClang MODULE loader.cpp)
 target_compile_definitions(PagelaneClang PRIVATE PAGELANE_LLVM_MAJOR=${PAGELANE_LLVM_MAJOR}
                            PAGELANE_CORE="$<TARGET_FILE_NAME:PagelaneClangCore>")
+# ccache tells plugins apart by their time stamps.
 add_dependencies(PagelaneClang PagelaneClangCore)
+set_target_properties(PagelaneClang PROPERTIES LINK_DEPENDS $<TARGET_FILE:PagelaneClangCore>)
 
 add_library(PagelaneClangCore MODULE action.cpp dropped.cpp pragmas.cpp stream.cpp)
 target_compile_options(PagelaneClangCore PRIVATE -O1 -fno-exceptions -Wno-missing-field-initializers)

@@ -7,6 +7,7 @@
 
 #include <map>
 #include <memory>
+#include <utility>
 #include <vector>
 
 namespace {
@@ -24,8 +25,10 @@ public:
     input.reserve(1 << 20); // untouched pages are free, and growing would slow every plain file
   }
 
+  // For coverage, the watcher is also shown the tokens of directives, which are not counted.
   void watch(const clang::Token &token) {
-    if (translating)
+    if (translating ||
+        std::exchange(tokenCount, preprocessor.getTokenCount()) == preprocessor.getTokenCount())
       return;
     input.push_back(token);
     // The parser is about to receive this very object.
@@ -213,15 +216,29 @@ private:
   std::map<clang::FileID, clang::FileID> twins;
   std::map<int, clang::SourceLocation> places;
   Translation translation = {};
+  unsigned tokenCount = preprocessor.getTokenCount();
   bool translating = false;
 };
+
+// The preprocessor has room for one watcher, and no way to ask for it. An explicit instantiation
+// may name a private member.
+using Watcher = llvm::unique_function<void(const clang::Token &)>;
+Watcher &watcherOf(clang::Preprocessor &preprocessor);
+template <Watcher clang::Preprocessor::*member> struct WatcherAccess {
+  friend Watcher &watcherOf(clang::Preprocessor &preprocessor) { return preprocessor.*member; }
+};
+template struct WatcherAccess<&clang::Preprocessor::OnToken>;
 
 } // namespace
 
 const bool &pagelaneWatchTokens(clang::CompilerInstance &compiler, const Options &options,
                                 bool isDebugged) {
   auto stream = std::make_shared<Stream>(compiler, options, isDebugged);
-  compiler.getPreprocessor().setTokenWatcher(
-      [stream](const clang::Token &token) { stream->watch(token); });
+  Watcher &watcher = watcherOf(compiler.getPreprocessor());
+  watcher = [stream, earlier = std::move(watcher)](const clang::Token &token) mutable {
+    if (earlier)
+      earlier(token);
+    stream->watch(token);
+  };
   return stream->hasTranslated();
 }

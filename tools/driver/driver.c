@@ -19,7 +19,11 @@ void driver_fail(const Driver *driver, const char *format, ...) {
 }
 
 char **driver_start(Driver *driver, int count, char **arguments) {
+  static const char byte_order_mark[] = "\xef\xbb\xbf";
   expandargv(&count, &arguments);
+  for (int index = 1; index < count; index++)
+    if (strncmp(arguments[index], byte_order_mark, strlen(byte_order_mark)) == 0)
+      arguments[index] += strlen(byte_order_mark);
   if (count == 2 && strcmp(arguments[1], "--help") == 0) {
     printf("Usage: %s [OPTION...] FILE...\n%s\n\n", driver->name, driver->summary);
     options_print_help(stdout, "--");
@@ -80,6 +84,7 @@ void driver_note_argument(Driver *driver, char **argument) {
   const char *target = target_named(argument);
   if (target)
     driver->is_cross = strncmp(target, PAGELANE_PROCESSOR, strlen(PAGELANE_PROCESSOR)) != 0;
+  driver->is_cross |= strcmp(*argument, "-m32") == 0 || strcmp(*argument, "-mx32") == 0;
   if (strncmp(*argument, "-x", 2) == 0)
     driver->language = argument[0][2] || !argument[1] ? *argument + 2 : argument[1];
 }
@@ -130,9 +135,19 @@ void driver_add_runtime(Driver *driver, Words *words) {
     add_libraries(driver, words, "hosted");
 }
 
+// Response files exist for such commands, so the compiler gets one too.
+static void run_long_command(Driver *driver, char **words) {
+  FILE *file = tmpfile();
+  if (file && writeargv(words + 1, file) == 0 && fflush(file) == 0)
+    execl(words[0], words[0], arena_format(&driver->arena, "@/proc/self/fd/%d", fileno(file)),
+          NULL);
+}
+
 void driver_run(Driver *driver, Words *words) {
   driver_check_compiler(driver);
   VEC_PUSH(&driver->arena, words, NULL);
   execvp(words->items[0], (char **)words->items);
+  if (errno == E2BIG)
+    run_long_command(driver, (char **)words->items);
   driver_fail(driver, "cannot run %s: %s", words->items[0], strerror(errno));
 }

@@ -236,7 +236,7 @@ static __inline__ long __dpc_chunk(long size, int threads) {
 }
 
 static __inline__ __dpc_team __dpc_team_of(int threads, long size, long chunk, int turns) {
-  __dpc_team alone = {0, 1, 0, size, size, 0, chunk}, member;
+  __dpc_team alone = {0, 1, 0, size, size, 0, chunk}, member = alone;
   if (threads == 1)
     return alone;
   __dpc_join(&member, size, chunk, turns);
