@@ -15,7 +15,7 @@ function(_pagelane_add_build tree)
     OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)
   cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
   add_custom_target(PagelaneBuild
-    COMMAND ${CMAKE_COMMAND} -E env --unset=MAKEFLAGS
+    COMMAND ${CMAKE_COMMAND} -E env --unset=MAKEFLAGS --unset=MAKELEVEL
             ${CMAKE_COMMAND} --build ${tree} --parallel ${cores}
     BYPRODUCTS ${tree}/lib/libpagelane.a COMMENT "Building Pagelane" USES_TERMINAL VERBATIM)
 endfunction()

@@ -222,10 +222,10 @@ private:
 
 // The preprocessor has room for one watcher, and no way to ask for it. An explicit instantiation
 // may name a private member.
-using Watcher = llvm::unique_function<void(const clang::Token &)>;
-Watcher &watcherOf(clang::Preprocessor &preprocessor);
-template <Watcher clang::Preprocessor::*member> struct WatcherAccess {
-  friend Watcher &watcherOf(clang::Preprocessor &preprocessor) { return preprocessor.*member; }
+using TokenWatcher = llvm::unique_function<void(const clang::Token &)>;
+TokenWatcher &watcherOf(clang::Preprocessor &preprocessor);
+template <TokenWatcher clang::Preprocessor::*member> struct WatcherAccess {
+  friend TokenWatcher &watcherOf(clang::Preprocessor &preprocessor) { return preprocessor.*member; }
 };
 template struct WatcherAccess<&clang::Preprocessor::OnToken>;
 
@@ -234,7 +234,7 @@ template struct WatcherAccess<&clang::Preprocessor::OnToken>;
 const bool &pagelaneWatchTokens(clang::CompilerInstance &compiler, const Options &options,
                                 bool isDebugged) {
   auto stream = std::make_shared<Stream>(compiler, options, isDebugged);
-  Watcher &watcher = watcherOf(compiler.getPreprocessor());
+  TokenWatcher &watcher = watcherOf(compiler.getPreprocessor());
   watcher = [stream, earlier = std::move(watcher)](const clang::Token &token) mutable {
     if (earlier)
       earlier(token);
