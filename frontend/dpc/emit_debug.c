@@ -14,15 +14,20 @@ static bool is_debugged(const Printer *printer) {
   return printer->program->translation->is_debugged;
 }
 
-// Their offsets and sizes, while `*room` lasts.
+// Their offsets and sizes. Once `*room` is used up, arrays give only their last element: gdb takes
+// a gap for unknown, but a missing end for zeros.
 static void list_scalars(Printer *printer, CXType type, long offset, int *room) {
+  if (type_size(type) <= 0)
+    return;
   if (!type_splits(printer->arena, type)) {
-    if (type_size(type) > 0 && (*room)-- > 0)
-      put(printer, ", %l, %l", offset, type_size(type));
+    put(printer, ", %l, %l", offset, type_size(type));
+    --*room;
   } else if (type_is_array(type)) {
     CXType element = type_target(type);
-    for (long index = 0; index < clang_getArraySize(type) && *room > 0; index++)
+    for (long index = 0, count = clang_getArraySize(type); index < count; index++) {
+      index = *room > 0 ? index : count - 1;
       list_scalars(printer, element, offset + index * type_size(element), room);
+    }
   } else {
     Cursors fields = type_fields(printer->arena, type);
     VEC_EACH (field, &fields)
