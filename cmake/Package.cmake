@@ -35,6 +35,7 @@ endif()
 if(TARGET pagelane-fc)
   list(APPEND recommended flang-${llvm})
 endif()
+list(APPEND recommended llvm-${llvm}) # whose llvm-ar packs the runtime for ports
 list(JOIN recommended ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS)
 set(CPACK_GENERATOR DEB)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)

@@ -25,7 +25,8 @@ typedef struct Figures {
     int64_t operation, floating; // for an operation, and for each flop of one
   } processor;
   struct {
-    int64_t size, page;
+    int64_t size, page;      // `size` is what programs may use
+    int64_t whole, reserved; // and the difference of these
   } onchip;
   struct {
     int64_t size, line, ways;

@@ -16,15 +16,19 @@ typedef struct KeyInfo {
 } KeyInfo;
 
 #define FIGURE(member) offsetof(Machine, figures.member)
+#define WORDS(member) offsetof(Machine, member), 0, sizeof((Machine){0}.member)
 
 static const KeyInfo keys[KEY_COUNT] = {
-    [KEY_DESCRIPTION] = {.name = "machine.description", .kind = TEXT},
+    [KEY_DESCRIPTION] = {"machine.description", TEXT, WORDS(description)},
     [KEY_RUNS] = {.name = "machine.runs", .kind = RUNS},
     [KEY_CLOCK] = {"machine.clock", FREQUENCY, FIGURE(clock), 1, 1e12},
+    [KEY_PORT_NAME] = {"port.name", TEXT, WORDS(port.name)},
+    [KEY_PORT_HOLD] = {"port.hold", WHOLE, offsetof(Machine, port.hold), 0, 1},
     [KEY_PROCESSOR_OPERATION] = {"processor.operation", WHOLE, FIGURE(processor.operation), 1, 1e3},
     [KEY_PROCESSOR_FLOATING] = {"processor.floating", WHOLE, FIGURE(processor.floating), 1, 1e4},
-    [KEY_ONCHIP_SIZE] = {"onchip.size", SIZE, FIGURE(onchip.size), 0, 1 << 30},
+    [KEY_ONCHIP_SIZE] = {"onchip.size", SIZE, FIGURE(onchip.whole), 0, 1 << 30},
     [KEY_ONCHIP_PAGE] = {"onchip.page", SIZE, FIGURE(onchip.page), 8, 1 << 30},
+    [KEY_ONCHIP_RESERVED] = {"onchip.reserved", SIZE, FIGURE(onchip.reserved), 0, 1 << 30},
     [KEY_CACHE_SIZE] = {"cache.size", SIZE, FIGURE(cache.size), 8, 1 << 30},
     [KEY_CACHE_LINE] = {"cache.line", SIZE, FIGURE(cache.line), 8, 4096},
     [KEY_CACHE_WAYS] = {"cache.ways", WHOLE, FIGURE(cache.ways), 1, 4096},
@@ -143,12 +147,13 @@ static bool set_topology(Network *network, const char *value, ConfigError *error
 bool key_set(Machine *machine, Key key, const char *value, ConfigError *error) {
   switch (keys[key].kind) {
   case TEXT:
-    snprintf(machine->description, sizeof machine->description, "%s", value);
+    snprintf((char *)machine + keys[key].offset, (size_t)keys[key].most, "%s", value);
     return true;
   case RUNS:
     machine->modelled = !strcasecmp(value, "model");
-    return machine->modelled || !strcasecmp(value, "native") ||
-           config_fail(error, "machine.runs must be 'native' or 'model', not '%s'", value);
+    machine->ported = !strcasecmp(value, "port");
+    return !strcasecmp(value, machine_runs(machine)) ||
+           config_fail(error, "machine.runs must be 'native', 'model' or 'port', not '%s'", value);
   case TOPOLOGY:
     return set_topology(&machine->figures.network, value, error);
   default:
@@ -159,9 +164,9 @@ bool key_set(Machine *machine, Key key, const char *value, ConfigError *error) {
 // Gives false for a figure that the machine leaves open.
 static bool format_value(char *text, size_t bytes, const Machine *machine, const KeyInfo *key) {
   if (key->kind == TEXT)
-    return snprintf(text, bytes, "%s", machine->description) > 0;
+    return snprintf(text, bytes, "%s", (const char *)machine + key->offset) > 0;
   if (key->kind == RUNS)
-    return snprintf(text, bytes, "%s", machine->modelled ? "model" : "native") > 0;
+    return snprintf(text, bytes, "%s", machine_runs(machine)) > 0;
   if (key >= &keys[KEY_NETWORK_TOPOLOGY] && !machine_has_network(machine))
     return false;
   if (key->kind == TOPOLOGY)
@@ -169,6 +174,10 @@ static bool format_value(char *text, size_t bytes, const Machine *machine, const
   const void *figure = (const char *)machine + key->offset;
   double number = is_real(key->kind) ? *(const double *)figure : (double)*(const int64_t *)figure;
   snprintf(text, bytes, "%.15g", number);
+  if (key == &keys[KEY_PORT_HOLD] || key == &keys[KEY_ONCHIP_RESERVED])
+    return number != 0;
+  if (machine->ported && key == &keys[KEY_MEMORY_LATENCY])
+    return true;
   return number != 0 || (machine->modelled && key->least == 0);
 }
 

@@ -150,7 +150,9 @@ static bool apply_override(Loader *loader, const char *override) {
 static bool require(Loader *loader, Key key) {
   if (is_given(loader, key))
     return true;
-  config_fail(loader->error, "a modelled machine needs %s", key_name(key));
+  config_fail(loader->error, "%s needs %s",
+              loader->machine->ported ? "a machine with a port" : "a modelled machine",
+              key_name(key));
   return blame(loader, (Origin){0});
 }
 
@@ -167,7 +169,7 @@ static bool check_complete(Loader *loader) {
   for (int i = 0; i < COUNT_OF(needed); i++)
     if (!require(loader, needed[i]))
       return false;
-  return !loader->machine->figures.onchip.size || require(loader, KEY_ONCHIP_PAGE);
+  return !loader->machine->figures.onchip.whole || require(loader, KEY_ONCHIP_PAGE);
 }
 
 // Fails unless `holds`. Of the keys from `first` to `last`, an overridden one takes the blame.
@@ -189,11 +191,18 @@ static bool check_power_of_two(Loader *loader, Key key, int64_t figure) {
 static bool divides(int64_t part, int64_t whole) { return !part || whole % part == 0; }
 
 static bool check_possible(Loader *loader) {
-  const Figures *figures = &loader->machine->figures;
+  const Machine *machine = loader->machine;
+  const Figures *figures = &machine->figures;
   return check_power_of_two(loader, KEY_CACHE_LINE, figures->cache.line) &&
          check_power_of_two(loader, KEY_ONCHIP_PAGE, figures->onchip.page) &&
-         check(loader, divides(figures->onchip.page, figures->onchip.size), KEY_ONCHIP_SIZE,
+         check(loader, divides(figures->onchip.page, figures->onchip.whole), KEY_ONCHIP_SIZE,
                KEY_ONCHIP_PAGE, "must be a multiple of onchip.page") &&
+         check(loader, !figures->onchip.reserved || figures->onchip.size > 0, KEY_ONCHIP_RESERVED,
+               KEY_ONCHIP_RESERVED, "must be less than onchip.size") &&
+         check(loader, !machine->ported || figures->onchip.whole, KEY_ONCHIP_SIZE, KEY_ONCHIP_SIZE,
+               "must be above 0 on a machine with a port") &&
+         check(loader, machine->ported || !machine->port.hold, KEY_PORT_HOLD, KEY_PORT_HOLD,
+               "needs machine.runs = port") &&
          check(loader, divides(figures->cache.line * figures->cache.ways, figures->cache.size),
                KEY_CACHE_SIZE, KEY_CACHE_WAYS, "must be a multiple of cache.line times cache.ways");
 }
@@ -225,6 +234,19 @@ static bool finish_modelled(Loader *loader) {
   return check_complete(loader) && check_network_complete(loader);
 }
 
+// A processor without a cache is planned for as one with a single short line.
+static bool finish_ported(Loader *loader) {
+  enum { LEAST_LINE = 8 };
+  Figures *figures = &loader->machine->figures;
+  if (is_given(loader, KEY_CACHE_SIZE) && !require(loader, KEY_CACHE_LINE))
+    return false;
+  assume(loader, KEY_CACHE_LINE, &figures->cache.line, LEAST_LINE);
+  assume(loader, KEY_CACHE_WAYS, &figures->cache.ways, 1);
+  assume(loader, KEY_CACHE_SIZE, &figures->cache.size, figures->cache.line * figures->cache.ways);
+  return require(loader, KEY_ONCHIP_SIZE) && require(loader, KEY_ONCHIP_PAGE) &&
+         require(loader, KEY_MEMORY_LATENCY) && require(loader, KEY_MEMORY_BANDWIDTH);
+}
+
 static void name_after_file(Machine *machine, const char *path) {
   const char *file = basename(path), *extension = strrchr(file, '.');
   int length = extension && extension != file ? (int)(extension - file) : (int)strlen(file);
@@ -242,7 +264,10 @@ bool machine_load(Machine *machine, const Options *options, ConfigError *error) 
   for (int i = 0; i < options->set_count; i++)
     if (!apply_override(&loader, options->sets[i]))
       return false;
-  if ((machine->modelled && !finish_modelled(&loader)) || !check_possible(&loader))
+  Figures *figures = &machine->figures;
+  figures->onchip.size = figures->onchip.whole - figures->onchip.reserved;
+  if ((machine->modelled && !finish_modelled(&loader)) ||
+      (machine->ported && !finish_ported(&loader)) || !check_possible(&loader))
     return false;
   return !*options->uvp_listing || machine_has_unit(machine) ||
          config_fail(error,

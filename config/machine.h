@@ -10,8 +10,17 @@ typedef struct Machine {
   char name[64];
   char description[160];
   bool modelled; // its programs run on the model
+  bool ported;   // or through a port; with neither, they run natively
+  struct {
+    char name[64]; // of a shipped port, or empty
+    int64_t hold;  // 1 if each transfer is held back until its wait
+  } port;
   Figures figures;
 } Machine;
+
+static inline const char *machine_runs(const Machine *machine) {
+  return machine->modelled ? "model" : machine->ported ? "port" : "native";
+}
 
 // Whether its VP loops run on a modelled µVP.
 static inline bool machine_has_unit(const Machine *machine) {

@@ -31,6 +31,7 @@ static const Pass passes[] = {
     {STAGE_PASS, POINT_SIMPLIFIED, stream_run},
     {STAGE_PASS, POINT_SIMPLIFIED, tile_rest},
     {STAGE_PASS, POINT_LAST, tile_finish},
+    {STAGE_PASS, POINT_LAST, stage_peaks},
     {SIMD_PASS, POINT_LAST, simd_finish},
     {"pagelane-vectorize", POINT_LAST, vectorize_finish},
     {UVP_PASS, POINT_LAST, uvp_finish},

@@ -1,5 +1,5 @@
 # One archive holds the whole runtime, so that a program links only what it calls.
-add_folder_library(runtime . EXCEPT "/nodes/(mpi|once)/[^/]*$")
+add_folder_library(runtime . EXCEPT "/(nodes/mpi|nodes/once|runtime/port)/[^/]*$")
 add_subdirectory(nodes)
 set_target_properties(runtime PROPERTIES OUTPUT_NAME pagelane C_VISIBILITY_PRESET default
                       ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)

@@ -71,7 +71,7 @@ bool lower_run(PassContext *context) {
     return false;
   bool has_pages = lower_page_calls(&lowering);
   if (!context->machine->modelled) {
-    if (has_pages)
+    if (has_pages && !context->machine->ported)
       startup_mark_native(&lowering);
     return has_pages;
   }

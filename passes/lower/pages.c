@@ -11,24 +11,42 @@ enum { TO, FROM, SIZE, BLOCK, STRIDE, TRANSFER_OPERANDS };
 typedef struct PageCall {
   const char *name;
   int operands;
-  const char *native, *model; // the runtime's functions
+  const char *native, *model, *port; // the runtime's functions, after __pagelane_native_ and so on
 } PageCall;
 
 static const PageCall page_calls[] = {
-    {"__pagelane_onchip_alloc", 1, "__pagelane_native_alloc", "__pagelane_model_alloc"},
-    {"__pagelane_onchip_try_alloc", 1, "__pagelane_native_alloc", "__pagelane_model_try_alloc"},
-    {"__pagelane_onchip_room", 0, "__pagelane_native_room", "__pagelane_model_room"},
-    {"__pagelane_onchip_holds", 1, "__pagelane_native_holds", "__pagelane_model_holds"},
-    {"__pagelane_onchip_free", 1, "__pagelane_native_free", "__pagelane_model_free"},
-    {"__pagelane_page_load", 5, "__pagelane_native_load", "__pagelane_model_load"},
-    {"__pagelane_page_store", 5, "__pagelane_native_store", "__pagelane_model_store"},
-    {"__pagelane_page_wait", 1, NULL, "__pagelane_model_wait"},
-    {"__pagelane_scm_alloc", 1, "__pagelane_native_alloc", "__pagelane_model_scm_alloc"},
-    {"__pagelane_scm_free", 1, "__pagelane_native_free", "__pagelane_model_scm_free"},
-    {"__pagelane_scm_load", 5, "__pagelane_native_load", "__pagelane_model_scm_load"},
-    {"__pagelane_scm_store", 5, "__pagelane_native_store", "__pagelane_model_scm_store"},
-    {"__pagelane_scm_wait", 1, NULL, "__pagelane_model_wait"},
+    {"__pagelane_onchip_alloc", 1, "alloc", "alloc", "alloc"},
+    {"__pagelane_onchip_try_alloc", 1, "alloc", "try_alloc", "try_alloc"},
+    {"__pagelane_onchip_room", 0, "room", "room", "room"},
+    {"__pagelane_onchip_holds", 1, "holds", "holds", "holds"},
+    {"__pagelane_onchip_free", 1, "free", "free", "free"},
+    {"__pagelane_page_load", 5, "load", "load", "load"},
+    {"__pagelane_page_store", 5, "store", "store", "store"},
+    {"__pagelane_page_wait", 1, NULL, "wait", "wait"},
+    {"__pagelane_scm_alloc", 1, "alloc", "scm_alloc", "scm_alloc"},
+    {"__pagelane_scm_free", 1, "free", "scm_free", "scm_free"},
+    {"__pagelane_scm_load", 5, "load", "scm_load", "load"},
+    {"__pagelane_scm_store", 5, "store", "scm_store", "store"},
+    {"__pagelane_scm_wait", 1, NULL, "wait", "wait"},
 };
+
+// The module's Settings; see runtime/port/calls.h.
+static Value port_settings(Lowering *lowering) {
+  static const char name[] = "pagelane.port";
+  Builder *b = lowering->b;
+  Value settings = LLVMGetNamedGlobal(b->module, name);
+  if (settings)
+    return settings;
+  const Machine *machine = lowering->machine;
+  Value holder = machine->port.hold ? lowering_variable(lowering, "__pagelane_port_holder", b->i8)
+                                    : LLVMConstNull(b->pointer);
+  return ir_private_constant(
+      b->module, name,
+      LLVMConstStructInContext(b->context,
+                               VALUES(ir_int(b->size, machine->figures.onchip.size),
+                                      ir_int(b->size, machine->figures.onchip.page), holder),
+                               false));
+}
 
 static bool is_contiguous(const PageCall *kind, const Value *operands) {
   int64_t stride;
@@ -40,13 +58,17 @@ static Value emit(Lowering *lowering, const PageCall *kind, Type result, Value *
                   Value at) {
   Builder *b = lowering->b;
   build_before(b, at);
-  if (lowering->machine->modelled) {
-    operands[kind->operands] = lowering_where(lowering, at);
-    return build_call(b, kind->model, result, operands, kind->operands + 1);
-  }
-  if (is_contiguous(kind, operands))
+  const Machine *machine = lowering->machine;
+  const char *name = machine->modelled ? kind->model : machine->ported ? kind->port : kind->native;
+  int count = kind->operands;
+  if (machine->modelled || machine->ported)
+    operands[count++] = machine->ported ? port_settings(lowering) : lowering_where(lowering, at);
+  else if (is_contiguous(kind, operands))
     return LLVMBuildMemCpy(b->llvm, operands[TO], 1, operands[FROM], 1, operands[SIZE]);
-  return kind->native ? build_call(b, kind->native, result, operands, kind->operands) : NULL;
+  if (!name)
+    return NULL;
+  name = arena_format(lowering->arena, "__pagelane_%s_%s", machine_runs(machine), name);
+  return build_call(b, name, result, operands, count);
 }
 
 static void lower_call(Lowering *lowering, const PageCall *kind, Value call) {

@@ -126,32 +126,35 @@ void advise_on_placement(Arena *arena, Flow *flow, const Region *region) {
   advise_on_references(arena, region, &loaded);
 }
 
-// All buffers together, saturating; 0 unless the sizes are constants.
-static int64_t constant_bytes(const Region *region) {
-  int64_t bytes, size;
-  if (!ir_constant(LLVMGetOperand(region->begin, BEGIN_ELEMENT), &bytes))
+int64_t window_constant_bytes(Value begin, int buffers) {
+  int64_t bytes, size, extent;
+  if (!ir_constant(LLVMGetOperand(begin, BEGIN_ELEMENT), &bytes))
     return 0;
-  bytes *= region_is_double_buffered(region) ? 2 : 1;
-  for (int i = 0; i < marker_rank(region->begin); i++) {
-    if (!ir_constant(marker_dimension(region->begin, i, DIMENSION_SIZE), &size) || size <= 0)
+  bytes *= buffers;
+  for (int i = 0; i < marker_rank(begin); i++) {
+    if (!ir_constant(marker_dimension(begin, i, DIMENSION_SIZE), &size) || size <= 0)
       return 0;
+    if (ir_constant(marker_dimension(begin, i, DIMENSION_EXTENT), &extent) && extent >= 0)
+      size = size < extent ? size : extent;
     if (__builtin_mul_overflow(bytes, size, &bytes))
       return INT64_MAX;
   }
   return bytes;
 }
 
-void advise_on_space(PassContext *context, Flow *flow, const Regions *regions) {
+bool advise_on_space(PassContext *context, Flow *flow, const Regions *regions) {
   int64_t chip = context->machine->figures.onchip.size;
   int64_t *taken = ARENA_ARRAY(context->arena, int64_t, regions->count);
+  bool all_fit = true;
   for (int i = 0; chip && i < regions->count; i++) {
     const Region *region = regions->items[i];
-    int64_t bytes = constant_bytes(region);
+    int64_t bytes = window_constant_bytes(region->begin, 1 + region_is_double_buffered(region));
     if (bytes > chip - taken[i]) {
       report(REPORT_ERROR, STAGE_PASS, "Overflow", region->begin,
              "the window of '%s' overflows the chip: it needs %" PRId64
              " bytes, and %s has %" PRId64 " of its %" PRId64 " free here",
              region->name, bytes, context->machine->name, chip - taken[i], chip);
+      all_fit = false;
       continue;
     }
     Map open = region_span(context->arena, region, KIND(BEGIN), KIND(END));
@@ -162,4 +165,5 @@ void advise_on_space(PassContext *context, Flow *flow, const Regions *regions) {
         taken[j] += bytes;
     }
   }
+  return all_fit;
 }

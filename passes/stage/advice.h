@@ -9,6 +9,9 @@
 
 void advise_on_placement(Arena *arena, Flow *flow, const Region *region);
 // Constant sizes that overflow the chip, alone or with the windows that are open around them.
-void advise_on_space(PassContext *context, Flow *flow, const Regions *regions);
+// Gives false if there are any.
+bool advise_on_space(PassContext *context, Flow *flow, const Regions *regions);
+// The most that so many buffers take, saturating; 0 unless the sizes are constants.
+int64_t window_constant_bytes(Value begin, int buffers);
 
 #endif

@@ -131,9 +131,9 @@ static void check_function(PassContext *context, Value function) {
   VEC_EACH (region, &regions)
     end_on_exits(context, *region);
   regions = regions_of(arena, function, &strays);
-  advise_on_space(context, flow, &regions);
+  bool all_fit = advise_on_space(context, flow, &regions);
   VEC_EACH (region, &regions) {
-    bool wanted = windows_are_wanted(context, *region);
+    bool wanted = all_fit && windows_are_wanted(context, *region);
     if (wanted)
       region_hold_nests(arena, flow, *region);
     VEC_EACH (marker, &(*region)->markers)

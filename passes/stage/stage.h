@@ -15,5 +15,8 @@
 bool stage_check(PassContext *context);
 // After scalar optimization: builds the windows.
 bool stage_windows(PassContext *context);
+// After all optimization: reports each function's peak use of the chip, and on a port its
+// overflows.
+bool stage_peaks(PassContext *context);
 
 #endif

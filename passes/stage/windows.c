@@ -3,6 +3,7 @@
 #include "passes/ir/notes.h"
 #include "passes/ir/report.h"
 #include "passes/ir/transfers.h"
+#include "passes/stage/advice.h"
 #include "passes/stage/staging.h"
 
 // On a machine without on-chip memory a buffer is of use only while it stays in cache.
@@ -42,10 +43,17 @@ static Value pack_operands(Builder *b, Value marker, int first) {
   return words;
 }
 
+// On a chip a constant size is its own limit, where uses.c finds it.
+static Value buffer_limit(const PassContext *context, Value begin) {
+  int64_t bytes = window_constant_bytes(begin, 1);
+  if (!context->machine->figures.onchip.size)
+    return ir_int(context->builder->size, CACHED_BUFFER_LIMIT);
+  return ir_int(context->builder->size, !bytes ? -1 : bytes < INT32_MAX ? bytes : INT32_MAX);
+}
+
 static void lower_begin(Staging *staging, const StagedWindow *window, Value marker) {
   Builder *b = staging->context->builder;
-  bool has_chip = staging->context->machine->figures.onchip.size;
-  Value limit = ir_int(b->size, has_chip ? -1 : CACHED_BUFFER_LIMIT);
+  Value limit = buffer_limit(staging->context, marker);
   Value bytes =
       build_call(b, "__pagelane_window_shape", b->size,
                  VALUES(staging->frame, window->state, pack_operands(b, marker, BEGIN_ELEMENT),

@@ -71,10 +71,12 @@ typedef struct Coder {
   struct Coder *caller;
   Values captures;
   Map captured;
-  Map hoisted;     // the copies of the nest's instructions
-  Map names;       // by isl_id
-  Map cells;       // the addresses of arrays, and of variables that have one element at a time
-  bool is_testing; // values may be poison here, and arithmetic may wrap
+  Map hoisted;        // the copies of the nest's instructions
+  Map names;          // by isl_id
+  Map constants;      // by their bytes' address
+  Map cells;          // the addresses of arrays, and of variables that have one element at a time
+  bool is_rehearsing; // steps only ask whether their bands can run
+  bool is_testing;    // values may be poison here, and arithmetic may wrap
 
   const Tiling *tiling;
   KernelKind kind;

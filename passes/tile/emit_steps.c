@@ -62,33 +62,71 @@ static Value emit_kernels(Coder *c, const Tiling *tiling, Value *kernels) {
   return coder_end(kernel, caller);
 }
 
-static Value constant_bytes(Builder *b, const char *name, const void *data, size_t size) {
-  Value bytes = LLVMConstStringInContext2(b->context, data, size, true);
-  Value global = ir_private_constant(b->module, name, bytes);
+// A rehearsal and the run share it.
+static Value constant_bytes(Coder *c, const char *name, const void *data, size_t size) {
+  Value global = map_get(&c->constants, data);
+  if (global)
+    return global;
+  Value bytes = LLVMConstStringInContext2(c->b->context, data, size, true);
+  global = ir_private_constant(c->b->module, name, bytes);
   LLVMSetAlignment(global, sizeof(int64_t));
+  map_put(c->arena, &c->constants, data, global);
   return global;
+}
+
+static Value call_chip_driver(Coder *c, const char *name, Type result, Value call) {
+  Builder *b = c->b;
+  const Figures *figures = c->plan->target.figures;
+  return build_call(b, name, result,
+                    VALUES(call, transfers_of(c->arena, b->module),
+                           constant_bytes(c, "pagelane.figures", figures, sizeof *figures)));
 }
 
 static Value call_driver(Coder *c, const Tiling *tiling, Value call) {
   Builder *b = c->b;
-  const Figures *figures = c->plan->target.figures;
-  if (c->plan->target.has_chip)
-    return build_call(b, "__pagelane_band_run_on_chip", b->void_type,
-                      VALUES(call, transfers_of(c->arena, b->module),
-                             constant_bytes(b, "pagelane.figures", figures, sizeof *figures)));
+  const Target *target = &c->plan->target;
+  if (target->has_chip)
+    return call_chip_driver(
+        c, target->is_ported ? "__pagelane_band_run_on_port" : "__pagelane_band_run_on_chip",
+        b->void_type, call);
   return build_call(b, tiling->is_shared ? "__pagelane_band_run_on_threads" : cache_driver,
-                    b->void_type, VALUES(call, ir_int(b->size, figures->cache.size)));
+                    b->void_type, VALUES(call, ir_int(b->size, target->figures->cache.size)));
+}
+
+static void require_word(Builder *b, Value value) {
+  if (LLVMTypeOf(value) != b->i64 || b->size == b->i64)
+    return;
+  Value word = LLVMBuildSExt(b->llvm, LLVMBuildTrunc(b->llvm, value, b->size, ""), b->i64, "");
+  give_up_unless(b, build_compare(b, word, LLVMIntEQ, value));
+}
+
+// A BandCall that lacks its kernels.
+static Value begin_band_call(Coder *c, const Tiling *tiling) {
+  Builder *b = c->b;
+  Value values = build_words(b, tiling->values.count), call = build_words(b, WORDS_OF(BandCall));
+  for (int slot = 0; slot < tiling->values.count; slot++) {
+    Value value = emit_quantity(c, tiling->values.items[slot]);
+    if (c->is_rehearsing)
+      require_word(b, value);
+    build_store_word(b, values, slot, value);
+  }
+  build_store_word(b, call, WORD_AT(BandCall, band),
+                   constant_bytes(c, "pagelane.band", &tiling->band, sizeof tiling->band));
+  build_store_word(b, call, WORD_AT(BandCall, values), values);
+  return call;
+}
+
+static void rehearse_band(Coder *c, const Tiling *tiling) {
+  Builder *b = c->b;
+  Value call = begin_band_call(c, tiling);
+  Value suits = call_chip_driver(c, "__pagelane_band_suits_port", b->size, call);
+  give_up_unless(b, LLVMBuildIsNotNull(b->llvm, suits, ""));
 }
 
 static void emit_band(Coder *c, const Tiling *tiling) {
   Builder *b = c->b;
   Value kernels[KERNEL_KINDS], captures = emit_kernels(c, tiling, kernels);
-  Value values = build_words(b, tiling->values.count), call = build_words(b, WORDS_OF(BandCall));
-  for (int slot = 0; slot < tiling->values.count; slot++)
-    build_store_word(b, values, slot, emit_quantity(c, tiling->values.items[slot]));
-  build_store_word(b, call, WORD_AT(BandCall, band),
-                   constant_bytes(b, "pagelane.band", &tiling->band, sizeof tiling->band));
-  build_store_word(b, call, WORD_AT(BandCall, values), values);
+  Value call = begin_band_call(c, tiling);
   for (KernelKind kind = 0; kind < KERNEL_KINDS; kind++)
     build_store_word(b, call, WORD_AT(BandCall, kernels) + (int)kind, kernels[kind]);
   build_store_word(b, call, WORD_AT(BandCall, captures), captures);
@@ -115,6 +153,9 @@ static void emit_step(Coder *c, const Step *step) {
     emit_step(c, *inner);
   if (step->loop) {
     seal_loop(b, end_loop(b, loop, ir_int(b->i64, 1)), loop_is_tiny(step->loop));
+  } else if (c->is_rehearsing) {
+    if (step->tiling && !step->tiling->is_direct)
+      rehearse_band(c, step->tiling);
   } else if (step->tiling && step->tiling->is_direct) {
     c->tiling = step->tiling;
     emit_tree(c, step->tiling->kernels[KERNEL_GENERAL]);
@@ -144,6 +185,11 @@ Value emit_staged_call(Coder *caller) {
   Block start = build_current_block(b), linked = build_block(b, "");
   build_at_end(b, linked);
   emit_checks(c);
+  if (c->plan->target.is_ported) {
+    c->is_rehearsing = true;
+    emit_step(c, &c->plan->root);
+    c->is_rehearsing = false;
+  }
   if (c->plan->choice.root) {
     Block otherwise = begin_if(b, emit_prefers_second(c));
     emit_step(c, c->plan->choice.root);

@@ -152,6 +152,7 @@ typedef struct Target {
   bool has_threads;
   bool has_unit;  // a modelled vector unit, which goes past the cache
   bool is_direct; // with a unit and no chip, so that tiles would only shorten vectors
+  bool is_ported; // see __pagelane_band_suits_port
   bool is_first;  // what it leaves to the original nest is staged again
 } Target;
 
@@ -338,5 +339,8 @@ void find_copyable_parts(Plan *plan, Tiling *tiling);
 bool describe_band(Plan *plan, Tiling *tiling);
 // Whether the accesses, to one array, use every row in a box.
 bool tables_are_whole(Plan *plan, const Accesses *accesses);
+
+// room.c
+void check_directed_tiles(const Plan *plan, const Machine *machine);
 
 #endif

@@ -8,9 +8,10 @@
 
 enum { MAX_BASES = 12 }; // that stay in registers beside a loop's counters
 
-// The model counts operations, and its figures assume all of LLVM's passes.
+// The model counts operations, and its figures assume all of LLVM's passes. On a port they also
+// make the code smaller.
 static bool may_take_shortcuts(const PassContext *context, Value function) {
-  return !context->machine->modelled &&
+  return !context->machine->modelled && !context->machine->ported &&
          ir_text_attribute(context->arena, function, STAGED_ATTRIBUTE) &&
          !ir_has_attribute(function, "optnone");
 }

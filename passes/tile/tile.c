@@ -131,6 +131,7 @@ static Outcome try_nest(Tiler *t, FlowLoop *loop, Sets *sets) {
                   t->target.is_direct && (sets_failed(sets) || !plan.main) ? OUTCOME_TRY_INNER
                                                                            : OUTCOME_LEFT);
   sets_lift_budget(sets);
+  check_directed_tiles(&plan, t->context->machine);
   report_plan(&plan, t->context->builder);
   if (t->context->options->print_plan)
     print_plan(&plan, t->context->builder);
@@ -207,10 +208,17 @@ static bool has_unit(const PassContext *context) {
          options_vectorize(context->options, context->level);
 }
 
+// The vectors of 32-bit Arm flush tiny numbers to zero, so lanes would change results.
+static bool has_exact_vectors(const PassContext *context) {
+  const char *triple = LLVMGetTarget(context->module);
+  return context->builder->size == context->builder->i64 ||
+         (strncmp(triple, "arm", 3) != 0 && strncmp(triple, "thumb", 5) != 0);
+}
+
 static Target target_of(PassContext *context, Value function) {
   const Figures *figures = &context->machine->figures;
-  bool has_vectors =
-      figures->vector.length != 1 && options_vectorize(context->options, context->level);
+  bool has_vectors = figures->vector.length != 1 && has_exact_vectors(context) &&
+                     options_vectorize(context->options, context->level);
   bool has_chip = figures->onchip.size > 0;
   return (Target){figures,
                   has_chip,
@@ -218,6 +226,7 @@ static Target target_of(PassContext *context, Value function) {
                   has_threads(context),
                   has_unit(context),
                   .is_direct = has_unit(context) && !has_chip,
+                  .is_ported = context->machine->ported,
                   .is_first = has_unit(context) && has_chip};
 }
 
@@ -267,15 +276,17 @@ static bool tile_function(PassContext *context, Value function) {
   return t.staged.count || !backup;
 }
 
-// Only there may the runtime, which staged code refers to weakly, be absent from the link.
-static bool targets_elf(LLVMModuleRef module) {
-  const char *layout = LLVMGetDataLayoutStr(module);
-  return !strstr(layout, "m:") || strstr(layout, "m:e");
+// Only with ELF may the runtime, which staged code refers to weakly, be absent from the link. A
+// Band is written in this machine's byte order, and needs words of 32 bits.
+static bool target_can_be_staged(const Builder *b) {
+  const char *layout = LLVMGetDataLayoutStr(b->module);
+  return (!strstr(layout, "m:") || strstr(layout, "m:e")) &&
+         LLVMByteOrder(b->layout) == LLVMLittleEndian && LLVMGetIntTypeWidth(b->size) >= 32;
 }
 
 bool tile_run(PassContext *context) {
   if (options_stage(context->options, context->level) != STAGE_AUTO || !context->level ||
-      !targets_elf(context->module))
+      !target_can_be_staged(context->builder))
     return false;
   Values functions = functions_to_stage(context, has_unit(context));
   bool changed = false;

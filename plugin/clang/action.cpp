@@ -165,6 +165,9 @@ class Action : public clang::PluginASTAction {
         pagelaneWatchDroppedDirectives([forPasses] { forPasses->lacks_order = true; }));
     bool isDebugged = codeGen.OptimizationLevel == 0 && codeGen.hasReducedDebugInfo();
     describeVariables(codeGen, machine.modelled, options.print_plan);
+    // An overflow of a port's chip is an error at its line, also in a file without directives.
+    if (machine.ported && codeGen.getDebugInfo() == llvm::codegenoptions::NoDebugInfo)
+      codeGen.setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
     keepPassesUnderSaveTemps(codeGen);
     dependOnMachineFile(compiler, options);
     addIncludePath(compiler);

@@ -17,9 +17,12 @@ void __pagelane_model_copy(void *to, const void *from, size_t size, const char *
 
 void __pagelane_model_strided_copy(int64_t bytes, int64_t count) __attribute__((weak));
 
+// A freestanding build, as for a port, spares the tests.
+#define MODEL_HAS(symbol) (__STDC_HOSTED__ && &(symbol))
+
 static const char charge_place[] = "a staged nest";
 
-static inline bool charges_count(void) { return &__pagelane_model_operations; }
+static inline bool charges_count(void) { return MODEL_HAS(__pagelane_model_operations); }
 
 static inline void charge_operations(int64_t count) {
   if (charges_count())
@@ -27,18 +30,18 @@ static inline void charge_operations(int64_t count) {
 }
 
 static inline void charge_read(const void *address, size_t size) {
-  if (__pagelane_model_read)
+  if (MODEL_HAS(__pagelane_model_read))
     __pagelane_model_read(address, size, __pagelane_model_operation_cycles, charge_place);
 }
 
 static inline void charge_copy(void *to, const void *from, size_t size) {
-  if (__pagelane_model_copy)
+  if (MODEL_HAS(__pagelane_model_copy))
     __pagelane_model_copy(to, from, size, charge_place);
 }
 
 // Of `count` pieces of so many bytes, at equal distances.
 static inline void charge_strided_copy(int64_t bytes, int64_t count) {
-  if (__pagelane_model_strided_copy)
+  if (MODEL_HAS(__pagelane_model_strided_copy))
     __pagelane_model_strided_copy(bytes, count);
 }
 

@@ -65,7 +65,7 @@ static void raise_peak(Counts *counts, ChipMap *map) {
     return;
   const Chip *chip = &pagelane_chip;
   counts->onchip_peak = pagelane_model.onchip_used;
-  map->count = (int)MIN(chip->buffer_count, MAP_MOST_BUFFERS);
+  map->count = (int)MIN(chip->space.count, MAP_MOST_BUFFERS);
   for (int i = 0; i < map->count; i++) {
     const Buffer *buffer = &chip->buffers[i];
     map->buffers[i] = (MappedBuffer){buffer->start - chip->start, buffer->end - buffer->start,

@@ -1,4 +1,4 @@
-// A first-fit allocator for the chip, and the checks on the use of its buffers.
+// The chip's buffers, and the checks on their use.
 #include "runtime/model/onchip.h"
 
 #include "runtime/model/labels.h"
@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-enum { MARGIN = 1 << 20, LEAST_ALIGNMENT = 8, MOST_ALIGNMENT = 64 };
+enum { MARGIN = 1 << 20 };
 
 Chip pagelane_chip;
 
@@ -23,21 +23,15 @@ void pagelane_chip_start(void) {
   chip->start = chip->region + MARGIN;
   chip->start += -(uintptr_t)chip->start % page_bytes();
   chip->states = pagelane_reserve(chip->region_bytes + sizeof(uint64_t));
-  chip->buffers = pagelane_reserve(chip_bytes() / LEAST_ALIGNMENT * sizeof(Buffer));
+  size_t most = chip_bytes() / SPACE_LEAST_ALIGNMENT + 1;
+  chip->space = (Space){chip_bytes(), page_bytes(), pagelane_reserve(most * sizeof(Plot)), 0, most};
+  chip->buffers = pagelane_reserve(most * sizeof(Buffer));
 }
 
 Buffer *pagelane_chip_buffer(const void *address) {
-  Buffer *first = pagelane_chip.buffers;
-  for (size_t low = 0, high = pagelane_chip.buffer_count; low < high;) {
-    size_t middle = (low + high) / 2;
-    if ((uintptr_t)address < (uintptr_t)first[middle].start)
-      high = middle;
-    else if ((uintptr_t)address >= (uintptr_t)first[middle].end)
-      low = middle + 1;
-    else
-      return &first[middle];
-  }
-  return NULL;
+  Chip *chip = &pagelane_chip;
+  ptrdiff_t index = pagelane_space_find(&chip->space, (uintptr_t)address - (uintptr_t)chip->start);
+  return index < 0 ? NULL : &chip->buffers[index];
 }
 
 void pagelane_chip_check(const void *address, size_t size, int right, const char *action,
@@ -58,51 +52,23 @@ void pagelane_chip_check(const void *address, size_t size, int right, const char
                 loading ? buffer->load_where : buffer->store_where);
 }
 
-// Where a buffer can start, from `offset` on. An array's size is a multiple of its alignment.
-static size_t align_buffer(size_t offset, size_t bytes, bool fewest_pages) {
-  size_t alignment = MIN(MAX(bytes & -bytes, LEAST_ALIGNMENT), MOST_ALIGNMENT);
-  offset = roundup(offset, alignment);
-  if (fewest_pages && offset % page_bytes() + bytes > page_bytes())
-    return roundup(offset, page_bytes());
-  return offset;
-}
-
-static void *insert_buffer(size_t index, char *start, size_t bytes, const char *where) {
+static void *allocate(size_t bytes, Placing placing, const char *where) {
+  Chip *chip = &pagelane_chip;
+  ptrdiff_t index = pagelane_space_take(&chip->space, bytes, placing);
+  if (index < 0)
+    return NULL;
   const Labels *labels = __pagelane_model_labels;
-  Buffer *buffer = &pagelane_chip.buffers[index];
-  memmove(buffer + 1, buffer, (pagelane_chip.buffer_count++ - index) * sizeof *buffer);
-  *buffer = (Buffer){.start = start,
-                     .end = start + bytes,
+  Plot plot = chip->space.plots[index];
+  Buffer *buffer = &chip->buffers[index];
+  memmove(buffer + 1, buffer, (chip->space.count - 1 - index) * sizeof *buffer);
+  *buffer = (Buffer){.start = chip->start + plot.start,
+                     .end = chip->start + plot.end,
                      .name = pagelane_buffer_label(),
                      .where = labels ? labels->where : where};
-  memset(chip_states(start), BYTE_READY, bytes);
-  pagelane_model.onchip_used += (int64_t)bytes;
+  memset(chip_states(buffer->start), BYTE_READY, plot.end - plot.start);
+  pagelane_model.onchip_used += (int64_t)(plot.end - plot.start);
   pagelane_note_onchip_use();
-  return start;
-}
-
-// The free bytes before a buffer, or after the last, lie between these offsets.
-static size_t gap_start(size_t index) {
-  return index ? pagelane_chip.buffers[index - 1].end - pagelane_chip.start : 0;
-}
-
-static size_t gap_end(size_t index) {
-  const Chip *chip = &pagelane_chip;
-  return index < chip->buffer_count ? (size_t)(chip->buffers[index].start - chip->start)
-                                    : chip_bytes();
-}
-
-static void *allocate(size_t bytes, bool fewest_pages, const char *where) {
-  const Chip *chip = &pagelane_chip;
-  bytes = MAX(bytes, 1);
-  if (bytes > chip_bytes())
-    return NULL;
-  for (size_t i = 0; i <= chip->buffer_count; i++) {
-    size_t offset = align_buffer(gap_start(i), bytes, fewest_pages);
-    if (offset + bytes <= gap_end(i))
-      return insert_buffer(i, chip->start + offset, bytes, where);
-  }
-  return NULL;
+  return buffer->start;
 }
 
 #define DOES_NOT_FIT                                                                               \
@@ -110,9 +76,7 @@ static void *allocate(size_t bytes, bool fewest_pages, const char *where) {
 
 // The compiler's buffers are packed tightly, because its transfers may cross pages.
 void *__pagelane_model_alloc(size_t bytes, const char *where) {
-  void *buffer = chip_bytes() && bytes % page_bytes() == 0 ? allocate(bytes, true, where) : NULL;
-  if (!buffer)
-    buffer = allocate(bytes, false, where);
+  void *buffer = allocate(bytes, PLACING_WINDOW, where);
   if (!buffer)
     pagelane_warn(where, DOES_NOT_FIT "; the data stays in main memory", bytes,
                   pagelane_model.machine.name, chip_bytes(), pagelane_model.onchip_used);
@@ -120,17 +84,12 @@ void *__pagelane_model_alloc(size_t bytes, const char *where) {
 }
 
 void *__pagelane_model_try_alloc(size_t bytes, const char *where) {
-  return allocate(bytes, false, where);
+  return allocate(bytes, PLACING_TIGHT, where);
 }
 
 size_t __pagelane_model_room(const char *where) {
   (void)where;
-  size_t room = 0;
-  for (size_t i = 0; i <= pagelane_chip.buffer_count; i++) {
-    size_t start = roundup(gap_start(i), MOST_ALIGNMENT);
-    room = start < gap_end(i) ? MAX(room, gap_end(i) - start) : room;
-  }
-  return room;
+  return pagelane_space_room(&pagelane_chip.space);
 }
 
 size_t __pagelane_model_holds(const void *address, const char *where) {
@@ -139,7 +98,7 @@ size_t __pagelane_model_holds(const void *address, const char *where) {
 }
 
 void *__pagelane_model_scm_alloc(size_t bytes, const char *where) {
-  void *buffer = allocate(bytes, true, where);
+  void *buffer = allocate(bytes, PLACING_PAGED, where);
   if (!buffer)
     pagelane_stop(where, "on-chip overflow: " DOES_NOT_FIT, bytes, pagelane_model.machine.name,
                   chip_bytes(), pagelane_model.onchip_used);
@@ -176,7 +135,8 @@ void __pagelane_model_scm_free(void *onchip, const char *where) {
     pagelane_chip_check(onchip, bytes, MAY_WRITE, "free", where);
   memset(chip_states(onchip), BYTE_FREE, bytes);
   pagelane_model.onchip_used -= (int64_t)bytes;
-  memmove(buffer, buffer + 1, (chip->buffers + --chip->buffer_count - buffer) * sizeof *buffer);
+  pagelane_space_release(&chip->space, buffer - chip->buffers);
+  memmove(buffer, buffer + 1, (chip->buffers + chip->space.count - buffer) * sizeof *buffer);
 }
 
 void __pagelane_model_free(void *onchip, const char *where) {
@@ -185,6 +145,6 @@ void __pagelane_model_free(void *onchip, const char *where) {
 }
 
 void pagelane_chip_finish(void) {
-  for (size_t i = 0; i < pagelane_chip.buffer_count; i++)
+  for (size_t i = 0; i < pagelane_chip.space.count; i++)
     wait_for(&pagelane_chip.buffers[i]);
 }

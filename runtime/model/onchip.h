@@ -3,6 +3,7 @@
 #define PAGELANE_RUNTIME_MODEL_ONCHIP_H
 
 #include "runtime/model/model.h"
+#include "runtime/native/space.h"
 
 #include <string.h>
 
@@ -29,8 +30,8 @@ typedef struct Chip {
   size_t region_bytes;
   uint8_t *states; // a ByteState for each byte of the region
   char *start;
-  Buffer *buffers; // by address
-  size_t buffer_count;
+  Space space;
+  Buffer *buffers; // one for each of its plots
 } Chip;
 
 extern Chip pagelane_chip;

@@ -4,7 +4,7 @@
 #ifndef PAGELANE_RUNTIME_MODEL_TELL_H
 #define PAGELANE_RUNTIME_MODEL_TELL_H
 
-#include <stdint.h>
+#include "runtime/model/charge.h"
 
 enum { TOLD_MOST_AXES = 6 };
 
@@ -18,7 +18,7 @@ void __pagelane_model_tiles(const ToldTiles *tiles) __attribute__((weak));
 
 // Names the buffers that are allocated next.
 static inline void tell_buffer_label(int label) {
-  if (__pagelane_model_choose_label)
+  if (MODEL_HAS(__pagelane_model_choose_label))
     __pagelane_model_choose_label(label);
 }
 

@@ -77,7 +77,7 @@ static bool allocate(Streams *all) {
 
 // The labels name the streams and then the cursors.
 static void tell_chunks(const Streams *all) {
-  if (!__pagelane_model_tiles)
+  if (!MODEL_HAS(__pagelane_model_tiles))
     return;
   ToldTiles tiles = {.first_label = (int)all->count,
                      .axes = all->cursors[CURSOR_ROWS].count ? 2 : 1};

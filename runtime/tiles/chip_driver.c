@@ -9,6 +9,7 @@
 
 typedef struct Driver {
   Stage stage;
+  const Transfers *spill;
   ChipPlan plan;
   TileWalk walk;
   uint32_t changing;  // the parts that want other elements for the walk's tile
@@ -146,7 +147,7 @@ static bool lodge(Driver *d, int index, const Transfers *transfers) {
   stage->views[index] = (View){0};
   ring->call = stage->call;
   ring->part = &band->parts[index];
-  ring->transfers = lodging->home == HOME_CHIP ? transfers : &pagelane_spill_transfers;
+  ring->transfers = lodging->home == HOME_CHIP ? transfers : d->spill;
   ring->all = stage->rings;
   ring->rivals = band_rivals(band, index);
   ring->writers = 0;
@@ -158,12 +159,13 @@ static bool lodge(Driver *d, int index, const Transfers *transfers) {
   return pagelane_ring_open(ring, lodging);
 }
 
-static bool try_run(const BandCall *call, const Transfers *transfers, const Figures *figures,
-                    ChipState chip) {
+static bool try_run(const BandCall *call, const Transfers *transfers, const Transfers *spill,
+                    const Figures *figures, ChipState chip) {
   const Band *band = call->band;
   Ring rings[band->part_count + 1];
   View views[band->part_count + 1];
   Driver d;
+  d.spill = spill;
   d.stage = (Stage){.call = call, .rings = rings, .views = views, .settled = &d.walk.settled};
   pagelane_plan_for_chip(&d.plan, band, call->values, figures, chip);
   charge_operations(OVERHEAD_RUN + (Word)OVERHEAD_PART * band->part_count + d.plan.operations);
@@ -200,14 +202,14 @@ static bool is_resident(const BandCall *call, const Part *part, const Transfers 
   return false;
 }
 
-// Another thread may take the room first.
-void __pagelane_band_run_on_chip(const BandCall *call, const Transfers *transfers,
-                                 const Figures *figures) {
+// With a heap there may be other threads, which may take the room first.
+void pagelane_band_run_on_chip(const BandCall *call, const Transfers *transfers,
+                               const Transfers *spill, const Figures *figures) {
   size_t room = transfers->room(), size = figures->onchip.size;
-  ChipState chip = {(Word)(room < size ? room : size), 0};
-  for (int part = 0; room < size && part < call->band->part_count; part++)
+  ChipState chip = {(Word)(room < size ? room : size), .lacks_heap = !spill};
+  for (int part = 0; (room < size || !spill) && part < call->band->part_count; part++)
     chip.resident |= (uint32_t)is_resident(call, &call->band->parts[part], transfers) << part;
-  if (!try_run(call, transfers, figures, chip) &&
-      !try_run(call, transfers, figures, (ChipState){0}))
+  if (!try_run(call, transfers, spill, figures, chip) &&
+      !(spill && try_run(call, transfers, spill, figures, (ChipState){0})))
     __builtin_trap();
 }

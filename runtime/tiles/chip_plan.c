@@ -197,7 +197,8 @@ static void climb(Search *s, Draft *best) {
 }
 
 static Draft smallest_draft(const Problem *problem, int innermost) {
-  Draft draft = {0};
+  Draft draft;
+  draft.streamed = 0;
   int depth = problem->band->depth;
   for (int axis = 0; axis < depth; axis++) {
     draft.sizes[axis] = smallest_size(problem, axis);
@@ -225,7 +226,7 @@ static int stillest_axis(const Problem *problem) {
 // Parts that depend on each other leave together.
 static void evict(Problem *problem, int index) {
   const Band *band = problem->band;
-  if (problem->homes[index] != HOME_CHIP)
+  if (problem->homes[index] != HOME_CHIP || problem->bound >> index & 1)
     return;
   problem->homes[index] =
       part_is_own_view(problem->values, &band->parts[index]) ? HOME_ARRAY : HOME_SPILL;
@@ -241,7 +242,8 @@ static void evict_all(Problem *problem) {
 static void evict_largest(Search *s) {
   const Lodging *lodgings = s->plan->lodgings, *largest = NULL;
   for (const Lodging *other = lodgings; other < lodgings + s->problem.band->part_count; other++)
-    if (other->home == HOME_CHIP && (!largest || other->bytes > largest->bytes))
+    if (other->home == HOME_CHIP && !(s->problem.bound >> (other - lodgings) & 1) &&
+        (!largest || other->bytes > largest->bytes))
       largest = other;
   if (largest)
     evict(&s->problem, (int)(largest - lodgings));
@@ -311,6 +313,9 @@ static void propose_homes(Problem *problem, ChipState chip) {
   problem->room[HOME_SPILL] = (double)problem->figures->cache.size / 2;
   for (int part = 0; part < band->part_count; part++)
     problem->homes[part] = viewed >> part & 1 ? HOME_CHIP : HOME_ARRAY;
+  problem->bound = 0;
+  EACH_BIT (part, chip.lacks_heap ? viewed : 0)
+    problem->bound |= (uint32_t)!part_is_own_view(problem->values, &band->parts[part]) << part;
   EACH_BIT (part, chip.resident)
     evict(problem, (int)part);
   EACH_BIT (part, viewed & problem->sparse)
@@ -350,6 +355,21 @@ static Draft choose(Search *s) {
   }
   fits(s, &best);
   return best;
+}
+
+bool pagelane_chip_suffices(const Band *band, const Word *values, const Figures *figures,
+                            Word room) {
+  ChipPlan plan;
+  Search s;
+  s.plan = &plan;
+  pagelane_problem_start(&s.problem, band, values, figures);
+  propose_homes(&s.problem, (ChipState){.room = room, .lacks_heap = true});
+  if (!s.problem.bound)
+    return true;
+  evict_all(&s.problem);
+  s.problem.is_lean = true;
+  Draft draft = smallest_draft(&s.problem, stillest_axis(&s.problem));
+  return fits(&s, &draft);
 }
 
 void pagelane_plan_for_chip(ChipPlan *plan, const Band *band, const Word *values,

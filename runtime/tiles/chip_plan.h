@@ -32,8 +32,15 @@ typedef struct ChipPlan {
 typedef struct ChipState {
   Word room;         // the bytes that the plan may use
   uint32_t resident; // a bit for each part whose array is on chip already
+  bool lacks_heap;   // so nothing can be spilled
 } ChipState;
 
+// Whether there is a plan without a heap: the smallest tile must have room for the parts whose
+// arrays cannot serve as their views.
+bool pagelane_chip_suffices(const Band *band, const Word *values, const Figures *figures,
+                            Word room);
+
+// Without a heap, the chip must suffice.
 void pagelane_plan_for_chip(ChipPlan *plan, const Band *band, const Word *values,
                             const Figures *figures, ChipState chip);
 

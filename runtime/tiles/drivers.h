@@ -14,4 +14,15 @@ void __pagelane_band_run_on_threads(const BandCall *call, Word cache_bytes);
 void __pagelane_band_run_on_chip(const BandCall *call, const Transfers *transfers,
                                  const Figures *figures);
 
+// A port has no heap, and may have short words. So a nest first asks of each of its bands whether
+// it can run, without kernels, and runs as written if one cannot.
+Word __pagelane_band_suits_port(const BandCall *call, const Transfers *transfers,
+                                const Figures *figures);
+void __pagelane_band_run_on_port(const BandCall *call, const Transfers *transfers,
+                                 const Figures *figures);
+
+// Behind both. `spill` serves buffers in ordinary memory, and is NULL without a heap.
+void pagelane_band_run_on_chip(const BandCall *call, const Transfers *transfers,
+                               const Transfers *spill, const Figures *figures);
+
 #endif

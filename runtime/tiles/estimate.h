@@ -20,6 +20,7 @@ typedef struct Problem {
   uint32_t sparse; // parts, such as a diagonal, that use little of their boxes
   Home homes[BAND_MAX_PARTS];
   double room[HOME_SPILL + 1];
+  uint32_t bound;       // the parts that cannot leave the chip
   bool is_lean;         // there is no room for a second buffer of anything
   Word estimate_effort; // operations
   Word effort;          // so far
@@ -38,7 +39,7 @@ typedef struct Draft {
   uint32_t lasting;                       // the parts on chip that change, but not with every tile
 } Draft;
 
-// Sets all but `homes`, `room` and `is_lean`.
+// Sets all but `homes`, `room`, `bound` and `is_lean`.
 void pagelane_problem_start(Problem *problem, const Band *band, const Word *values,
                             const Figures *figures);
 

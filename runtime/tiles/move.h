@@ -21,7 +21,4 @@ void pagelane_move(const Move *move, const Elements *elements, const Elements *e
 void pagelane_carry_over(const Part *part, const View *to, const Elements *to_elements,
                          const View *from, const Elements *from_elements);
 
-// For buffers in ordinary memory.
-extern const Transfers pagelane_spill_transfers;
-
 #endif

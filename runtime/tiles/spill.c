@@ -2,7 +2,7 @@
 // the heap, which the processor fills.
 #include "runtime/model/charge.h"
 #include "runtime/native/pages.h"
-#include "runtime/tiles/move.h"
+#include "runtime/tiles/drivers.h"
 
 static void load(void *buffer, const void *memory, size_t size, size_t block, size_t stride) {
   for (size_t i = 0; i * block < size; i++)
@@ -18,8 +18,13 @@ static void store(void *memory, const void *buffer, size_t size, size_t block, s
 
 static void wait_for_nothing(const void *buffer) { (void)buffer; }
 
-const Transfers pagelane_spill_transfers = {.load = load,
-                                            .store = store,
-                                            .wait = wait_for_nothing,
-                                            .free = __pagelane_native_free,
-                                            .try_alloc = __pagelane_native_alloc};
+static const Transfers spill = {.load = load,
+                                .store = store,
+                                .wait = wait_for_nothing,
+                                .free = __pagelane_native_free,
+                                .try_alloc = __pagelane_native_alloc};
+
+void __pagelane_band_run_on_chip(const BandCall *call, const Transfers *transfers,
+                                 const Figures *figures) {
+  pagelane_band_run_on_chip(call, transfers, &spill, figures);
+}

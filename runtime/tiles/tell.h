@@ -9,7 +9,7 @@ _Static_assert((int)BAND_MAX_DEPTH <= (int)TOLD_MOST_AXES, "every axis can be to
 
 // A band's labels name its parts and then its axes.
 static inline void tell_grid(const BandCall *call, const Grid *grid) {
-  if (!__pagelane_model_tiles)
+  if (!MODEL_HAS(__pagelane_model_tiles))
     return;
   ToldTiles tiles = {.first_label = call->band->part_count, .axes = call->band->depth};
   grid_lengths(grid, call->band, call->values, 0, tiles.lengths);

@@ -2,6 +2,7 @@
 #ifndef PAGELANE_RUNTIME_WINDOW_BUFFER_H
 #define PAGELANE_RUNTIME_WINDOW_BUFFER_H
 
+#include "runtime/model/charge.h"
 #include "runtime/window/window.h"
 
 #define EACH_WINDOW(window, frame)                                                                 \

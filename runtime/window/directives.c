@@ -140,7 +140,8 @@ void __pagelane_window_end(Frame *frame, Window *window) {
   if (!*link)
     return;
   *link = window->next;
-  if (pagelane_warn && window->was_loaded && !window->current->was_used && !window->other->was_used)
+  if (MODEL_HAS(pagelane_warn) && window->was_loaded && !window->current->was_used &&
+      !window->other->was_used)
     pagelane_warn(window->where,
                   "no reference used what was loaded of '%s'; check the indices of its "
                   "'load', and see -Rpass-missed=pagelane-stage",

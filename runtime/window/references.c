@@ -169,7 +169,7 @@ intptr_t __pagelane_window_try_resolve(Frame *frame, Reference *references, intp
   EACH_REFERENCE (reference) {
     describe(frame, reference);
     const Window *window = find_straddled(frame, reference);
-    if (window && pagelane_warn && !box_is_boundless(&reference->box))
+    if (window && MODEL_HAS(pagelane_warn) && !box_is_boundless(&reference->box))
       pagelane_warn(where,
                     "this loop ranges beyond the loaded part of '%s', so it tests each "
                     "address; load all that it ranges over",

@@ -1,5 +1,6 @@
 // pagelane-cc: clang with the plugin, the headers and the runtime added.
 #include "config/paths.h"
+#include "tools/cc/port.h"
 #include "tools/driver/driver.h"
 
 #include <fnmatch.h>
@@ -83,6 +84,7 @@ int main(int count, char **arguments) {
       add(&command, *++argument);
   }
   driver_settle_options(driver);
+  port_adapt_command(driver, &command.words, command.has_code);
 
   // Our additions come first, so that clang takes no value of theirs for a user's dangling option.
   Words words = {0};

@@ -14,7 +14,7 @@ static int list_machines(void) {
     snprintf(options.machine, sizeof options.machine, "%s", name);
     if (!machine_load(&machine, &options, &error))
       return fail(EXIT_FAILURE, "%s", error.text);
-    printf("%-20s %-7s %s\n", name, machine.modelled ? "model" : "native", machine.description);
+    printf("%-20s %-7s %s\n", name, machine_runs(&machine), machine.description);
   }
   return EXIT_SUCCESS;
 }

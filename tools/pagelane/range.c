@@ -37,7 +37,7 @@ static Quantity read_quantity(const char *text) {
   Machine machine;
   ConfigError ignored;
   if (key_set(&machine, KEY_ONCHIP_SIZE, text, &ignored))
-    return (Quantity){(double)machine.figures.onchip.size, BYTES};
+    return (Quantity){(double)machine.figures.onchip.whole, BYTES};
   if (key_set(&machine, KEY_CLOCK, text, &ignored))
     return (Quantity){(double)machine.figures.clock, HERTZ};
   return (Quantity){NAN, NO_UNIT};

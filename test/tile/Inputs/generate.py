@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Iterator, Sequence, TypeVar
 
 T = TypeVar("T")
-BYTES = {"double": 8, "float": 4, "unsigned": 4, "size_t": 8, "unsigned char": 1, "short": 2}
+TYPES = ["double", "float", "unsigned", "size_t", "unsigned char", "short"]
 REALS = ("double", "float")
 INDEX_TYPES = ["int"] * 8 + ["long"] * 3 + ["size_t", "unsigned"] * 2
 NARROW_TYPES = ["short", "unsigned short", "signed char", "unsigned char", "long long"]
@@ -46,7 +46,7 @@ class Writer:
         self.scalars: list[str] = []
         self.results: list[str] = []
         self.names = self.depth = self.indent = 0
-        self.type = self.pick(["double"] * 5 + ["float"] * 2 + list(BYTES))
+        self.type = self.pick(["double"] * 5 + ["float"] * 2 + TYPES)
         self.index_type = self.pick(INDEX_TYPES)
         # How often it strays from the plainest choice, bounds a loop by a counter, and reads
         # what it writes elsewhere.
@@ -88,7 +88,7 @@ class Writer:
         styles = ["flat"] if rank == 1 else ["flat", "flat", "vla", "vla", "fixed", "tight"]
         styles += ["rows"] * 2 * (rank == 2) + [self.pick(["flat", "struct", "records"])]
         style = self.pick(styles)
-        kind = self.pick(list(BYTES)) if self.odd() and not is_output else self.type
+        kind = self.pick(TYPES) if self.odd() and not is_output else self.type
         # A real number out of an integer's range has no defined conversion.
         kind = self.type if kind in REALS and self.type not in REALS else kind
         array = Array("abcdef"[len(self.arrays)], kind, rank, style)
@@ -621,7 +621,7 @@ class Writer:
                 *(f"  {declaration}" for declaration in self.declarations),
                 *[f"#pragma scm tile({tile})"] * self.chance(0.75), *self.lines,
                 *(f"  in->results[{i}] = {value};" for i, value in enumerate(self.results)), "}"]
-        layouts = ", ".join(f"{{{BYTES[a.type]}, {a.rank}, {a.scale}, {a.type in REALS:d}, "
+        layouts = ", ".join(f"{{sizeof({a.type}), {a.rank}, {a.scale}, {a.type in REALS:d}, "
                             f"{a.style == 'records':d}}}" for a in self.arrays)
         return "\n".join(text), f"{{{name}, {size}, {{{layouts}}}}}"
 

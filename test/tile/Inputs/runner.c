@@ -16,7 +16,9 @@
 #include <unistd.h>
 
 enum { PAGE = 4096, REGION = 16 << 20, CASES = 12, MAX_ITERATIONS = 1 << 20, MAX_ROWS = 4096 };
-enum { SPACING = 1 << 29 }; // a stray subscript must not reach another array
+enum {
+  SPACING = 1 << (sizeof(long) == 8 ? 29 : 28)
+}; // a stray subscript must not reach another array
 enum { UNTOUCHED, READ, WRITTEN };
 typedef enum RowOrder { ROWS_RISE, ROWS_FALL, ROWS_PAIR } RowOrder;
 
