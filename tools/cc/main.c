@@ -74,6 +74,8 @@ int main(int count, char **arguments) {
       .driver = {.name = "pagelane-cc",
                  .summary = "Compiles C and Dataparallel C (*.dpc). Takes every option of clang, "
                             "and these:",
+                 .more_help = "  --emit-runtime\n"
+                              "      Builds libpagelane-port.a for a machine with a port\n",
                  .compiler = PAGELANE_CLANG}};
   Driver *driver = &command.driver;
   for (char **argument = driver_start(driver, count, arguments); *argument; argument++) {

@@ -27,10 +27,12 @@ char **driver_start(Driver *driver, int count, char **arguments) {
   if (count == 2 && strcmp(arguments[1], "--help") == 0) {
     printf("Usage: %s [OPTION...] FILE...\n%s\n\n", driver->name, driver->summary);
     options_print_help(stdout, "--");
+    fputs(driver->more_help ? driver->more_help : "", stdout);
     exit(EXIT_SUCCESS);
   }
   if (count == 2 && strcmp(arguments[1], "--version") == 0)
     puts("Pagelane " PAGELANE_VERSION), fflush(stdout);
+  driver_check_compiler(driver);
   char *self = realpath("/proc/self/exe", NULL);
   if (!self)
     driver_fail(driver, "cannot find my own files");
@@ -144,7 +146,6 @@ static void run_long_command(Driver *driver, char **words) {
 }
 
 void driver_run(Driver *driver, Words *words) {
-  driver_check_compiler(driver);
   VEC_PUSH(&driver->arena, words, NULL);
   execvp(words->items[0], (char **)words->items);
   if (errno == E2BIG)

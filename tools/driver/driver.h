@@ -9,6 +9,7 @@ typedef VEC(const char *) Words;
 
 typedef struct Driver {
   const char *name, *summary; // for messages and the help
+  const char *more_help;      // on options of this driver alone, or NULL
   const char *compiler;
   Arena arena;
   const char *prefix; // holds bin/, lib/ and include/
@@ -21,7 +22,8 @@ typedef struct Driver {
   bool is_cross; // for a processor that the runtime is not built for
 } Driver;
 
-// Answers --help and --version, and gives the other arguments with response files expanded.
+// Answers --help and --version, checks the compiler, and gives the other arguments with response
+// files expanded.
 char **driver_start(Driver *driver, int count, char **arguments);
 __attribute__((noreturn, format(printf, 2, 3))) void driver_fail(const Driver *driver,
                                                                  const char *format, ...);
