@@ -41,6 +41,12 @@ bool machine_is_file(const Options *options) {
   return *options->machine;
 }
 
+bool machine_check_timeable(const Machine *machine, ConfigError *error) {
+  return !machine->ported ||
+         config_fail(error, "%s runs through a port; time it with --set=machine.runs=model",
+                     machine->name);
+}
+
 // Puts the place before the error's text.
 static bool blame(Loader *loader, Origin origin) {
   ConfigError *error = loader->error;

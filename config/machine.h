@@ -40,6 +40,9 @@ static inline bool machine_has_nodes(const Machine *machine, const Options *opti
 // Reads the machine that `options` names and applies its overrides.
 bool machine_load(Machine *machine, const Options *options, ConfigError *error);
 
+// Fails for a machine whose programs this computer cannot time.
+bool machine_check_timeable(const Machine *machine, ConfigError *error);
+
 // Whether `options` names a file, and not a shipped machine.
 bool machine_is_file(const Options *options);
 

@@ -109,7 +109,7 @@ CountedLoop begin_loop(Builder *b, Value first, Value end) {
   Block before = build_current_block(b), header = build_block(b, "");
   LLVMBuildBr(b->llvm, header);
   build_at_end(b, header);
-  Value counter = LLVMBuildPhi(b->llvm, b->i64, "");
+  Value counter = LLVMBuildPhi(b->llvm, LLVMTypeOf(first), "");
   ir_add_incoming(counter, first, before);
   return (CountedLoop){counter, header, begin_if(b, build_compare(b, counter, LLVMIntSLT, end))};
 }

@@ -60,6 +60,29 @@ void mark_vp_loop(Coder *c, Value place) {
                           c->piece && piece_is_minor(c->tiling, c->piece) ? STAGED_MINOR : "");
 }
 
+// A port has made sure that axes fit its words, in which counting is cheaper. Only the bounds of an
+// empty loop may lie beyond them.
+static CountedLoop begin_kernel_loop(Coder *c, int depth, Value first, Value end) {
+  enum { BEYOND_AXES = 1 << 30 };
+  Builder *b = c->b;
+  if (!c->plan->target.is_ported || b->size == b->i64 || c->tiling->is_direct ||
+      depth >= c->tiling->depth)
+    return begin_loop(b, first, end);
+  first =
+      build_intrinsic(b, "llvm.smin", TYPES(b->i64), VALUES(first, ir_int(b->i64, BEYOND_AXES)));
+  end = build_intrinsic(b, "llvm.smax", TYPES(b->i64), VALUES(end, ir_int(b->i64, -BEYOND_AXES)));
+  return begin_loop(b, LLVMBuildTrunc(b->llvm, first, b->size, ""),
+                    LLVMBuildTrunc(b->llvm, end, b->size, ""));
+}
+
+static Value widened(Builder *b, Value counter) {
+  return LLVMBuildSExt(b->llvm, counter, b->i64, "");
+}
+
+static Block end_kernel_loop(Builder *b, CountedLoop loop, Value step) {
+  return end_loop(b, loop, LLVMBuildTrunc(b->llvm, step, LLVMTypeOf(loop.counter), ""));
+}
+
 static void emit_counted(Coder *c, isl_ast_node *body, int depth, Value first, Value end,
                          Value step) {
   Builder *b = c->b;
@@ -73,14 +96,15 @@ static void emit_counted(Coder *c, isl_ast_node *body, int depth, Value first, V
   is_vector &= chains == CHAINS_NONE;
   if (step == ir_int(b->i64, 1))
     trails_begin(c, body, depth, first, end);
-  CountedLoop loop = begin_loop(b, first, end);
+  CountedLoop loop = begin_kernel_loop(c, depth, first, end);
   if (is_vector)
     mark_vp_loop(c, c->tiling->axes[shape->vector].place);
-  coder_name(c, c->plan->names.iterators[depth], loop.counter);
-  trails_enter(c, loop.counter);
+  Value counter = widened(b, loop.counter);
+  coder_name(c, c->plan->names.iterators[depth], counter);
+  trails_enter(c, counter);
   emit_body(c, body, depth);
   trails_leave(c);
-  Block latch = end_loop(b, loop, step);
+  Block latch = end_kernel_loop(b, loop, step);
   if (is_scalar_inner_loop(c, body, depth))
     seal_loop_unrolled(b, latch, SCALAR_UNROLLING);
   else if (!is_vector && !(shape && shape->is_reduction))
@@ -97,10 +121,10 @@ static void emit_jammed(Coder *c, isl_ast_node *body, int depth, Value first, Va
   Value step = ir_int(b->i64, copies), last = build_sub(b, end, ir_int(b->i64, 1));
   bool repeats_last = shape->is_jam_free && !c->plan->target.has_unit;
   Value stop = repeats_last ? end : build_sub(b, end, ir_int(b->i64, copies - 1));
-  CountedLoop loop = begin_loop(b, first, stop);
+  CountedLoop loop = begin_kernel_loop(c, depth, first, stop);
   Jam jam = {c->plan->names.iterators[depth], .last = last, .outer = c->jam};
   for (int copy = 0; copy < copies; copy++) {
-    Value value = LLVMBuildNSWAdd(b->llvm, loop.counter, ir_int(b->i64, copy), "");
+    Value value = LLVMBuildNSWAdd(b->llvm, widened(b, loop.counter), ir_int(b->i64, copy), "");
     if (repeats_last && copy)
       value = build_intrinsic(b, "llvm.smin", TYPES(b->i64), VALUES(value, last));
     // These copies repeat for each of an outer jam, or for each of an inner one.
@@ -112,9 +136,9 @@ static void emit_jammed(Coder *c, isl_ast_node *body, int depth, Value first, Va
   emit_body(c, body, depth);
   c->jam = jam.outer;
   c->copies /= copies;
-  seal_loop(b, end_loop(b, loop, step), false);
+  seal_loop(b, end_kernel_loop(b, loop, step), false);
   if (!repeats_last)
-    emit_counted(c, body, depth, loop.counter, end, ir_int(b->i64, 1));
+    emit_counted(c, body, depth, widened(b, loop.counter), end, ir_int(b->i64, 1));
 }
 
 static int copies_at(const Coder *c, int depth) {

@@ -6,6 +6,10 @@
 // CHECK-DAG: call void @__pagelane_port_wait(ptr {{.*}}, ptr @pagelane.port)
 // CHECK: call i32 @__pagelane_band_suits_port(
 // CHECK: call void @__pagelane_band_run_on_port(
+// CHECK-LABEL: define {{.*}} @add.kernel(
+// CHECK-NOT: phi i64
+// CHECK: phi i32
+// CHECK-NOT: phi i64
 
 // A band cannot be described to a big-endian target, and the lanes of 32-bit Arm lose tiny numbers.
 // RUN: pagelane-cc -O2 --machine=zynq7000 --target=armeb-none-eabi -S %s -o - | not grep band_run

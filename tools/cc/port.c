@@ -2,6 +2,7 @@
 // compiled with those of the user's flags that choose the target.
 #include "tools/cc/port.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
@@ -17,9 +18,9 @@ static const char *const choose_target[] = {
     "-m!(llvm)",           "-E[BL]",
     "--sysroot*",          "-isystem*",
     "--config*",           "-f?(no-)@(pic|PIC|pie|PIE|ropi|rwpi|short-enums|short-wchar|sanitize*)",
-    "-ffixed-*",           "-g*",
+    "-ffixed-*",           "-g!(split-dwarf*)",
     "-ffile-prefix-map=*", NULL};
-static const char *const bring_toolchain[] = {"--target=*", "-target", NULL};
+static const char *const bring_toolchain[] = {"--target=*", "-target", "--config*", NULL};
 static const char *const need_no_runtime[] = {"-[cSEMr]",
                                               "-MM",
                                               "-fsyntax-only",
@@ -60,7 +61,9 @@ static const char *shared_path(Driver *driver, const char *path) {
 
 // A file of the machine's shipped port, or NULL.
 static const char *port_file(Driver *driver, const char *suffix) {
-  const char *name = driver->machine.port.name;
+  char *name = arena_format(&driver->arena, "%s", driver->machine.port.name);
+  for (char *letter = name; *letter; letter++)
+    *letter = (char)tolower((unsigned char)*letter);
   const char *path = shared_path(driver, arena_format(&driver->arena, "ports/%s%s", name, suffix));
   return *name && !access(path, R_OK) ? path : NULL;
 }
@@ -140,6 +143,8 @@ void port_adapt_command(Driver *driver, Words *words, bool has_code) {
     driver_fail(driver, "--emit-runtime needs a machine with a port, such as --machine=zynq7000");
   if (!machine->ported)
     return;
+  if (driver->options.mpi)
+    driver_fail(driver, "--mpi is not for %s, which runs through a port", machine->name);
   if (*machine->port.name && !port_file(driver, ".c"))
     driver_fail(driver, "port.name: no port '%s' is in %s; for a port of your own, leave it out",
                 machine->port.name, shared_path(driver, "ports"));

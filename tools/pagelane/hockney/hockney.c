@@ -76,7 +76,8 @@ static bool parse(Study *study, char **arguments, ConfigError *error) {
   study->file = files->count ? files->items[0] : NULL;
   if (study->file && fnmatch("*.c", study->file, FNM_CASEFOLD) != 0)
     return config_fail(error, "kernels are in a C file, and '%s' does not end in .c", study->file);
-  return machine_load(&study->machine, &study->options, error);
+  return machine_load(&study->machine, &study->options, error) &&
+         machine_check_timeable(&study->machine, error);
 }
 
 static bool carry_out(Study *study, const Workshop *workshop) {

@@ -26,7 +26,7 @@ static bool load_machine(Sweep *sweep, int point, Machine *machine, ConfigError 
   VEC_EACH (word, &words)
     if (!options_set(&options, *word + strlen("--"), error))
       return false;
-  return machine_load(machine, &options, error);
+  return machine_load(machine, &options, error) && machine_check_timeable(machine, error);
 }
 
 // Cycles can be compared only where they are all as long.
