@@ -8,18 +8,6 @@
 #include <string.h>
 #include <strings.h>
 
-void translation_report(Translation *translation, Severity severity, int index, const char *format,
-                        ...) {
-  const Tokens *tokens = &translation->tokens;
-  int origin = tokens->items[index < tokens->count ? index : tokens->count - 1].origin;
-  va_list arguments;
-  va_start(arguments, format);
-  Message message = {severity, origin, arena_vformat(&translation->arena, format, arguments)};
-  va_end(arguments);
-  VEC_PUSH(&translation->arena, &translation->messages, message);
-  translation->failed |= severity == SEVERITY_ERROR;
-}
-
 static bool opens_comment_directive(const Tokens *tokens, int index) {
   const Token *word = tokens_at(tokens, index + 1);
   return tokens->items[index].starts_line && tokens_is(tokens, index, "!") && !word->after_space &&

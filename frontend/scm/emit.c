@@ -130,12 +130,9 @@ static const char *escaped(Arena *arena, const char *text) {
 static void write_begin(Writer *w) {
   const Directive *begin = w->directive;
   ArrayShape shape = directive_shape(w->tree, begin);
-  long long buffers = 1;
-  if (begin->has_buffers)
-    node_integer_value(VEC_LAST(&begin->operands).node, &buffers);
   write_text(w, ", \"%s\",", escaped(w->arena, begin->array));
   write_bytes(w, shape.depth);
-  write_text(w, ", %lldL,", buffers);
+  write_text(w, ", %dL,", directive_buffers(begin));
   write_array_bytes(w, &shape);
   for (int dimension = 0; dimension < directive_rank(begin); dimension++)
     write_dimension(w, &shape, dimension);

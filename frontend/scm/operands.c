@@ -1,4 +1,4 @@
-// The rules for operands, which need their types.
+// The rules for operands that need C's types.
 #include "frontend/scm/directive.h"
 
 #define ERROR(node, ...) translation_error(tree->translation, (node)->first, __VA_ARGS__)
@@ -93,85 +93,52 @@ static bool check_array(Tree *tree, const Directive *begin, const ArrayShape *sh
     ERROR(array, "the elements of '%s' have no size", begin->array);
   else if (is_volatile)
     ERROR(array, "'%s' is volatile, so copying it on chip would be a side effect", begin->array);
-  else if (shape->depth > 1 && rank != shape->depth)
-    ERROR(array, "wrong number of operands: '%s' has %d dimensions, so 'begin' takes %d",
-          begin->array, shape->depth, 1 + 2 * shape->depth);
   else if (rank > 1 && shape->depth == 1 && element.kind == CXType_Pointer)
     ERROR(array, "the rows of '%s' lie behind pointers; give a row a window of its own",
           begin->array);
   else
-    return true;
+    return directive_check_rank(tree->translation, begin);
   return false;
 }
 
-// Where the faster dimensions make no single run, or a figure is unknown, the type alone counts.
-static void check_strides(Tree *tree, const Directive *begin, const ArrayShape *shape) {
-  int rank = shape->depth;
-  long long element = clang_Type_getSizeOf(shape->types[rank]), run = 1;
-  for (int i = rank; i--;) {
-    long long size, stride, pitch = clang_Type_getSizeOf(shape->types[i + 1]);
-    if (pitch <= 0 || (pitch /= element) < run)
-      return;
-    const Node *node = operand(begin, 1 + rank + i);
-    if (node_integer_value(node, &stride) && stride && stride != pitch - run)
-      ERROR(node, "stride %lld contradicts the declared shape of '%s', whose gap here is %lld",
-            stride, begin->array, pitch - run);
-    if (!node_integer_value(operand(begin, 1 + i), &size) || (size > 1 && pitch != run) ||
-        __builtin_mul_overflow(run, size, &run))
-      return;
-  }
-}
-
-static void check_begin(Tree *tree, const Directive *begin) {
+static bool read_shape(Tree *tree, Directive *begin) {
   ArrayShape shape = directive_shape(tree, begin);
+  begin->array_rank = shape.depth;
   if (!check_array(tree, begin, &shape))
-    return;
-  int rank = directive_rank(begin);
-  long long value;
-  for (int i = 1; i <= 2 * rank; i++)
-    if (node_integer_value(operand(begin, i), &value) && value < (i <= rank))
-      ERROR(operand(begin, i),
-            i <= rank ? "a size must be positive" : "a stride cannot be negative");
-  if (shape.depth > 1)
-    check_strides(tree, begin, &shape);
-  const Node *buffers = VEC_LAST(&begin->operands).node;
-  if (begin->has_buffers && (!node_integer_value(buffers, &value) || value < 1 || value > 2))
-    ERROR(buffers, "the number of buffers must be the constant 1 or 2");
+    return false;
+  long long element = clang_Type_getSizeOf(shape.types[shape.depth]);
+  for (int i = 0; element && i < shape.depth; i++) {
+    long long bytes = clang_Type_getSizeOf(shape.types[i + 1]);
+    begin->pitches[i] = bytes > 0 ? bytes / element : 0;
+  }
+  return true;
 }
 
 static void check_against_begin(Tree *tree, const Directive *directive) {
-  const Directive *begin = directive->begin;
-  const Node *array = node_bare(operand(directive, 0)), *own = node_bare(operand(begin, 0));
+  const Node *array = node_bare(operand(directive, 0));
+  const Node *own = node_bare(operand(directive->begin, 0));
   if (!clang_equalCursors(clang_getCanonicalCursor(clang_getCursorReferenced(array->cursor)),
                           clang_getCanonicalCursor(clang_getCursorReferenced(own->cursor))))
-    ERROR(array, "this '%s' is not the one that 'begin' named", directive->array);
-  int rank = directive_rank(directive);
-  for (int i = 1; i <= rank; i++) {
-    long long size, reserved;
-    const Node *node = operand(directive, rank + i);
-    if (node_integer_value(node, &size) && node_integer_value(operand(begin, i), &reserved) &&
-        size > reserved)
-      ERROR(node, "size %lld is larger than the %lld that 'begin' reserved for '%s'", size,
-            reserved, directive->array);
-  }
+    ERROR(array, SCM_OTHER_ARRAY, directive->array);
 }
 
-void directive_check_operands(Tree *tree, const Directive *directive) {
+void directive_check_operands(Tree *tree, Directive *directive) {
   int reported = tree->translation->messages.count;
-  for (int i = 0; i < directive->operands.count; i++) {
-    const Node *node = operand(directive, i), *effect = find_side_effect(tree, node);
-    long long value;
+  VEC_EACH (each, &directive->operands) {
+    const Node *effect = find_side_effect(tree, each->node);
     if (effect)
-      ERROR(effect, "an operand of a directive cannot have side effects");
-    else if ((i || !directive->array) && !is_integer(node->type))
-      ERROR(node, "this operand must be an integer");
-    else if (directive->verb == VERB_TILE && node_integer_value(node, &value) && value <= 0)
-      ERROR(node, "a size must be positive");
+      ERROR(effect, SCM_SIDE_EFFECT);
+    else if (each == directive->operands.items && directive->array)
+      continue;
+    else if (!is_integer(each->node->type))
+      ERROR(each->node, SCM_NO_INTEGER);
+    else
+      each->is_constant = node_integer_value(each->node, &each->value);
   }
-  if (reported != tree->translation->messages.count || !directive->array)
+  if (reported != tree->translation->messages.count ||
+      (directive->verb == VERB_BEGIN && !read_shape(tree, directive)))
     return;
-  if (directive->verb == VERB_BEGIN)
-    check_begin(tree, directive);
-  else
+  if (directive->array && directive->verb != VERB_BEGIN)
     check_against_begin(tree, directive);
+  directive_check_figures(tree->translation, directive);
 }

@@ -44,16 +44,17 @@ static int place_before_constructs(const Tokens *tokens, int directive) {
 static const char *place(Tree *tree, Directive *directive) {
   const Tokens *tokens = &tree->translation->tokens;
   int next = tokens_skip_pragmas(tokens, directive->first);
-  Node *node = directive->scope = tree_node_at(tree, directive->first);
+  Node *node = tree_node_at(tree, directive->first);
+  directive->scope = node;
   for (Node *outer = node; outer->parent; outer = outer->parent)
     directive->function = outer;
   bool is_body = starts_body(node, next);
   if (!is_body && node->kind != CXCursor_CompoundStmt)
-    return "no statement can stand here";
+    return SCM_NO_STATEMENT;
   if (!is_body && node->parent->kind == CXCursor_StmtExpr && next == node->last)
     return "it would replace the value of the statement expression";
   if (directive->verb >= VERB_TILE && !tokens_is_any(tokens, next, "for while do"))
-    return "no loop follows it";
+    return SCM_NO_LOOP;
   directive->place = place_before_constructs(tokens, directive->first);
   if (directive->place < tree->translation->frozen)
     return "put it before the pragma above it";
@@ -67,9 +68,7 @@ static const char *place(Tree *tree, Directive *directive) {
 void directives_place(Tree *tree, Directives *directives) {
   VEC_EACH (directive, directives) {
     const char *fault = place(tree, directive);
-    directive->is_ignored = fault;
     if (fault)
-      translation_report(tree->translation, SEVERITY_WARNING, directive->first + 1,
-                         "misplaced '%s' is ignored: %s", verb_words[directive->verb], fault);
+      directive_ignore(tree->translation, directive, fault);
   }
 }

@@ -41,7 +41,7 @@ static int parse_list(Translation *translation, Directive *directive, int open) 
         translation_error(translation, index, "expected an operand");
         return -1;
       }
-      VEC_PUSH(&translation->arena, &directive->operands, (Operand){first, index - 1, NULL});
+      VEC_PUSH(&translation->arena, &directive->operands, (Operand){first, .last = index - 1});
       first = index + 1;
     }
   }
@@ -117,6 +117,12 @@ Directives directives_parse(Translation *translation) {
     VEC_PUSH(&translation->arena, &directives, directive);
   }
   return directives;
+}
+
+void directive_ignore(Translation *translation, Directive *directive, const char *fault) {
+  directive->is_ignored = true;
+  translation_report(translation, SEVERITY_WARNING, directive->first + 1,
+                     "misplaced '%s' is ignored: %s", verb_words[directive->verb], fault);
 }
 
 // An `end` in a block of its own, such as before an early return, leaves the region open for the
