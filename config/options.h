@@ -25,6 +25,7 @@ typedef struct Options {
   Vectorize vectorize;
   bool parallel, mpi, lockstep, print_plan;
   bool lacks_order; // no option: clang has dropped directives that order a simd loop's iterations
+  bool hides_debug_info; // no option: pagelane-fc has asked for it only for the passes' sake
 } Options;
 
 // Applies "NAME=V" or "NAME", written without dashes.

@@ -5,6 +5,7 @@
 #include "passes/classify/classify.h"
 #include "passes/dpc/debug.h"
 #include "passes/dpc/markers.h"
+#include "passes/fortran/fortran.h"
 #include "passes/ir/report.h"
 #include "passes/lower/lower.h"
 #include "passes/simd/simd.h"
@@ -18,12 +19,14 @@
 
 static const Pass passes[] = {
     {"pagelane-lower", POINT_START, lower_open_notes},
+    {FORTRAN_PASS, POINT_START, fortran_open},
     {"pagelane-dpc", POINT_START, dpc_resolve_markers},
     {CLASSIFY_PASS, POINT_START, classify_run},
     {"pagelane-lower", POINT_START, lower_prepare},
     {STAGE_PASS, POINT_START, stage_check},
     {SIMD_PASS, POINT_START, simd_run},
     {STAGE_PASS, POINT_START, tile_run},
+    {SIMD_PASS, POINT_START, simd_run_concurrent},
     {"pagelane-vectorize", POINT_START, vectorize_prepare},
     {STAGE_PASS, POINT_SIMPLIFIED, stage_windows},
     {"pagelane-vectorize", POINT_SIMPLIFIED, vectorize_run},
@@ -37,6 +40,7 @@ static const Pass passes[] = {
     {UVP_PASS, POINT_LAST, uvp_finish},
     {"pagelane-lower", POINT_LAST, lower_run},
     {"pagelane-dpc", POINT_LAST, dpc_hide_scaffolding},
+    {FORTRAN_PASS, POINT_LAST, fortran_finish},
 };
 
 static const char whole_pipeline[] = "pagelane";

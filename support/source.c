@@ -56,3 +56,10 @@ SourceLines source_lines(Arena *arena, SourceText text) {
   }
   return lines;
 }
+
+void source_print_caret(FILE *out, const char *line, int column) {
+  fprintf(out, "%s\n", line);
+  for (int i = 0; i < column - 1 && line[i]; i++)
+    (void)fputc(line[i] == '\t' ? '\t' : ' ', out);
+  (void)fputs("^\n", out);
+}

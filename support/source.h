@@ -4,6 +4,8 @@
 
 #include "support/vec.h"
 
+#include <stdio.h>
+
 enum { SOURCE_MOST_BYTES = 16 << 20 };
 
 // Lines end in "\n", however they were saved, and there is no byte-order mark.
@@ -18,5 +20,7 @@ SourceText source_read(Arena *arena, const char *path);
 
 typedef VEC(const char *) SourceLines;
 SourceLines source_lines(Arena *arena, SourceText text);
+// Prints the line, and a caret under that column of it, counted from 1.
+void source_print_caret(FILE *out, const char *line, int column);
 
 #endif

@@ -1,4 +1,5 @@
 add_subdirectory(driver)
 add_subdirectory(cc)
+add_subdirectory(fc)
 add_subdirectory(pagelane)
 add_subdirectory(network)

@@ -3,6 +3,7 @@
 #include "passes/classify/classify.h"
 
 #include "passes/classify/pattern.h"
+#include "passes/fortran/fortran.h"
 #include "passes/ir/names.h"
 #include "passes/ir/report.h"
 #include "passes/ir/utilities.h"
@@ -165,7 +166,7 @@ static void hoist_invariants(const Survey *survey, Value function) {
     Formula address = formula_of(survey->evolution, accessed_pointer(instruction));
     Value first = map_get(&first_loads, address);
     Block here = LLVMGetInstructionParent(instruction);
-    if (first && LLVMTypeOf(first) == LLVMTypeOf(instruction) &&
+    if (first && first != instruction && LLVMTypeOf(first) == LLVMTypeOf(instruction) &&
         evolution_dominates(survey->evolution, LLVMGetInstructionParent(first), here))
       LLVMReplaceAllUsesWith(instruction, first);
     else
@@ -241,6 +242,12 @@ static void report_nest(Builder *b, const Survey *survey, const Nest *nest, Valu
   LLVMInstructionEraseFromParent(at);
 }
 
+static void take_as_expected(Value function) {
+  EACH_FUNCTION_INSTRUCTION (call, function)
+    if (ir_is_intrinsic(call, "llvm.expect") && ir_is_fortran(LLVMGetGlobalParent(function)))
+      ir_replace(call, LLVMGetOperand(call, 1));
+}
+
 static void classify_function(PassContext *context, Value function) {
   Arena arena = {0};
   Value last = LLVMGetLastFunction(context->module), copy = llvm_clone_function(function);
@@ -249,6 +256,9 @@ static void classify_function(PassContext *context, Value function) {
   names_attach(&arena, copy);
   for (int round = 0; round < HELPER_ROUNDS; round++)
     inline_helpers(&arena, copy);
+  fortran_expect_contiguous(context, copy);
+  take_as_expected(copy);
+  fortran_localize(context, copy);
   llvm_run_passes(context->host, copy, "sroa<preserve-cfg>,instsimplify");
   Survey survey = {&arena, context->builder->layout, evolution_create(context->host, copy), {0}};
   Nests nests = find_nests(&survey, copy);

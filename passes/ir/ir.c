@@ -253,6 +253,17 @@ void ir_call_add_attribute(Value call, const char *name) {
       LLVMCreateEnumAttribute(LLVMGetValueContext(call), attribute_kind(name), 0));
 }
 
+bool ir_is_fortran(LLVMModuleRef module) {
+  static const char producers[] = "llvm.ident", flang[] = "flang version";
+  Value producer;
+  if (LLVMGetNamedMetadataNumOperands(module, producers) != 1)
+    return false;
+  LLVMGetNamedMetadataOperands(module, producers, &producer);
+  unsigned length = 0;
+  const char *name = LLVMGetMDString(LLVMGetOperand(producer, 0), &length);
+  return name && memmem(name, length, flang, strlen(flang));
+}
+
 SourceLocation ir_location(Arena *arena, Value instruction) {
   unsigned length = 0;
   const char *file = LLVMGetDebugLocFilename(instruction, &length);
@@ -269,6 +280,16 @@ const char *ir_place(Arena *arena, Value instruction) {
   if (location.line)
     return arena_format(arena, "%s:%u", location.file, location.line);
   return arena_format(arena, "%s: in %s", location.file, ir_name(ir_function_of(instruction)));
+}
+
+static bool may_fuse(Value value, LLVMOpcode opcode) {
+  return ir_opcode(value) == opcode && LLVMGetFastMathFlags(value) & LLVMFastMathAllowContract;
+}
+
+bool is_fused_product(Value value) {
+  Value sum = may_fuse(value, LLVMFMul) ? ir_only_user(value) : NULL;
+  return sum && (may_fuse(sum, LLVMFAdd) || may_fuse(sum, LLVMFSub)) &&
+         (LLVMGetOperand(sum, 0) == value || !is_fused_product(LLVMGetOperand(sum, 0)));
 }
 
 bool is_hint(Value instruction) {

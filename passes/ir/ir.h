@@ -54,6 +54,8 @@ bool ir_is_floating(Type type);
 int ir_instruction_count(Value function);
 unsigned ir_metadata_kind(LLVMContextRef context, const char *name);
 
+// Whether `value` is a product that the code generator will fuse with the sum that uses it.
+bool is_fused_product(Value value);
 // Hints to the optimizer, which a copy of the code may leave out.
 bool is_hint(Value instruction);
 // A load or store that is neither volatile nor atomic.
@@ -103,6 +105,9 @@ void ir_set_restricted(Value parameter);
 // Those of a call itself.
 bool ir_call_has_attribute(Value call, const char *name);
 void ir_call_add_attribute(Value call, const char *name);
+
+// Whether flang made the module.
+bool ir_is_fortran(LLVMModuleRef module);
 
 typedef struct SourceLocation {
   const char *file;

@@ -99,9 +99,10 @@ static Variable variable_of(const Namer *namer, Value value) {
     return *described;
   if (LLVMIsAGlobalVariable(value))
     return global_variable(namer, value);
-  if (!LLVMIsAArgument(value) && !LLVMIsAAllocaInst(value) && !LLVMIsACallInst(value))
-    return (Variable){0};
   const char *name = ir_name(value);
+  if (!LLVMIsAArgument(value) && !LLVMIsAAllocaInst(value) && !LLVMIsACallInst(value) &&
+      !(LLVMIsAPHINode(value) && users_part(name) != name))
+    return (Variable){0};
   return (Variable){users_part(arena_copy_text(namer->arena, name, strcspn(name, "."))), NULL,
                     LLVMIsAAllocaInst(value)};
 }

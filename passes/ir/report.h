@@ -12,6 +12,9 @@ typedef enum ReportKind {
   REPORT_ERROR, // fails the compilation; the caller still leaves valid IR
 } ReportKind;
 
+// Marks a copy of a function, about which nothing is said since it is said of the original.
+#define TWIN_ATTRIBUTE "pagelane-twin"
+
 // Reports at the source line of the instruction `at`. `pass` ("pagelane-stage") is what -Rpass
 // matches and `name` ("Staged") identifies a remark in optimization records; both are literals.
 void report(ReportKind kind, const char *pass, const char *name, Value at, const char *format, ...)

@@ -144,6 +144,19 @@ static Count count_of_cast(Reader *r, Value value, int depth) {
   return count;
 }
 
+// The nest is staged for the value that is expected.
+static Count count_of_expected(Reader *r, Value call, int depth) {
+  int64_t expected;
+  if (!ir_is_intrinsic(call, "llvm.expect") || !ir_constant(LLVMGetOperand(call, 1), &expected))
+    return (Count){0};
+  Count count = operand_count(r, call, 0, depth);
+  if (!count.poly || !count.is_exact)
+    return (Count){0};
+  needs_add(r, &count.needs, (Need){count.poly, expected, expected});
+  count.poly = poly_of_constant(r->arena, expected);
+  return count;
+}
+
 static Count count_of_instruction(Reader *r, Value value, int depth) {
   switch (ir_opcode(value)) {
   case LLVMAdd:
@@ -159,6 +172,8 @@ static Count count_of_instruction(Reader *r, Value value, int depth) {
   case LLVMGetElementPtr:
     return is_array_field(value) && is_invariant(r, value) ? (Count){0}
                                                            : count_of_element(r, value, depth);
+  case LLVMCall:
+    return count_of_expected(r, value, depth);
   case LLVMPHI:
     return is_header_phi(r, value) ? count_of_induction(r, value) : (Count){0};
   default:

@@ -2,6 +2,7 @@
 //
 // This runs before LLVM optimizes. Its loop passes would hoist loads, carry elements round in
 // registers and copy whole nests, all of which hides the statements that the user wrote.
+#include "passes/fortran/fortran.h"
 #include "passes/ir/utilities.h"
 #include "passes/nest/nest.h"
 #include "passes/vectorize/vectorize.h"
@@ -288,6 +289,8 @@ void nest_prepare_function(PassContext *context, Value function) {
     forget_new_variables(context->builder, function);
   mark_unchanged_statics(function);
   llvm_run_passes(context->host, function, "lower-expect");
+  fortran_expect_contiguous(context, function);
+  fortran_localize(context, function);
   llvm_run_passes(context->host, function, clean_up);
   if (indexes_small_local(context->builder, function)) {
     llvm_run_passes(context->host, function,
@@ -295,6 +298,7 @@ void nest_prepare_function(PassContext *context, Value function) {
                     "no-runtime;no-upperbound>,instsimplify");
     llvm_run_passes(context->host, function, clean_up);
   }
+  fortran_test_counters(context, function);
   nest_expand_fills(context, function);
   if (nest_unroll_swaps(context, function))
     llvm_run_passes(context->host, function, "instsimplify,early-cse,adce,simplifycfg");

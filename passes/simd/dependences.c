@@ -281,6 +281,51 @@ static const char *write_obstacle(Survey *s, const Access *write) {
   return NULL;
 }
 
+// Whether `read` can come after `write` within one iteration.
+static bool follows(Survey *s, const Access *write, Value read) {
+  Block block = LLVMGetInstructionParent(write->instruction);
+  if (block != LLVMGetInstructionParent(read) ||
+      evolution_loop_of(s->evolution, block) != s->natural)
+    return leads_to(s, write, &(Access){.instruction = read});
+  while (read && read != write->instruction)
+    read = LLVMGetPreviousInstruction(read);
+  return read;
+}
+
+static bool has_own_element(const Survey *s, const Access *write) {
+  Formula start, step;
+  int64_t stride;
+  return formula_recurrence(formula_of(s->evolution, write->pointer), &start, &step) ==
+             s->natural &&
+         write->bytes && small_constant(step, &stride) && llabs(stride) >= write->bytes;
+}
+
+// Concurrent iterations may all write one element, if each reads it only after its own write. Lanes
+// would read each other's.
+static bool may_read_scratch(Survey *s, Value read) {
+  Formula place = NULL;
+  VEC_EACH (write, &s->accesses) {
+    if (!write->writes || !follows(s, write, read) ||
+        (is_plain_access(write->instruction) &&
+         !evolution_may_touch(s->evolution, read, false, write->instruction, write->pointer)))
+      continue;
+    Formula own = formula_of(s->evolution, write->pointer);
+    if (!has_own_element(s, write) || (place && place != own))
+      return true;
+    place = own;
+  }
+  return false;
+}
+
+static const char *concurrent_obstacle(Survey *s) {
+  EACH_LOOP_INSTRUCTION (read, s->loop)
+    if (llvm_reads_memory(read) && !is_fold(read) && !is_hint(read) && read != s->loop->marker &&
+        may_read_scratch(s, read))
+      return "iterations may use the same element in turn; declare such an array in a block within "
+             "the loop, or use !$omp simd";
+  return NULL;
+}
+
 const char *memory_obstacle(PassContext *context, SimdLoop *loop) {
   Survey s = survey_create(context, loop);
   s.varying = derived_from_counter(&s, false);
@@ -289,6 +334,8 @@ const char *memory_obstacle(PassContext *context, SimdLoop *loop) {
   VEC_EACH (access, &s.accesses)
     if (!obstacle && access->writes)
       obstacle = write_obstacle(&s, access);
+  if (!obstacle && loop->is_concurrent)
+    obstacle = concurrent_obstacle(&s);
   evolution_dispose(s.evolution);
   return obstacle;
 }

@@ -1,6 +1,7 @@
 // Brings simd loops from clang's form, where every variable is in memory, to one in which all that
 // an iteration hands to the next is a phi. No clause survives in IR, but the order of declarations
 // tells a clause's copies from the program's own variables: they follow clang's counter.
+#include "passes/fortran/fortran.h"
 #include "passes/ir/utilities.h"
 #include "passes/simd/simd_loop.h"
 #include "passes/vectorize/body.h"
@@ -174,7 +175,7 @@ static void mark_loop(PassContext *context, SimdLoop *loop, int number) {
   flow_dispose(flow);
   split_into_rows(context, loop);
   build_before(b, LLVMGetFirstInstruction(ir_successor(loop->header, 0)));
-  build_located_at(b, LLVMGetBasicBlockTerminator(loop->latch));
+  build_located_at(b, simd_loop_place(loop));
   loop->marker = call_scaffolding(b, SIMD_MARKER, b->void_type, ir_int(b->i32, number));
   ir_add_attribute(ir_callee(loop->marker), "noduplicate", 0);
 }
@@ -198,7 +199,9 @@ void isolate_loops(PassContext *context, Value function, SimdLoops *loops) {
   VEC_EACH (loop, loops)
     if (loop->marker)
       loop->obstacle = open_body(context, loop);
+  fortran_localize(context, function);
   llvm_run_passes(context->host, function, simplify);
+  fortran_widen_counters(context, function);
   find_markers(function, loops);
 }
 

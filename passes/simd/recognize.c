@@ -4,6 +4,7 @@
 //   header: if (!(iv < bound)) goto exit;
 //   body:   i = first + iv * step; ...
 //   latch:  iv = iv + 1; goto header;    !llvm.loop { vectorize.enable, parallel_accesses, width }
+#include "passes/fortran/lanes.h"
 #include "passes/simd/simd_loop.h"
 
 #include <string.h>
@@ -11,6 +12,7 @@
 typedef struct Hints {
   bool enabled, parallel;
   bool is_plain_loop; // it has a property that no OpenMP loop has
+  bool is_fortran, is_concurrent;
   int64_t width;
 } Hints;
 
@@ -28,6 +30,8 @@ static void read_hint(Value node, Hints *hints) {
   hints->parallel |= IS("llvm.loop.parallel_accesses");
   hints->is_plain_loop |= IS("llvm.loop.mustprogress") || IS("llvm.loop.vectorize.scalable.enable");
   hints->width = IS("llvm.loop.vectorize.width") ? value : hints->width;
+  hints->is_fortran |= IS(FORTRAN_SIMD_PROPERTY);
+  hints->is_concurrent |= IS(CONCURRENT_PROPERTY) && value == CONCURRENT_READY;
 #undef IS
 }
 
@@ -64,13 +68,16 @@ static bool derives_counters(Block start, Value variable) {
 }
 
 static bool recognize(Arena *arena, Block latch, Hints hints, SimdLoop *loop) {
+  if (hints.is_concurrent)
+    hints = (Hints){.enabled = true, .parallel = true, .is_fortran = true, .is_concurrent = true};
   if (!hints.enabled || hints.is_plain_loop || ir_successor_count(latch) != 1)
     return false;
-  *loop = (SimdLoop){.header = ir_successor(latch, 0), .latch = latch};
+  *loop = (SimdLoop){
+      .header = ir_successor(latch, 0), .latch = latch, .is_concurrent = hints.is_concurrent};
   Blocks entries = ir_predecessors(arena, loop->header);
   loop->variable = tested_variable(loop->header);
   if (entries.count != 2 || !loop->variable ||
-      !derives_counters(ir_successor(loop->header, 0), loop->variable))
+      (!hints.is_fortran && !derives_counters(ir_successor(loop->header, 0), loop->variable)))
     return false;
   loop->preheader = entries.items[entries.items[0] == latch];
   // With both clauses the width is simdlen, which is at most safelen.
@@ -79,14 +86,15 @@ static bool recognize(Arena *arena, Block latch, Hints hints, SimdLoop *loop) {
   return ir_successor_count(loop->preheader) == 1;
 }
 
-SimdLoops simd_loops_of(Arena *arena, Value function) {
+SimdLoops simd_loops_of(Arena *arena, Value function, bool are_concurrent) {
   unsigned kind = ir_metadata_kind(LLVMGetValueContext(function), "llvm.loop");
   SimdLoops loops = {0};
   SimdLoop loop;
   for (Block block = LLVMGetLastBasicBlock(function); block;
        block = LLVMGetPreviousBasicBlock(block))
     if (recognize(arena, block, hints_of(LLVMGetMetadata(LLVMGetBasicBlockTerminator(block), kind)),
-                  &loop))
+                  &loop) &&
+        loop.is_concurrent == are_concurrent)
       VEC_PUSH(arena, &loops, loop);
   return loops;
 }

@@ -94,6 +94,9 @@ void split_into_rows(PassContext *context, SimdLoop *loop) {
     return;
   build_before(b, branch);
   Block next = build_block(b, "row.next"), row = build_block(b, "row");
+  Block first = build_block(b, "row.first");
+  build_at_end(b, first); // flang has not tested that there is a row to divide by
+  LLVMBuildCondBr(b->llvm, foresee(b, loop->header, test), row, ir_successor(loop->header, 1));
   build_at_end(b, row);
   Value bound = foresee(b, loop->header, LLVMGetOperand(test, 1));
   VEC_EACH (division, &divisions)
@@ -105,6 +108,6 @@ void split_into_rows(PassContext *context, SimdLoop *loop) {
   LLVMBuildCondBr(b->llvm, foresee(b, loop->header, test), row, ir_successor(loop->header, 1));
   LLVMSetOperand(test, 1, bound);
   LLVMSetSuccessor(branch, 1, next);
-  LLVMSetSuccessor(LLVMGetBasicBlockTerminator(loop->preheader), 0, row);
+  LLVMSetSuccessor(LLVMGetBasicBlockTerminator(loop->preheader), 0, first);
   loop->preheader = row;
 }

@@ -2,6 +2,7 @@
 // that pass there are converted in the function itself; the others reach LLVM as clang wrote them.
 #include "passes/simd/simd.h"
 
+#include "passes/fortran/lanes.h"
 #include "passes/ir/report.h"
 #include "passes/ir/utilities.h"
 #include "passes/simd/simd_loop.h"
@@ -70,7 +71,7 @@ static void convert_loops(PassContext *context, Value function, SimdLoops *loops
 // Gives each of `loops` the obstacle that it meets in a copy of the function.
 static void try_loops(PassContext *context, Value function, SimdLoops *loops) {
   Value last = LLVMGetLastFunction(context->module), copy = llvm_clone_function(function);
-  SimdLoops tried = simd_loops_of(context->arena, copy);
+  SimdLoops tried = simd_loops_of(context->arena, copy, loops->items->is_concurrent);
   VEC_EACH (loop, &tried)
     loop->obstacle = clause_obstacle(context, loop);
   convert_loops(context, copy, &tried);
@@ -82,9 +83,11 @@ static void try_loops(PassContext *context, Value function, SimdLoops *loops) {
     llvm_delete_function(context->host, LLVMGetNextFunction(last));
 }
 
-static void report_left(Value at, const char *obstacle) {
+static void report_left(const SimdLoop *loop, Value at) {
+  const char *obstacle = loop->obstacle;
   bool is_loss = obstacle != as_good && obstacle != nested && obstacle != never_runs;
-  report(is_loss ? REPORT_MISSED : REPORT_ANALYSIS, SIMD_PASS, "LeftToLLVM", at, "simd loop %s: %s",
+  report(is_loss ? REPORT_MISSED : REPORT_ANALYSIS, SIMD_PASS, "LeftToLLVM", at, "%s loop %s: %s",
+         loop->is_concurrent ? "concurrent" : "simd",
          obstacle == nested ? "not converted" : "left to LLVM", obstacle);
 }
 
@@ -110,7 +113,7 @@ static void take_loops(PassContext *context, Value function, SimdLoops *loops) {
       build_before(context->builder, loop->marker);
       build_vp_marker(context, loop->safelen, loop->simdlen);
     } else if (loop->marker) {
-      report_left(loop->marker, loop->obstacle);
+      report_left(loop, loop->marker);
     }
   remove_scaffolding(context, function, loops);
   Value marker_function = LLVMGetNamedFunction(context->module, VP_LOOP_MARKER);
@@ -134,8 +137,8 @@ static bool withdraw_promise(Builder *b, const SimdLoop *loop) {
   return loop->shares_copy;
 }
 
-static bool run_on_function(PassContext *context, Value function) {
-  SimdLoops loops = simd_loops_of(context->arena, function);
+static bool run_on_function(PassContext *context, Value function, bool on_concurrent) {
+  SimdLoops loops = simd_loops_of(context->arena, function, on_concurrent);
   if (!loops.count || !may_convert(context, function))
     return false;
   try_loops(context, function, &loops);
@@ -144,7 +147,7 @@ static bool run_on_function(PassContext *context, Value function) {
     SimdLoop *loop = &loops.items[i];
     takes_any |= !loop->obstacle;
     if (loop->obstacle) {
-      report_left(LLVMGetBasicBlockTerminator(loop->latch), loop->obstacle);
+      report_left(loop, simd_loop_place(loop));
       withdraws_any |= withdraw_promise(context->builder, loop);
     }
   }
@@ -153,13 +156,38 @@ static bool run_on_function(PassContext *context, Value function) {
   return takes_any || withdraws_any;
 }
 
-bool simd_run(PassContext *context) {
-  if (!context->level || !options_vectorize(context->options, context->level))
+// Flang's loops are first given clang's form, which is undone if that leads to nothing.
+static bool run_on_fortran(PassContext *context, Value function, bool on_concurrent) {
+  if (!fortran_has_lanes(function, on_concurrent))
     return false;
-  bool changed = define_variants(context);
+  Value backup = llvm_back_up_body(function);
+  (on_concurrent ? fortran_open_concurrent_loops : fortran_open_simd_loops)(context, function);
+  bool changed = run_on_function(context, function, on_concurrent);
+  if (backup && !changed)
+    llvm_restore_body(context->host, function, backup);
+  if (backup)
+    llvm_delete_function(context->host, backup);
+  return changed || !backup;
+}
+
+static bool run_on_module(PassContext *context, bool on_concurrent) {
+  bool is_fortran = ir_is_fortran(context->module), changed = false;
   EACH_FUNCTION (function, context->module)
-    changed |= run_on_function(context, function);
+    changed |= (is_fortran ? run_on_fortran : run_on_function)(context, function, on_concurrent);
   ir_drop_unused_declaration(context->module, SIMD_MARKER);
   ir_drop_unused_declaration(context->module, SIMD_START);
   return changed;
+}
+
+static bool is_wanted(const PassContext *context) {
+  return context->level && options_vectorize(context->options, context->level);
+}
+
+bool simd_run(PassContext *context) {
+  bool has_variants = is_wanted(context) && define_variants(context);
+  return (is_wanted(context) && run_on_module(context, false)) || has_variants;
+}
+
+bool simd_run_concurrent(PassContext *context) {
+  return is_wanted(context) && ir_is_fortran(context->module) && run_on_module(context, true);
 }

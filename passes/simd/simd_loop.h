@@ -13,6 +13,7 @@ typedef struct SimdLoop {
   Value variable; // that counts the iterations
   int64_t safelen, simdlen;
   bool is_ordered;
+  bool is_concurrent; // Fortran's `do concurrent`, which promises less
   // From then on.
   Value marker;
   Map outer_locals;
@@ -29,6 +30,11 @@ typedef VEC(SimdLoop) SimdLoops;
   VEC_EACH (instruction##_block, &(loop)->blocks.body)                                             \
     EACH_INSTRUCTION (instruction, *instruction##_block)
 
+// An instruction at the line that users know the loop by.
+static inline Value simd_loop_place(const SimdLoop *loop) {
+  return LLVMGetBasicBlockTerminator(loop->is_concurrent ? loop->header : loop->latch);
+}
+
 // simd.c: starts the body of a simd loop. At most one of the lengths is not 0.
 void build_vp_marker(PassContext *context, int64_t safelen, int64_t simdlen);
 
@@ -36,7 +42,7 @@ void build_vp_marker(PassContext *context, int64_t safelen, int64_t simdlen);
 bool define_variants(PassContext *context);
 
 // recognize.c: outer loops come before those inside them.
-SimdLoops simd_loops_of(Arena *arena, Value function);
+SimdLoops simd_loops_of(Arena *arena, Value function, bool are_concurrent);
 
 // rows.c: gives a collapsed nest an outer loop again.
 void split_into_rows(PassContext *context, SimdLoop *loop);

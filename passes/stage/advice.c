@@ -67,7 +67,7 @@ static Root root_of(Value address) {
                                   : (Root){address, false};
 }
 
-static bool names_array(const Region *region, Value instruction) {
+bool region_is_named_by(const Region *region, Value instruction) {
   if (!LLVMIsALoadInst(instruction) && !LLVMIsAStoreInst(instruction))
     return false;
   Root root = root_of(LLVMGetOperand(instruction, LLVMIsAStoreInst(instruction) ? 1 : 0));
@@ -87,7 +87,7 @@ static void advise_on_references(Arena *arena, const Region *region, const Map *
   Map open = region_span(arena, region, KIND(BEGIN), KIND(END));
   bool warned_early = false, warned_unstored = region_count(region, KIND(STORE));
   EACH_FUNCTION_INSTRUCTION (at, region->function) {
-    if (!map_get(&open, at) || !names_array(region, at))
+    if (!map_get(&open, at) || !region_is_named_by(region, at))
       continue;
     if (!map_get(loaded, at) && !warned_early) {
       WARN(at, "this reference to '%s' comes before any 'load', so it goes to main memory",

@@ -13,5 +13,7 @@ void advise_on_placement(Arena *arena, Flow *flow, const Region *region);
 bool advise_on_space(PassContext *context, Flow *flow, const Regions *regions);
 // The most that so many buffers take, saturating; 0 unless the sizes are constants.
 int64_t window_constant_bytes(Value begin, int buffers);
+// Whether `instruction` is a load or store that plainly refers to the array of the region.
+bool region_is_named_by(const Region *region, Value instruction);
 
 #endif

@@ -91,15 +91,17 @@ static void describe_to_optimizer(Builder *b, Value marker) {
   }
 }
 
-// Whether every part is one run of bytes, whatever the sizes turn out to be.
+// Whether every part is one run of bytes, whatever the sizes turn out to be. A Fortran array whose
+// pitch is unknown is nearly always contiguous.
 static bool is_contiguous(Value begin) {
   int fastest = marker_rank(begin) - 1;
   int64_t value;
   for (int i = 0; i < fastest; i++)
     if (!ir_constant(marker_dimension(begin, i, DIMENSION_SIZE), &value) || value != 1)
       return false;
+  Value pitch = marker_dimension(begin, fastest, DIMENSION_PITCH);
   return ir_constant(marker_dimension(begin, fastest, DIMENSION_GAP), &value) && !value &&
-         marker_dimension(begin, fastest, DIMENSION_PITCH) == LLVMGetOperand(begin, BEGIN_ELEMENT);
+         (pitch == LLVMGetOperand(begin, BEGIN_ELEMENT) || !LLVMIsConstant(pitch));
 }
 
 // Without on-chip memory, all that a window can do for a CPU is to pack scattered data.
@@ -119,6 +121,18 @@ static bool windows_are_wanted(PassContext *context, const Region *region) {
   return false;
 }
 
+// Tiles of its own would only push the user's window off the chip.
+static void keep_tiles_away(Arena *arena, Flow *flow, const Region *region) {
+  Map loaded = region_span(arena, region, KIND(LOAD), KIND(END));
+  EACH_FUNCTION_INSTRUCTION (at, region->function)
+    if (map_get(&loaded, at) && region_is_named_by(region, at))
+      for (FlowLoop *loop = flow_loop_of(flow, LLVMGetInstructionParent(at));
+           loop && map_get(&loaded, LLVMGetFirstInstruction(loop_header(loop)));
+           loop = loop_parent(loop))
+        if (!loop_has_marker(loop))
+          loop_set_property(loop, STAGE_OFF_PROPERTY, 1);
+}
+
 static void check_function(PassContext *context, Value function) {
   Arena *arena = context->arena;
   Values strays = {0};
@@ -136,6 +150,8 @@ static void check_function(PassContext *context, Value function) {
     bool wanted = all_fit && windows_are_wanted(context, *region);
     if (wanted)
       region_hold_nests(arena, flow, *region);
+    if (wanted && context->machine->figures.onchip.size && !machine_has_unit(context->machine))
+      keep_tiles_away(arena, flow, *region);
     VEC_EACH (marker, &(*region)->markers)
       if (wanted)
         describe_to_optimizer(context->builder, *marker);

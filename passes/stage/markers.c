@@ -159,7 +159,7 @@ static void set_held(FlowLoop *loop, bool held) {
   loop_set_property(loop, "llvm.loop.unroll.disable", held);
 }
 
-static bool has_marker(FlowLoop *loop) {
+bool loop_has_marker(FlowLoop *loop) {
   int count;
   const Block *blocks = loop_blocks(loop, &count);
   for (int i = 0; i < count; i++)
@@ -174,8 +174,8 @@ void region_hold_nests(Arena *arena, Flow *flow, const Region *region) {
   EACH_BLOCK (block, region->function) {
     FlowLoop *loop = flow_loop_of(flow, block);
     if (loop && loop_header(loop) == block && map_get(&loaded, LLVMGetFirstInstruction(block)) &&
-        !loop_has_unroll_hint(loop) && !has_marker(loop) &&
-        (!loop_parent(loop) || has_marker(loop_parent(loop))))
+        !loop_has_unroll_hint(loop) && !loop_has_marker(loop) &&
+        (!loop_parent(loop) || loop_has_marker(loop_parent(loop))))
       set_held(loop, true);
   }
 }

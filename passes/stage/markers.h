@@ -70,6 +70,7 @@ Map region_approaches(Arena *arena, const Region *region, unsigned to);
 // Where code that must run before `exit`, a return, can stand: nothing may follow a musttail call.
 Value before_return(Value exit);
 
+bool loop_has_marker(FlowLoop *loop);
 // A nest that LLVM unrolled away could not be checked once for all its references. So the nests
 // between directives are held until the windows are built.
 void region_hold_nests(Arena *arena, Flow *flow, const Region *region);

@@ -37,7 +37,8 @@ bool is_library_call(const Term *term) {
 static OperationCost operation_cost(const Term *term) {
   LLVMOpcode opcode = term->kind == TERM_OPERATION ? ir_opcode(term->value) : LLVMSelect;
   Value callee = opcode == LLVMCall ? ir_callee(term->value) : NULL;
-  if (term->kind < TERM_OPERATION || (callee && ir_calls_prefix(term->value, "__mul")))
+  if (term->kind < TERM_OPERATION || (callee && ir_calls_prefix(term->value, "__mul")) ||
+      (opcode == LLVMFMul && is_fused_product(term->value)))
     return (OperationCost){0, 0.01, 0};
   if (is_division(term))
     return ir_is_floating(term->type) ? (OperationCost){4.5, 9, 14} : (OperationCost){4, 6, 12};

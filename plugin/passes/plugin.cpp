@@ -8,9 +8,11 @@
 
 static llvm::cl::list<std::string> settings("pagelane-option", llvm::cl::value_desc("NAME=V"),
                                             llvm::cl::desc("Sets an option of Pagelane"));
+static llvm::cl::opt<bool> hidesDebugInfo("pagelane-hide-debug-info", llvm::cl::Hidden);
 
 static void registerPasses(llvm::PassBuilder &builder) {
   Options options{};
+  options.hides_debug_info = hidesDebugInfo;
   ConfigError error;
   for (const std::string &setting : settings)
     if (!options_set(&options, setting.c_str(), &error))

@@ -1,0 +1,8 @@
+#ifndef PAGELANE_PASSES_FORTRAN_FILES_H
+#define PAGELANE_PASSES_FORTRAN_FILES_H
+
+#include "passes/ir/ir.h"
+
+void name_files(Arena *arena, LLVMModuleRef module);
+
+#endif

@@ -1,0 +1,51 @@
+#include "tools/fc/scratch.h"
+
+#include "config/paths.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { OPEN_FOLDERS = 4 };
+
+static char folder[PATH_MAX];
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
+  (void)status, (void)kind, (void)walk;
+  return remove(path);
+}
+
+static void remove_folder(void) { nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS); }
+
+// An interrupt ends flang, and the driver then cleans up and follows it.
+static void outlive(int signal) { (void)signal; }
+
+const char *scratch_path(Driver *driver, const char *name) {
+  if (!*folder) {
+    const char *parent = getenv("TMPDIR");
+    snprintf(folder, sizeof folder, "%s/pagelane-XXXXXX", parent && *parent ? parent : P_tmpdir);
+    if (!mkdtemp(folder) || atexit(remove_folder))
+      driver_fail(driver, "cannot make the folder '%s': %m", folder);
+    (void)signal(SIGINT, outlive);
+    (void)signal(SIGTERM, outlive);
+  }
+  return arena_format(&driver->arena, "%s/%s", folder, name);
+}
+
+const char *scratch_copy(Driver *driver, int number, const char *source, const char *text) {
+  Arena *arena = &driver->arena;
+  const char *own = scratch_path(driver, arena_format(arena, "%d", number));
+  const char *path = arena_format(arena, "%s/%s", own, basename(source));
+  bool has_folder = mkdir(own, S_IRWXU) == 0
+                        ? symlink(source, arena_format(arena, "%s/" ORIGIN_LINK, own)) == 0
+                        : errno == EEXIST;
+  FILE *out = has_folder ? fopen(path, "we") : NULL;
+  if (!out || fputs(text, out) == EOF || fclose(out) != 0)
+    driver_fail(driver, "cannot write '%s': %m", path);
+  return path;
+}
+
+bool scratch_exists(void) { return *folder; }
