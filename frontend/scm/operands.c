@@ -125,6 +125,7 @@ static void check_against_begin(Tree *tree, const Directive *directive) {
 void directive_check_operands(Tree *tree, Directive *directive) {
   int reported = tree->translation->messages.count;
   VEC_EACH (each, &directive->operands) {
+    each->first = each->node->first, each->last = each->node->last; // the probes have moved it
     const Node *effect = find_side_effect(tree, each->node);
     if (effect)
       ERROR(effect, SCM_SIDE_EFFECT);
