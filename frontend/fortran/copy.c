@@ -49,9 +49,9 @@ const char *copy_write(FortranFile *file, PieceWriter *write_piece, void *data) 
   VEC_EACH (piece, &file->pieces) {
     if (piece->kind >= PIECE_DIRECTIVE) {
       // Fixed form would cut our lines short.
-      append_text(&copy, piece->is_fixed ? "!dir$ free\n" : "");
+      append_text(&copy, piece->is_fixed ? "!dir$ fReE\n" : "");
       write_piece(&copy, piece, data);
-      append_text(&copy, piece->is_fixed ? "!dir$ fixed\n" : "");
+      append_text(&copy, piece->is_fixed ? "!dir$ fIxEd\n" : "");
     } else {
       if (piece->place.file != next.file || piece->place.line != next.line)
         go_to(&copy, piece->place);

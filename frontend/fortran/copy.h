@@ -22,7 +22,10 @@ __attribute__((format(printf, 3, 4))) void copy_statement(Copy *copy, Place plac
 const char *copy_spelling(const Copy *copy, int first, int last);
 const char *copy_operand(const Copy *copy, const Directive *directive, int index);
 
-#define OPEN_MARKERS "block; use pagelane_markers"
-#define CLOSE_MARKERS "end block"
+// Keywords are spelt as no macro of the user's would be.
+#define OPEN_BLOCK "bLoCk"
+#define CLOSE_BLOCK "eNdbLoCk"
+#define OPEN_MARKERS OPEN_BLOCK "; uSe pagelane_markers"
+#define CALL "cAlL "
 
 #endif

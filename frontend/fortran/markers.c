@@ -41,13 +41,13 @@ static void write_directive(Copy *copy, Place place, const Directive *directive,
   // The bounds of an array that is absent cannot be asked for.
   bool is_guarded = array && directive->verb != VERB_BEGIN;
   if (is_guarded)
-    copy_statement(copy, place, "if (pagelane_exists(%s) /= 0) then", array);
-  copy_statement(copy, place, "call pagelane_directive('%s', %d_8, %d_8, %lld_8, %d_8, %s%s%s)",
+    copy_statement(copy, place, "iF (pagelane_exists(%s) /= 0) tHeN", array);
+  copy_statement(copy, place, CALL "pagelane_directive('%s', %d_8, %d_8, %lld_8, %d_8, %s%s%s)",
                  text_of(copy, directive), directive->id, directive_buffers(directive),
                  finding->element_bytes, directive->array_rank, operand_list(copy, directive),
                  array ? ", " : "", array ? array : "");
   if (is_guarded)
-    copy_statement(copy, place, "end if");
+    copy_statement(copy, place, "eNdiF");
 }
 
 static void write_marker(Copy *copy, const Piece *piece, void *data) {
@@ -60,8 +60,8 @@ static void write_marker(Copy *copy, const Piece *piece, void *data) {
   if (directive)
     write_directive(copy, piece->place, directive, &findings[piece->directive]);
   else
-    copy_statement(copy, piece->place, "call pagelane_concurrent(%d_8)", piece->indices);
-  copy_statement(copy, piece->place, CLOSE_MARKERS);
+    copy_statement(copy, piece->place, CALL "pagelane_concurrent(%d_8)", piece->indices);
+  copy_statement(copy, piece->place, CLOSE_BLOCK);
 }
 
 const char *write_markers(FortranFile *file, const Finding *findings) {

@@ -39,21 +39,22 @@ static void write_test(Copy *copy, Prober *p, Test test, const char *statement) 
 static void write_array_tests(Copy *copy, Prober *p, const Directive *directive) {
   const char *array = copy_operand(copy, directive, 0);
   int token = directive->operands.items->first;
-  TEST(token, NULL, "call pagelane_integer(pagelane_rank(%s))", array);
-  TEST(token, NULL, "call pagelane_integer(pagelane_storage_size(%s) / 8)", array);
+  TEST(token, NULL, CALL "pagelane_integer(pagelane_rank(%s))", array);
+  TEST(token, NULL, CALL "pagelane_integer(pagelane_storage_size(%s) / 8)", array);
   for (int dimension = 1; dimension < directive->array_rank; dimension++)
-    TEST(token, NULL, "call pagelane_integer(pagelane_size(%s, %d, 8))", array, dimension);
+    TEST(token, NULL, CALL "pagelane_integer(pagelane_size(%s, %d, 8))", array, dimension);
 }
 
 static void write_operand_tests(Copy *copy, Prober *p, const Directive *directive) {
   for (int i = 0; i < directive->operands.count; i++) {
     const char *operand = copy_operand(copy, directive, i);
     int token = directive->operands.items[i].first;
-    TEST(token, NULL, "call pagelane_any(%s)", operand);
+    TEST(token, NULL, CALL "pagelane_any(%s)", operand);
     if (i || !directive->array)
-      TEST(token, SCM_NO_INTEGER, "call pagelane_integer(%s)", operand);
+      TEST(token, SCM_NO_INTEGER, CALL "pagelane_integer(%s)", operand);
     TEST(token, SCM_SIDE_EFFECT,
-         "do concurrent (integer :: pagelane_once = 1:1); call pagelane_any(%s); end do", operand);
+         "dO cOnCuRrEnT (iNtEgEr :: pagelane_once = 1:1); " CALL "pagelane_any(%s); eNddO",
+         operand);
   }
   if (directive->array)
     write_array_tests(copy, p, directive);
@@ -67,10 +68,10 @@ static void write_probe(Copy *copy, const Piece *piece, void *data) {
   int word = directive->first + 1;
   TEST(word, NULL, OPEN_MARKERS);
   TEST(word, "a directive cannot stand in a pure procedure or a 'do concurrent'",
-       "call pagelane_place(%d_8)", piece->directive);
+       CALL "pagelane_place(%d_8)", piece->directive);
   if (!p->findings[piece->directive].is_malformed)
     write_operand_tests(copy, p, directive);
-  TEST(word, NULL, CLOSE_MARKERS);
+  TEST(word, NULL, CLOSE_BLOCK);
 }
 
 static Answer ask_all(Prober *p) {
@@ -81,7 +82,7 @@ static Answer ask_all(Prober *p) {
 static void write_bare_probe(Copy *copy, const Piece *piece, void *data) {
   const Prober *p = data;
   if (piece->kind == PIECE_DIRECTIVE && piece->directive >= p->first && piece->directive < p->end)
-    copy_append(copy, "block; end block\n");
+    copy_append(copy, OPEN_BLOCK "; " CLOSE_BLOCK "\n");
 }
 
 static bool can_all_stand(Prober *p, int first, int end) {

@@ -64,8 +64,8 @@ static bool scan_include(Scan *scan, const char *operand) {
   if (path && scan_in_place(scan, path))
     return true;
   Piece *piece = add_piece(scan, PIECE_LINE, 0);
-  // The copy stands in another folder.
-  if (beside)
+  // The copy stands in another folder, and the source's is searched only after all others.
+  if (beside && !strpbrk(real_path(scan, beside), "\"\\"))
     piece->place.text = arena_format(arena_of(scan), "#include \"%s\"", real_path(scan, beside));
   return false;
 }

@@ -3,6 +3,6 @@
 
 #include "passes/ir/ir.h"
 
-void name_files(Arena *arena, LLVMModuleRef module);
+void name_source(Arena *arena, LLVMModuleRef module);
 
 #endif

@@ -19,7 +19,7 @@ static bool is_optimized(const PassContext *context) {
 bool fortran_open(PassContext *context) {
   if (!ir_is_fortran(context->module))
     return false;
-  name_files(context->arena, context->module);
+  name_source(context->arena, context->module);
   lower_scm_functions(context);
   EACH_FUNCTION (function, context->module)
     if (!LLVMIsDeclaration(function) && is_optimized(context) &&

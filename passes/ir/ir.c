@@ -3,7 +3,10 @@
 
 #include "passes/ir/utilities.h"
 
+#include <limits.h>
+#include <llvm-c/DebugInfo.h>
 #include <string.h>
+#include <unistd.h>
 
 Value ir_next_phi(Value phi) { return LLVMIsAPHINode(LLVMGetNextInstruction(phi)); }
 
@@ -264,15 +267,42 @@ bool ir_is_fortran(LLVMModuleRef module) {
   return name && memmem(name, length, flang, strlen(flang));
 }
 
-SourceLocation ir_location(Arena *arena, Value instruction) {
+// Flang names each file from a folder of its own, and clang from the one that it runs in.
+static SourceLocation seen_from_here(Arena *arena, SourceLocation location) {
+  char here[PATH_MAX];
+  if (*location.file == '/' || !*location.folder || !getcwd(here, sizeof here))
+    return location;
+  const char *path = arena_format(arena, "%s/%s", location.folder, location.file);
+  size_t length = strlen(here);
+  location.file =
+      strncmp(path, here, length) == 0 && path[length] == '/' ? path + length + 1 : path;
+  location.folder = arena_format(arena, "%s", here);
+  return location;
+}
+
+static const char *file_part(Arena *arena, LLVMMetadataRef file,
+                             const char *(*part)(LLVMMetadataRef, unsigned *)) {
   unsigned length = 0;
-  const char *file = LLVMGetDebugLocFilename(instruction, &length);
-  if (length)
-    return (SourceLocation){arena_copy_text(arena, file, length), LLVMGetDebugLocLine(instruction),
-                            LLVMGetDebugLocColumn(instruction)};
-  size_t size;
-  file = LLVMGetSourceFileName(LLVMGetGlobalParent(ir_function_of(instruction)), &size);
-  return (SourceLocation){arena_copy_text(arena, file, size), 0, 0};
+  const char *text = file ? part(file, &length) : NULL;
+  return length ? arena_copy_text(arena, text, length) : "";
+}
+
+SourceLocation ir_location_in(Arena *arena, LLVMModuleRef module, LLVMMetadataRef place) {
+  LLVMMetadataRef file = place ? LLVMDIScopeGetFile(LLVMDILocationGetScope(place)) : NULL;
+  const char *name = file_part(arena, file, LLVMDIFileGetFilename);
+  if (!*name) {
+    size_t size;
+    name = LLVMGetSourceFileName(module, &size);
+    return (SourceLocation){arena_copy_text(arena, name, size), .folder = ""};
+  }
+  SourceLocation location = {name, LLVMDILocationGetLine(place), LLVMDILocationGetColumn(place),
+                             file_part(arena, file, LLVMDIFileGetDirectory)};
+  return ir_is_fortran(module) ? seen_from_here(arena, location) : location;
+}
+
+SourceLocation ir_location(Arena *arena, Value instruction) {
+  return ir_location_in(arena, LLVMGetGlobalParent(ir_function_of(instruction)),
+                        LLVMInstructionGetDebugLoc(instruction));
 }
 
 const char *ir_place(Arena *arena, Value instruction) {

@@ -112,10 +112,12 @@ bool ir_is_fortran(LLVMModuleRef module);
 typedef struct SourceLocation {
   const char *file;
   unsigned line, column;
+  const char *folder; // that `file` starts from
 } SourceLocation;
 
 // Without debug locations, this is line 0 of the module's source file.
 SourceLocation ir_location(Arena *arena, Value instruction);
+SourceLocation ir_location_in(Arena *arena, LLVMModuleRef module, LLVMMetadataRef place);
 // "file:line", or the function's name where there is no line.
 const char *ir_place(Arena *arena, Value instruction);
 

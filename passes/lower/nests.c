@@ -51,11 +51,7 @@ SourceLocation loop_location(Lowering *lowering, FlowLoop *loop) {
   LLVMMetadataRef start = loop_statement(lowering, loop);
   if (!start)
     return ir_location(lowering->arena, LLVMGetBasicBlockTerminator(loop_header(loop)));
-  unsigned length;
-  const char *name =
-      LLVMDIFileGetFilename(LLVMDIScopeGetFile(LLVMDILocationGetScope(start)), &length);
-  return (SourceLocation){arena_copy_text(lowering->arena, name, length),
-                          .line = LLVMDILocationGetLine(start)};
+  return ir_location_in(lowering->arena, lowering->b->module, start);
 }
 
 static bool is_staged(Lowering *lowering, Value value) {

@@ -30,17 +30,18 @@ static void note_span(Lowering *lowering, FlowLoop *loop) {
   Arena *arena = lowering->arena;
   SourceLocation start = loop_location(lowering, loop);
   const char *directory = NULL;
-  unsigned last = start.line, length = 0;
+  unsigned last = start.line;
   int count;
   const Block *blocks = loop_blocks(loop, &count);
   for (int i = 0; i < count; i++)
     EACH_INSTRUCTION (instruction, blocks[i]) {
-      const char *file = LLVMGetDebugLocFilename(instruction, &length);
-      if (length != strlen(start.file) || !length || memcmp(file, start.file, length) != 0)
+      if (directory && LLVMGetDebugLocLine(instruction) <= last)
         continue;
-      last = MAX(last, LLVMGetDebugLocLine(instruction));
-      const char *text = LLVMGetDebugLocDirectory(instruction, &length);
-      directory = directory ? directory : length ? arena_copy_text(arena, text, length) : "";
+      SourceLocation own = ir_location(arena, instruction);
+      if (!own.line || strcmp(own.file, start.file) != 0)
+        continue;
+      last = MAX(last, own.line);
+      directory = directory ? directory : own.folder;
     }
   if (directory && start.line)
     notes_add(lowering->b->module, list_name,

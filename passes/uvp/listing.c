@@ -15,12 +15,10 @@ typedef struct Lister {
   SourceLocation shown;
 } Lister;
 
-static SourceLines read_lines(Arena *arena, Value call, const char *file) {
-  unsigned length;
-  const char *directory = LLVMGetDebugLocDirectory(call, &length);
-  SourceText text = source_read(
-      arena,
-      *file == '/' || !length ? file : arena_format(arena, "%.*s/%s", length, directory, file));
+static SourceLines read_lines(Arena *arena, SourceLocation at) {
+  bool is_whole = *at.file == '/' || !*at.folder;
+  SourceText text =
+      source_read(arena, is_whole ? at.file : arena_format(arena, "%s/%s", at.folder, at.file));
   return text.text ? source_lines(arena, text) : (SourceLines){0};
 }
 
@@ -31,7 +29,7 @@ static void show_source(Lister *l, Value call, int indent) {
   l->shown = location;
   SourceLines *lines = map_get_text(&l->sources, location.file);
   if (!lines) {
-    *(lines = ARENA_NEW(l->arena, SourceLines)) = read_lines(l->arena, call, location.file);
+    *(lines = ARENA_NEW(l->arena, SourceLines)) = read_lines(l->arena, location);
     map_put_text(l->arena, &l->sources, location.file, lines);
   }
   fprintf(l->out, "%*s; %s:%u", indent, "", location.file, location.line);

@@ -4,6 +4,7 @@
 #include "tools/fc/scratch.h"
 
 #include <fnmatch.h>
+#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -105,6 +106,10 @@ static bool substitute_copy(Command *command, Source *source) {
   FortranFile file;
   fortran_scan(&file, checker->source, &command->dialect);
   const char *text = NULL;
+  if (file.directive_count || file.has_concurrent) // for includes that the scan does not see
+    add_to_both(command,
+                arena_format(&driver->arena, "-I%s",
+                             dirname(arena_format(&driver->arena, "%s", checker->source))));
   if (command->only_preprocesses) {
     text = file.directive_count ? fortran_preserve(&file) : NULL;
   } else if (file.directive_count || file.has_concurrent) {
