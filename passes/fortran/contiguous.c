@@ -203,7 +203,8 @@ void fortran_expect_contiguous(PassContext *context, Value function) {
   Finder f = {context->arena, b, flow_create(function)};
   EACH_FUNCTION_INSTRUCTION (stride, function) {
     int64_t bytes = stride_dimension(stride) ? 0 : element_reached(&f, stride, LONGEST_CHAIN);
-    if (!bytes)
+    // The stride of a section such as `a(i, :)` follows from those of its array.
+    if (!bytes || descriptor_constants(ir_strip_constant_offsets(accessed_pointer(stride))))
       continue;
     build_before(b, LLVMGetNextInstruction(stride));
     Value expected =

@@ -19,7 +19,9 @@ enum { DESCRIPTOR = OPERANDS + 2 * BOX_MAX_RANK };
 typedef struct Lowerer {
   Arena *arena;
   Builder *b;
-  Map shapes; // for each id, a local with the extents and strides that its `begin` saw
+  Map shapes;    // for each id, a local with the extents and strides that its `begin` saw
+  Values copies; // of the texts
+  Map seen;      // those, as a set
   Value call, descriptor;
   char *name;
   int array_rank, rank;
@@ -34,8 +36,8 @@ static int64_t constant_argument(const Lowerer *l, int index) {
   return value;
 }
 
-// Flang passes a copy of a literal, paired with its length. The copy is needed no more.
-static char *take_text(const Lowerer *l) {
+// Flang passes a copy of a literal, paired with its length. The copy may serve several calls.
+static char *take_text(Lowerer *l) {
   Value local = argument(l, TEXT);
   while (LLVMIsAExtractValueInst(local) || LLVMIsAInsertValueInst(local))
     local = LLVMGetOperand(local, LLVMIsAInsertValueInst(local) && !*LLVMGetIndices(local));
@@ -44,7 +46,9 @@ static char *take_text(const Lowerer *l) {
   EACH_USE (use, local)
     if (LLVMIsAMemIntrinsic(LLVMGetUser(use))) {
       text = LLVMGetAsString(LLVMGetInitializer(LLVMGetOperand(LLVMGetUser(use), 1)), &length);
-      LLVMInstructionEraseFromParent(LLVMGetUser(use));
+      if (!map_get(&l->seen, LLVMGetUser(use)))
+        VEC_PUSH(l->arena, &l->copies, LLVMGetUser(use));
+      map_put(l->arena, &l->seen, LLVMGetUser(use), local);
     }
   return arena_copy_text(l->arena, text, length);
 }
@@ -169,5 +173,7 @@ bool lower_directives(PassContext *context, Value function) {
       lower_directive(&l);
       LLVMInstructionEraseFromParent(call);
     }
+  VEC_EACH (copy, &l.copies)
+    LLVMInstructionEraseFromParent(*copy);
   return l.call;
 }

@@ -6,6 +6,7 @@
 #include "passes/fortran/files.h"
 #include "passes/fortran/fusion.h"
 #include "passes/fortran/lanes.h"
+#include "passes/fortran/records.h"
 #include "passes/fortran/temporaries.h"
 #include "passes/ir/report.h"
 
@@ -21,6 +22,7 @@ bool fortran_open(PassContext *context) {
     return false;
   name_source(context->arena, context->module);
   lower_scm_functions(context);
+  mark_arrays_of_records(context->module);
   EACH_FUNCTION (function, context->module)
     if (!LLVMIsDeclaration(function) && is_optimized(context) &&
         !ir_text_attribute(context->arena, function, TWIN_ATTRIBUTE))

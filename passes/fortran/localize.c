@@ -10,6 +10,7 @@
 
 #include "passes/fortran/descriptor.h"
 #include "passes/fortran/loops.h"
+#include "passes/fortran/records.h"
 #include "passes/ir/evolution.h"
 #include "passes/ir/names.h"
 #include "passes/ir/utilities.h"
@@ -58,10 +59,18 @@ static void build_before_nest(const Localizer *l) {
   build_before(l->b, LLVMGetBasicBlockTerminator(loop_preheader(l->loop)));
 }
 
-// A variable, or a component of one. An argument may yet be absent.
-static bool is_always_there(Value root) {
-  return LLVMIsAArgument(root) || ir_is_fixed_local(root) ||
-         (LLVMIsAConstant(root) && LLVMIsAGlobalVariable(without_offsets(root)));
+// Whether `load` reads within a variable even if it never runs. An argument may yet be absent.
+static bool is_always_there(const Localizer *l, Value load, Value root) {
+  if (LLVMIsAArgument(root))
+    return !may_be_array_of_records(root);
+  Value object = LLVMIsAConstant(root) ? without_offsets(root) : root;
+  if (!ir_is_fixed_local(object) && !LLVMIsAGlobalVariable(object))
+    return false;
+  Type type = (LLVMIsAAllocaInst(object) ? LLVMGetAllocatedType : LLVMGlobalGetValueType)(object);
+  int64_t low, high;
+  return address_range(l->evolution, formula_of(l->evolution, accessed_pointer(load)), &low,
+                       &high) &&
+         low >= 0 && high < (int64_t)LLVMABISizeOfType(l->b->layout, type);
 }
 
 static bool is_field(Value load) {
@@ -96,8 +105,10 @@ static void hoist_descriptors(Localizer *l) {
     if (!LLVMIsALoadInst(*load) || !is_tagged(*load, DESCRIPTOR_TAG) || !is_field(*load))
       continue;
     Value root = ir_strip_constant_offsets(accessed_pointer(*load));
+    if (!is_always_there(l, *load, root))
+      continue;
     if (!map_get(&stays, root))
-      map_put(l->arena, &stays, root, &answers[is_always_there(root) && !may_change(l, root)]);
+      map_put(l->arena, &stays, root, &answers[!may_change(l, root)]);
     if (*(bool *)map_get(&stays, root))
       hoist_field(l, *load);
   }

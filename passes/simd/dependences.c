@@ -13,7 +13,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-enum { MAX_ACCESSES = 1000, MAX_OFFSET_BITS = 48 };
+enum { MAX_ACCESSES = 1000, MAX_OFFSET_BITS = 48, SHORT_LOOP = 8 };
 
 static const char shared_variable[] =
     "it writes a variable that all iterations share; declare that in the body, or name it in a "
@@ -72,11 +72,9 @@ static Map derived_from_counter(const Survey *s, bool only_advancing) {
   return found;
 }
 
-static Survey survey_create(PassContext *context, SimdLoop *loop) {
-  Survey s = {context, loop,
-              .evolution = evolution_create(context->host, ir_function_of(loop->marker))};
-  s.natural = evolution_loop_of(s.evolution, loop->blocks.header);
-  return s;
+static Survey survey_create(PassContext *context, Evolution *evolution, SimdLoop *loop) {
+  return (Survey){context, loop, evolution,
+                  .natural = evolution_loop_of(evolution, loop->blocks.header)};
 }
 
 typedef struct Collector {
@@ -326,8 +324,8 @@ static const char *concurrent_obstacle(Survey *s) {
   return NULL;
 }
 
-const char *memory_obstacle(PassContext *context, SimdLoop *loop) {
-  Survey s = survey_create(context, loop);
+const char *memory_obstacle(PassContext *context, Evolution *evolution, SimdLoop *loop) {
+  Survey s = survey_create(context, evolution, loop);
   s.varying = derived_from_counter(&s, false);
   s.advancing = derived_from_counter(&s, true);
   const char *obstacle = collect_accesses(&s);
@@ -336,7 +334,6 @@ const char *memory_obstacle(PassContext *context, SimdLoop *loop) {
       obstacle = write_obstacle(&s, access);
   if (!obstacle && loop->is_concurrent)
     obstacle = concurrent_obstacle(&s);
-  evolution_dispose(s.evolution);
   return obstacle;
 }
 
@@ -373,14 +370,34 @@ static bool is_easy(const Survey *s, Value instruction) {
   return !divides || LLVMIsConstant(LLVMGetOperand(instruction, 1));
 }
 
-bool suits_llvm(PassContext *context, SimdLoop *loop) {
+bool suits_llvm(PassContext *context, Evolution *evolution, SimdLoop *loop) {
   if (loop->blocks.body.count > 1 || loop->has_large_callee)
     return false;
-  Survey s = survey_create(context, loop);
+  Survey s = survey_create(context, evolution, loop);
   s.varying = derived_from_counter(&s, false);
   bool easy = true;
   EACH_LOOP_INSTRUCTION (instruction, loop)
     easy &= is_easy(&s, instruction);
-  evolution_dispose(s.evolution);
   return easy;
+}
+
+static bool is_inner_stream(const Survey *s, Value write) {
+  if (LLVMIsAMemIntrinsic(write))
+    return !LLVMIsConstant(LLVMGetOperand(write, 2));
+  Survey inner = *s;
+  inner.natural = evolution_loop_of(s->evolution, LLVMGetInstructionParent(write));
+  int64_t repeats;
+  return LLVMIsAStoreInst(write) && inner.natural != s->natural && is_consecutive(&inner, write) &&
+         !is_consecutive(s, write) &&
+         !(small_constant(evolution_repeats(s->evolution, inner.natural), &repeats) &&
+           repeats < SHORT_LOOP);
+}
+
+bool streams_inside(PassContext *context, Evolution *evolution, SimdLoop *loop) {
+  Survey s = survey_create(context, evolution, loop);
+  s.varying = derived_from_counter(&s, false);
+  EACH_LOOP_INSTRUCTION (instruction, loop)
+    if (is_inner_stream(&s, instruction))
+      return true;
+  return false;
 }

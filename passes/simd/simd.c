@@ -12,6 +12,7 @@
 
 static const char as_good[] = "its body is straight and its accesses are consecutive";
 static const char nested[] = "it is an inner loop of another simd loop, whose lanes run it";
+static const char inner_is_better[] = "an inner loop writes adjacent elements, and lanes would not";
 static const char never_runs[] = "it never runs";
 
 static const char *clause_obstacle(const PassContext *context, const SimdLoop *loop) {
@@ -34,7 +35,7 @@ static const char *find_counter(SimdLoop *loop) {
                 : "its count is not known at its start; write it as `for (i = lo; i < hi; i++)`";
 }
 
-static const char *convert(PassContext *context, SimdLoop *loop) {
+static const char *reshape(PassContext *context, SimdLoop *loop) {
   Counting counting;
   const char *obstacle = clause_obstacle(context, loop);
   if (obstacle || (obstacle = find_blocks(context->arena, loop)))
@@ -42,14 +43,32 @@ static const char *convert(PassContext *context, SimdLoop *loop) {
   loop->shares_copy = writes_shared_copy(loop);
   if ((obstacle = find_counter(loop)) || (obstacle = fold_array_updates(context, loop)) ||
       (obstacle = fold_carried_variables(context, loop)) ||
-      (obstacle = marked_loop_counting(&loop->blocks, &counting)) ||
-      (obstacle = memory_obstacle(context, loop)))
+      (obstacle = marked_loop_counting(&loop->blocks, &counting)))
+    return obstacle;
+  return NULL;
+}
+
+static const char *judge(PassContext *context, Evolution *evolution, SimdLoop *loop) {
+  bool is_forced = context->options->vectorize == VECTORIZE_ON;
+  if (loop->is_concurrent && !is_forced && streams_inside(context, evolution, loop))
+    return inner_is_better;
+  const char *obstacle = memory_obstacle(context, evolution, loop);
+  if (obstacle)
     return obstacle;
   if (!llvm_can_extract(loop->blocks.body.items, loop->blocks.body.count))
     return "control enters or leaves its body by a jump; move that out";
   // LLVM's vectorizer knows nothing of a modelled unit.
-  bool insists = context->options->vectorize == VECTORIZE_ON || machine_has_unit(context->machine);
-  return !insists && !loop->shares_copy && suits_llvm(context, loop) ? as_good : NULL;
+  bool insists = is_forced || machine_has_unit(context->machine);
+  return !insists && !loop->shares_copy && suits_llvm(context, evolution, loop) ? as_good : NULL;
+}
+
+// Those from `first` up to `end` share one analysis, since that of a loop involves all before it.
+static void judge_loops(PassContext *context, Value function, SimdLoop *first, SimdLoop *end) {
+  Evolution *evolution = evolution_create(context->host, function);
+  for (SimdLoop *loop = first; loop < end; loop++)
+    if (!loop->obstacle)
+      loop->obstacle = judge(context, evolution, loop);
+  evolution_dispose(evolution);
 }
 
 static bool is_in_taken_loop(const SimdLoops *loops, const SimdLoop *loop) {
@@ -61,11 +80,18 @@ static bool is_in_taken_loop(const SimdLoops *loops, const SimdLoop *loop) {
 
 static void convert_loops(PassContext *context, Value function, SimdLoops *loops) {
   isolate_loops(context, function, loops);
-  VEC_EACH (loop, loops)
+  SimdLoop *unjudged = loops->items;
+  VEC_EACH (loop, loops) {
+    if (!loop->obstacle && loop->marker && is_in_taken_loop(loops, loop)) {
+      judge_loops(context, function, unjudged, loop);
+      unjudged = loop;
+    }
     if (!loop->obstacle)
       loop->obstacle = !loop->marker                   ? never_runs
                        : is_in_taken_loop(loops, loop) ? nested
-                                                       : convert(context, loop);
+                                                       : reshape(context, loop);
+  }
+  judge_loops(context, function, unjudged, loops->items + loops->count);
 }
 
 // Gives each of `loops` the obstacle that it meets in a copy of the function.
@@ -85,7 +111,8 @@ static void try_loops(PassContext *context, Value function, SimdLoops *loops) {
 
 static void report_left(const SimdLoop *loop, Value at) {
   const char *obstacle = loop->obstacle;
-  bool is_loss = obstacle != as_good && obstacle != nested && obstacle != never_runs;
+  bool is_loss = obstacle != as_good && obstacle != inner_is_better && obstacle != nested &&
+                 obstacle != never_runs;
   report(is_loss ? REPORT_MISSED : REPORT_ANALYSIS, SIMD_PASS, "LeftToLLVM", at, "%s loop %s: %s",
          loop->is_concurrent ? "concurrent" : "simd",
          obstacle == nested ? "not converted" : "left to LLVM", obstacle);

@@ -2,6 +2,7 @@
 #ifndef PAGELANE_PASSES_SIMD_SIMD_LOOP_H
 #define PAGELANE_PASSES_SIMD_SIMD_LOOP_H
 
+#include "passes/ir/evolution.h"
 #include "passes/vectorize/outline.h"
 
 #define SIMD_MARKER "__pagelane_simd_loop"
@@ -70,9 +71,11 @@ const char *fold_array_updates(PassContext *context, SimdLoop *loop);
 bool writes_shared_copy(const SimdLoop *loop);
 
 // dependences.c
-const char *memory_obstacle(PassContext *context, SimdLoop *loop);
+const char *memory_obstacle(PassContext *context, Evolution *evolution, SimdLoop *loop);
 // Whether the body is one block whose accesses are all consecutive, with nothing that LLVM's
 // vectorizer does worse.
-bool suits_llvm(PassContext *context, SimdLoop *loop);
+bool suits_llvm(PassContext *context, Evolution *evolution, SimdLoop *loop);
+// Whether a long inner loop has a consecutive store, which lanes would scatter.
+bool streams_inside(PassContext *context, Evolution *evolution, SimdLoop *loop);
 
 #endif

@@ -4,23 +4,52 @@
 #include "passes/ir/report.h"
 #include "passes/stage/advice.h"
 
+#include <llvm-c/DebugInfo.h>
 #include <string.h>
 
-// Blocks are in source order, so the nest starts at the next loop header.
-static FlowLoop *next_nest(Flow *flow, Value marker) {
-  for (Block block = LLVMGetInstructionParent(marker); (block = LLVMGetNextBasicBlock(block));) {
+// Blocks are in source order, so a nest starts at the next loop header. `after` is left out.
+static FlowLoop *next_nest(Flow *flow, Block block, FlowLoop *after) {
+  while ((block = LLVMGetNextBasicBlock(block))) {
     FlowLoop *loop = flow_loop_of(flow, block);
-    if (loop && loop_header(loop) == block)
+    if (loop && loop_header(loop) == block && !(after && loop_contains(after, block)))
       return loop;
   }
   return NULL;
 }
 
-static void record_on_nest(Arena *arena, Flow *flow, Value marker) {
-  FlowLoop *nest = next_nest(flow, marker);
+// The body of the parallel region that starts between `marker` and `nest`, or NULL.
+static Value parallel_body(Value marker, FlowLoop *nest) {
+  enum { FORK_BODY = 2 };
+  for (Value at = marker; at && !(nest && LLVMGetInstructionParent(at) == loop_header(nest));
+       at = ir_next_in_function(at))
+    if (ir_calls_prefix(at, "__kmpc_fork_call"))
+      return LLVMIsAFunction(LLVMGetOperand(at, FORK_BODY));
+  return NULL;
+}
+
+// With debug information, clang's body only calls the real one.
+static Value unwrapped(Value body) {
+  EACH_FUNCTION_INSTRUCTION (call, body)
+    if (ir_callee(call) && strstr(ir_name(ir_callee(call)), ".omp_outlined_debug__"))
+      return ir_callee(call);
+  return body;
+}
+
+static LLVMMetadataRef place_of(FlowLoop *loop) {
+  return LLVMInstructionGetDebugLoc(LLVMGetBasicBlockTerminator(loop_header(loop)));
+}
+
+// One statement of Fortran can become several nests.
+static bool share_statement(FlowLoop *first, FlowLoop *other) {
+  return ir_is_fortran(LLVMGetGlobalParent(LLVMGetBasicBlockParent(loop_header(first)))) &&
+         place_of(first) && place_of(other) &&
+         LLVMDILocationGetLine(place_of(first)) == LLVMDILocationGetLine(place_of(other));
+}
+
+static void record_on_nests(Arena *arena, Flow *flow, FlowLoop *first, Value marker) {
   int count = (int)LLVMGetNumArgOperands(marker);
   int64_t *sizes = ARENA_ARRAY(arena, int64_t, count);
-  const char *fault = nest ? NULL : "no loop follows it";
+  const char *fault = first ? NULL : "no loop follows it";
   for (int i = 0; i < count; i++)
     if (!ir_constant(LLVMGetOperand(marker, i), &sizes[i]) || sizes[i] <= 0 || sizes[i] > INT32_MAX)
       fault = "its sizes must be positive constants of 32 bits";
@@ -29,10 +58,23 @@ static void record_on_nest(Arena *arena, Flow *flow, Value marker) {
            marker_word(marker), fault);
     return;
   }
-  if (marker_kind(marker) == MARKER_OFF)
-    loop_set_property(nest, STAGE_OFF_PROPERTY, 1);
-  for (int i = 0; i < count; i++)
-    loop_set_property(nest, arena_format(arena, STAGE_TILE_PROPERTY "%d", i), (unsigned)sizes[i]);
+  FlowLoop *nest = first;
+  do {
+    if (marker_kind(marker) == MARKER_OFF)
+      loop_set_property(nest, STAGE_OFF_PROPERTY, 1);
+    for (int i = 0; i < count; i++)
+      loop_set_property(nest, arena_format(arena, STAGE_TILE_PROPERTY "%d", i), (unsigned)sizes[i]);
+  } while ((nest = next_nest(flow, loop_header(nest), nest)) && share_statement(first, nest));
+}
+
+static void record_on_nest(Arena *arena, Flow *flow, Value marker) {
+  FlowLoop *nest = next_nest(flow, LLVMGetInstructionParent(marker), NULL);
+  Value body = parallel_body(marker, nest);
+  Flow *inside = body && !LLVMIsDeclaration(body) ? flow_create(body = unwrapped(body)) : NULL;
+  if (inside)
+    nest = next_nest(inside, LLVMGetEntryBasicBlock(body), NULL);
+  record_on_nests(arena, inside ? inside : flow, nest, marker);
+  flow_dispose(inside);
 }
 
 static void settle_stray(Arena *arena, Flow *flow, Value marker) {

@@ -74,6 +74,18 @@ contains
       end do
     end do
   end subroutine
+
+  subroutine by_rows(c, n)
+    integer :: n, i, j
+    real(8) :: c(n, n)
+    ! CLASS-DAG: f90:[[@LINE+2]]:5: remark: left: stride
+    ! CHECK-DAG: f90:[[@LINE+1]]:5: remark: staged nest: tiles over j, i,
+    do j = 1, n
+      do i = 1, n
+        c(i, j) = c(i, j) + dot_product(left(i, :), right(:, j))
+      end do
+    end do
+  end subroutine
 end module
 
 subroutine report(i, k, total)
@@ -101,6 +113,7 @@ subroutine try(n)
   call of_module(part, n)
   part => c(::2, :)
   if (n < 9) call of_module(part, n)
+  call by_rows(c, n)
   call blocked(n, right, left, report)
   if (n > 40) call at_limit(huge(1) - n + 1, huge(1), c, right)
   print *, row, column, term, c, right
