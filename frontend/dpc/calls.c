@@ -3,37 +3,6 @@
 
 #include <string.h>
 
-enum { LIGHT_WEIGHT = 16, CALL_WEIGHT = 30, ASSUMED_ROUNDS = 64, MOST_WEIGHT = 1 << 30 };
-
-static long rounds_of(const Term *loop) {
-  long long bound;
-  const Term *condition = loop->condition;
-  if (condition && condition->children.count == 2 && condition->op &&
-      is_any_word(condition->op, "< <=") && term_is_integer(term_child(condition, 1), &bound) &&
-      bound > 0 && bound < MOST_WEIGHT)
-    return (long)bound;
-  return ASSUMED_ROUNDS;
-}
-
-long term_weight(const Term *term) {
-  if (term->constant || term->kind == TERM_THIS || term->kind == TERM_NEIGHBOUR)
-    return 0;
-  long weight = term->kind != TERM_VARIABLE && !term_is_statement(term);
-  VEC_EACH (child, &term->children)
-    weight += term_weight(*child);
-  if (term->kind == TERM_CALL && term->function && term->function->summary)
-    weight += term->function->summary->weight;
-  else if (term->kind == TERM_RANDOM ||
-           (term->kind == TERM_CALL && !(term->function && term->function->one_instruction)))
-    weight += CALL_WEIGHT;
-  weight = weight < MOST_WEIGHT ? weight : MOST_WEIGHT;
-  if (term->kind == TERM_LOOP)
-    weight *= rounds_of(term);
-  return weight < MOST_WEIGHT ? weight : MOST_WEIGHT;
-}
-
-bool term_is_light(const Term *term) { return term_weight(term) <= LIGHT_WEIGHT; }
-
 bool function_runs_alone(const Function *function) {
   return function->summary && !function->summary->effects.cause.term;
 }

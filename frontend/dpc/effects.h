@@ -75,8 +75,17 @@ void summarize_calls(const Scope *scope, Term *body);
 Effects effects_of_callee(const Scope *scope, const Term *call);
 bool function_runs_alone(const Function *function);
 bool call_may_write_through(const Scope *scope, const Term *call, const Term *part_of_argument);
-// An estimate of one VP's operations.
+
+// weight.c: an estimate of one VP's operations.
 long term_weight(const Term *term);
+// The same where loops take their bounds from variables, as they are when `region` starts.
+typedef struct Weight {
+  long fixed;
+  const char *more; // NULL, or C that starts with a plus
+} Weight;
+Weight term_weight_in(Arena *arena, const Region *region, const Term *term);
+void weight_add(Arena *arena, Weight *sum, Weight part, long factor);
+const char *weight_text(Arena *arena, Weight weight);
 // Whether computing it costs less than keeping its value in a plane.
 bool term_is_light(const Term *term);
 

@@ -1,5 +1,6 @@
 // The reductions of a sweep. VPs leave their parts in a buffer, which is folded chunk by chunk;
 // after a barrier every thread folds the partial results. On nodes, the runtime keeps those.
+// Integers need no buffer: the vectorizer gathers them in registers.
 #include "frontend/dpc/print.h"
 
 static const char *fold_of(Printer *printer, const Combination *combination) {
@@ -10,7 +11,32 @@ static bool is_exact(const Combination *combination) {
   return fold_is_exact(combination->op, combination->part->type);
 }
 
-bool keeps_rows(const Printer *printer, const Combination *combination) {
+static bool is_switch(const Term *term) { return term->kind == TERM_SWITCH; }
+
+static bool may_be_tiled(const Term *term) {
+  return term->kind == TERM_LOOP && !term_any(term, is_switch);
+}
+
+// A nest hardly feels the buffer, and can be tiled only with it.
+static bool stays_in_registers(const Printer *printer, const Step *step,
+                               const Combination *combination) {
+  CXType type = combination->part->type;
+  return printer->program->threads && !printer->program->spreads && !step->ordered &&
+         type_is_integer(type) && type.kind != CXType_Bool && type_size(type) <= 8 &&
+         !sweep_any(step, may_be_tiled);
+}
+
+// Where a thread leaves its total of such a reduction.
+static const char *total_text(Printer *printer, const Combination *combination,
+                              const char *thread) {
+  int number = combination->result->number;
+  return arena_format(printer->arena,
+                      "__dpc_partials%d[(__dpc_turn%d * __dpc_crew->threads + %s) * %d]", number,
+                      number, thread, fold_lanes(combination->part->type));
+}
+
+// Whether its buffer starts with a whole row, though the piece may not.
+static bool keeps_rows(const Printer *printer, const Combination *combination) {
   return printer->program->spreads && !is_exact(combination);
 }
 
@@ -23,9 +49,25 @@ static const char *partials_text(Printer *printer, const Combination *combinatio
                       is_exact(combination) ? "__dpc_crew->threads" : "__dpc_chunks");
 }
 
-static void open_combination(Printer *printer, const Combination *combination) {
+void emit_contribution(Printer *printer, const Step *step, const Combination *combination) {
+  const Variable *part = combination->part;
+  int number = combination->result->number;
+  if (stays_in_registers(printer, step, combination))
+    put(printer, "__pagelane_fold(%d, %l, %d, &__dpc_sofar%d, (long long)%s);", combination->op[0],
+        8 * type_size(part->type), type_is_signed(part->type), number, part->name);
+  else
+    put(printer, "__dpc_parts%d[__dpc_id - %s] = %s;", number,
+        keeps_rows(printer, combination) ? "(__dpc_start & -16L)" : "__dpc_start", part->name);
+}
+
+static void open_combination(Printer *printer, const Step *step, const Combination *combination) {
   CXType type = combination->part->type;
   int number = combination->result->number;
+  if (stays_in_registers(printer, step, combination)) {
+    put(printer, "%Y __dpc_sofar%d = %s;", type, number,
+        identity_text(printer, combination->op, type));
+    return;
+  }
   put(printer, "%Y __dpc_parts%d[__dpc_most_chunk] __attribute__((__aligned__(64)));", type,
       number);
   if (is_exact(combination) || printer->program->spreads)
@@ -63,14 +105,17 @@ static bool only_searches(const Printer *printer, const Step *step) {
 }
 
 // A thread takes its chunks in the order of ID, so its first find is its last.
-static void emit_early_exit(Printer *printer, const Combination *search) {
-  put(printer, "if (%s_all(&__dpc_sofar%d, 1) != %s) break;", fold_of(printer, search),
-      search->result->number, identity_text(printer, search->op, search->part->type));
+static void emit_early_exit(Printer *printer, const Step *step, const Combination *search) {
+  if (stays_in_registers(printer, step, search))
+    put(printer, "if (__dpc_sofar%d", search->result->number);
+  else
+    put(printer, "if (%s_all(&__dpc_sofar%d, 1)", fold_of(printer, search), search->result->number);
+  put(printer, "!= %s) break;", identity_text(printer, search->op, search->part->type));
 }
 
 void emit_reduction_start(Printer *printer, const Step *step) {
   VEC_EACH (combination, &step->combinations)
-    open_combination(printer, combination);
+    open_combination(printer, step, combination);
   if (!printer->program->spreads || !step->combinations.count)
     return;
   put(printer, "__dpc_fold __dpc_folds[] = {");
@@ -88,10 +133,10 @@ void emit_chunk_end(Printer *printer, const Step *step) {
     if (keeps_rows(printer, combination))
       put(printer, "__dpc_fold_values(&__dpc_folds[%d], __dpc_parts%d, __dpc_start, __dpc_stop);",
           (int)(combination - step->combinations.items), combination->result->number);
-    else
+    else if (!stays_in_registers(printer, step, combination))
       fold_chunk(printer, combination);
   if (only_searches(printer, step))
-    emit_early_exit(printer, step->combinations.items);
+    emit_early_exit(printer, step, step->combinations.items);
 }
 
 void emit_reduction_end(Printer *printer, const Step *step) {
@@ -102,9 +147,24 @@ void emit_reduction_end(Printer *printer, const Step *step) {
     if (spreads)
       put(printer, "%s = %s_all(&__dpc_sofar%d, 1);", combination->result->printed_name,
           fold_of(printer, combination), combination->result->number);
+    else if (stays_in_registers(printer, step, combination))
+      put(printer, "%s = __dpc_sofar%d;", total_text(printer, combination, "__dpc_crew->thread"),
+          combination->result->number);
     else if (is_exact(combination))
       put(printer, "%s[__dpc_crew->thread] = __dpc_sofar%d;", partials_text(printer, combination),
           combination->result->number);
+}
+
+static void emit_sum_of_totals(Printer *printer, const Combination *combination,
+                               const char *threads) {
+  CXType type = combination->part->type;
+  put(printer,
+      "{ %Y __dpc_all = %s; for (int __dpc_k = 0; __dpc_k < %s; __dpc_k++) __dpc_all = %s;"
+      "%s = __dpc_all; }",
+      type, identity_text(printer, combination->op, type), threads,
+      combined_text(printer, combination->op, type, "__dpc_all",
+                    total_text(printer, combination, "__dpc_k")),
+      combination->result->printed_name);
 }
 
 void emit_results(Printer *printer, const Step *step) {
@@ -116,8 +176,11 @@ void emit_results(Printer *printer, const Step *step) {
     const char *rows = combination->stops_before_thread ? "__dpc_crew->thread"
                        : is_exact(combination)          ? "__dpc_crew->threads"
                                                         : "__dpc_chunks";
-    put(printer, "%s = %s ? %s_all(%s, %s) : 0; __dpc_turn%d ^= 1;",
-        combination->result->printed_name, rows, fold_of(printer, combination),
-        partials_text(printer, combination), rows, combination->result->number);
+    if (stays_in_registers(printer, step, combination))
+      emit_sum_of_totals(printer, combination, rows);
+    else
+      put(printer, "%s = %s ? %s_all(%s, %s) : 0;", combination->result->printed_name, rows,
+          fold_of(printer, combination), partials_text(printer, combination), rows);
+    put(printer, "__dpc_turn%d ^= 1;", combination->result->number);
   }
 }

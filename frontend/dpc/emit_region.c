@@ -297,7 +297,7 @@ void emit_block(Printer *outer, Region *region) {
   emit_shape(p);
   put(p, "if (__dpc_own_shape.size > 0) { const int __dpc_team_size =");
   bool spreads = printer.program->spreads;
-  put(p, plan->single_thread ? "1;" : "__dpc_threads(%s(__dpc_own_shape.size), %l);",
+  put(p, plan->single_thread ? "1;" : "__dpc_threads(%s(__dpc_own_shape.size), %s);",
       spreads ? "__dpc_share" : "", plan->weight);
   if (spreads)
     put(p, "__dpc_enter_block(%s);", whole_text(p));

@@ -109,9 +109,7 @@ static void emit_stores(Printer *printer, const Step *step) {
           own_element(printer, *member, members_include(&step->effects.renamed, *member)),
           (*member)->number);
   VEC_EACH (combination, &step->combinations)
-    put(printer, "__dpc_parts%d[__dpc_id - %s] = %s;", combination->result->number,
-        keeps_rows(printer, combination) ? "(__dpc_start & -16L)" : "__dpc_start",
-        combination->part->name);
+    emit_contribution(printer, step, combination);
 }
 
 static void emit_fragment(Printer *printer, const Fragment *fragment) {

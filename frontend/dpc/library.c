@@ -51,7 +51,10 @@ void function_classify_library(Function *function) {
                           name == without_prefix(name, "ia32_");
   function->from_libm = is_variant(name, libm, "f");
   function->one_instruction =
-      is_variant(name, "abs labs ceil copysign fabs floor fma fmax fmin rint sqrt trunc", "f");
+      is_variant(name,
+                 "abs labs ceil copysign fabs floor fma fmax fmin huge_val inf isfinite "
+                 "isinf_sign isnan nan rint signbit sqrt trunc",
+                 "f");
   name = without_prefix(name, "__tg_");
   if (is_variant(name, libm, "fl") || is_variant(name, other_math, "fl"))
     function->kind = FUNCTION_MATH;

@@ -128,20 +128,23 @@ static bool cuts_off_an_end(const Term *term) {
 
 static void weigh(Plan *plan) {
   enum { ROUNDS_PER_BARRIER = 4 }; // at least, when tiled
-  long weight = 0, waits = 0;
+  Arena *arena = plan->scope.arena;
+  Weight weight = {0};
+  long waits = 0;
   Steps steps = steps_list(plan->scope.arena, &plan->steps);
   VEC_EACH (entry, &steps) {
     const Step *step = *entry;
     waits += step->kind == STEP_BARRIER || step->combinations.count;
     if (step->kind == STEP_CALL)
-      weight += term_weight(step->term);
+      weight.fixed += term_weight(step->term);
     VEC_EACH (member, &step->effects.renamed)
       members_add(plan->scope.arena, &plan->renamed, *member);
     VEC_EACH (fragment, &step->fragments)
       if (fragment->term && !step->ordered)
-        weight += term_weight(fragment->term) * (step->tiling ? ROUNDS_PER_BARRIER : 1);
+        weight_add(arena, &weight, term_weight_in(arena, plan->region, fragment->term),
+                   step->tiling ? ROUNDS_PER_BARRIER : 1);
   }
-  plan->weight = weight / (waits ? waits : 1) + 1;
+  plan->weight = arena_format(arena, "%s / %ld + 1", weight_text(arena, weight), waits ? waits : 1);
 }
 
 Plan *plan_region(Program *program, Region *region) {

@@ -109,7 +109,7 @@ typedef struct Plan {
   bool is_whole;            // every node runs all of it
   bool is_whole_if_exposed; // likewise, if functions of other files touch members
   int turns;                // pieces for each thread where VPs differ much in their work; else 0
-  long weight;              // of a VP's work between two barriers
+  const char *weight;       // of a VP's work between two barriers, in C
 } Plan;
 
 // Before any region is planned: finds its own counters, and summarizes what it calls.

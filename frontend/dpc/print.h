@@ -99,8 +99,8 @@ bool emit_range(Printer *printer, const Step *step);
 // A comma, and a value that is the same for all VPs, as a long.
 void emit_offset(Printer *printer, const Term *offset);
 void emit_one_vp(Printer *printer, const Step *step);
-// Whether its buffer starts with a whole row, though the piece may not.
-bool keeps_rows(const Printer *printer, const Combination *combination);
+// Hands the VP's part to its reduction.
+void emit_contribution(Printer *printer, const Step *step, const Combination *combination);
 void emit_reduction_start(Printer *printer, const Step *step);
 void emit_chunk_end(Printer *printer, const Step *step);
 void emit_reduction_end(Printer *printer, const Step *step);

@@ -3,11 +3,13 @@
 //   call @__pagelane_team(i32 %threads)
 //   call @__captured_stmt(ptr %context)  ->  call @__dpc_fork(@__captured_stmt, %context, %threads)
 //
-// And a call of __pagelane_remark becomes a standard remark.
+// A call of __pagelane_remark becomes a standard remark, and one of __pagelane_fold the
+// vectorizer's fold, whose name depends on its operator and type.
 #include "passes/dpc/markers.h"
 
 #include "passes/dpc/debug.h"
 #include "passes/ir/report.h"
+#include "passes/vectorize/folds.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
@@ -50,6 +52,23 @@ static void give_remark(PassContext *context, Value marker) {
     LLVMDeleteGlobal(text);
 }
 
+static void make_fold(PassContext *context, Value marker) {
+  enum { OP, BITS, IS_SIGNED, VARIABLE, VALUE };
+  static const Fold folds[][2] = {['+'] = {FOLD_ADD, FOLD_ADD},  ['*'] = {FOLD_MUL, FOLD_MUL},
+                                  ['&'] = {FOLD_AND, FOLD_AND},  ['|'] = {FOLD_OR, FOLD_OR},
+                                  ['^'] = {FOLD_XOR, FOLD_XOR},  ['<'] = {FOLD_UMIN, FOLD_SMIN},
+                                  ['>'] = {FOLD_UMAX, FOLD_SMAX}};
+  unsigned numbers[VARIABLE];
+  for (int i = 0; i < VARIABLE; i++)
+    numbers[i] = LLVMConstIntGetZExtValue(LLVMGetOperand(marker, i));
+  Builder *b = context->builder;
+  build_before(b, marker);
+  Type type = LLVMIntTypeInContext(b->context, numbers[BITS]);
+  fold_build_element_call(b, context->arena, folds[numbers[OP]][numbers[IS_SIGNED]],
+                          LLVMGetOperand(marker, VARIABLE),
+                          LLVMBuildTrunc(b->llvm, LLVMGetOperand(marker, VALUE), type, ""));
+}
+
 static bool resolve(PassContext *context, const char *name, void (*act)(PassContext *, Value)) {
   Values markers = ir_calls_of(context->arena, context->module, name);
   VEC_EACH (marker, &markers) {
@@ -63,5 +82,6 @@ static bool resolve(PassContext *context, const char *name, void (*act)(PassCont
 bool dpc_resolve_markers(PassContext *context) {
   bool forked = resolve(context, "__pagelane_team", fork_block);
   bool remarked = resolve(context, "__pagelane_remark", give_remark);
-  return dpc_show_variables(context) || forked || remarked;
+  bool folded = resolve(context, "__pagelane_fold", make_fold);
+  return dpc_show_variables(context) || forked || remarked || folded;
 }

@@ -164,12 +164,21 @@ static int loop_pressure(const Body *body, const Plan *plan, const Node *header,
              registers_for_phis(body, plan, header) + header->divergent + (with_exits ? taken : 0));
 }
 
+// Whether the loop mostly chooses for all lanes together, as the switch of an interpreter does.
+static bool dispatches(const Body *body, const Node *header) {
+  enum { LEAST_BRANCHES = 4 };
+  int count = 0;
+  for (int i = header->index; i < header->latch->index; i++)
+    count += !body->nodes.items[i]->splits && ir_successor_count(body->nodes.items[i]->block) > 1;
+  return count >= LEAST_BRANCHES && busy_cycles(body, header) < 2 * count;
+}
+
 // An inner loop is a chain of dependences, which other vectors fill the gaps of. But lanes that
 // diverge wait for the slowest of all, and calls lane by lane leave no gaps.
 static int parts_wanted(const Body *body, const Plan *plan, const Node *header) {
   double busy = busy_cycles(body, header);
   // For chains through memory, and the loop's own overhead.
-  int least = busy < 2 && !header->divergent ? MAX_PARTS : 4;
+  int least = (busy < 2 || dispatches(body, header)) && !header->divergent ? MAX_PARTS : 4;
   EACH_BODY_INSTRUCTION (instruction, body, header->index, header->latch->index + 1) {
     if (is_outside_call(instruction) && body_is_varying(body, instruction) &&
         !ir_call_has_attribute(instruction, "cold"))
@@ -234,10 +243,12 @@ static int choose_parts(const Body *body, const Plan *plan, Census census) {
   int parts = census.has_loops ? MAX_PARTS : census.cost <= TINY_COST ? 4 : 2;
   if (!census.has_loops && census.data_bits == 8 && census.widest_bits > 8)
     parts /= 2; // a vector of widened bytes is two already
-  VEC_EACH (node, &body->nodes)
-    if ((*node)->latch && !has_inner_loops(body, *node))
-      parts = MIN(parts, parts_for_loop(body, plan, *node));
   int budget = census.has_loops ? MAX_STEP_COST : MAX_STEP_COST / 3;
+  VEC_EACH (node, &body->nodes)
+    if ((*node)->latch && !has_inner_loops(body, *node)) {
+      parts = MIN(parts, parts_for_loop(body, plan, *node));
+      budget = dispatches(body, *node) ? 2 * MAX_STEP_COST : budget;
+    }
   parts = MAX(1, MIN(parts, budget / MAX(census.cost, 1)));
   return census.has_loops || census.calls ? parts : MAX(parts, parts_for_path(body, census));
 }

@@ -8,6 +8,7 @@
 
 declare void @__pagelane_team(i32)
 declare void @__pagelane_remark(i32, ptr)
+declare void @__pagelane_fold(i32, i32, i32, ptr, i64)
 
 define internal void @__captured_stmt(ptr %context) {
   ret void
@@ -23,5 +24,13 @@ define void @block(ptr %context, i32 %threads) {
   call void @__pagelane_remark(i32 1, ptr @slow)
   call void @__pagelane_team(i32 %threads)
   call void @__captured_stmt(ptr %context)
+  ret void
+}
+
+; CHECK-LABEL: define void @least(
+; CHECK-NEXT: [[PART:%.*]] = trunc i64 %part to i16
+; CHECK-NEXT: call void @__pagelane_vp_fold.5.i16.element(ptr %total, i16 [[PART]], i1 true)
+define void @least(ptr %total, i64 %part) {
+  call void @__pagelane_fold(i32 60, i32 16, i32 1, ptr %total, i64 %part)
   ret void
 }

@@ -13,6 +13,7 @@ long __dpc_grid_offset(long offset, ...);
 /* Markers for the passes. */
 void __pagelane_vp_loop(void);
 void __pagelane_team(int threads);
+void __pagelane_fold(int op, int bits, int is_signed, void *variable, long long value);
 void __pagelane_planes(const void *shown, ...);
 void __pagelane_remark(int kind, const char *text);
 
@@ -223,9 +224,9 @@ static __inline__ double __dpc_random(unsigned long long seed, unsigned long lon
 }
 
 /* `weight` estimates one VP's operations between two barriers. */
-static __inline__ int __dpc_threads(long size, long weight) {
-  const long worth_a_barrier = 150000;
-  return size <= worth_a_barrier / weight ? 1 : __dpc_available_threads(size);
+static __inline__ int __dpc_threads(long size, double weight) {
+  const double worth_a_barrier = 150000;
+  return (double)size * weight <= worth_a_barrier ? 1 : __dpc_available_threads(size);
 }
 
 static __inline__ long __dpc_chunk(long size, int threads) {
