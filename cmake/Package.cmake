@@ -35,6 +35,9 @@ endif()
 if(TARGET pagelane-fc)
   list(APPEND recommended flang-${llvm})
 endif()
+if(TARGET tuple)
+  list(APPEND recommended ecl) # whose modules hold its compiler
+endif()
 list(APPEND recommended llvm-${llvm}) # whose llvm-ar packs the runtime for ports
 list(JOIN recommended ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS)
 set(CPACK_GENERATOR DEB)

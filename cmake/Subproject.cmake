@@ -11,7 +11,8 @@ function(_pagelane_add_build tree)
     COMMAND ${CMAKE_COMMAND} -E env --unset=CC --unset=CXX --unset=CFLAGS --unset=CXXFLAGS
             --unset=LDFLAGS --unset=CMAKE_TOOLCHAIN_FILE
             ${CMAKE_COMMAND} -S ${CMAKE_CURRENT_SOURCE_DIR} -B ${tree} --log-level=WARNING
-            ${arguments} -DPAGELANE_JOIN_WRAPPERS=ON ${PAGELANE_CONFIGURE_ARGUMENTS}
+            ${arguments} -DPAGELANE_JOIN_WRAPPERS=ON -DPAGELANE_TUPLE=OFF
+            ${PAGELANE_CONFIGURE_ARGUMENTS}
     OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)
   cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
   add_custom_target(PagelaneBuild

@@ -13,8 +13,7 @@ from itertools import product
 from pathlib import Path
 from typing import Callable, Iterable, Sequence
 
-from bench import harness
-from bench.nests import chart
+from bench import chart, harness
 
 KERNELS = harness.ROOT / "bench" / "kernels"
 CHART = harness.ROOT / "docs" / "images" / "nests.svg"

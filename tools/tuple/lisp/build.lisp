@@ -1,0 +1,20 @@
+;;; Compiles the front end into libtuple-lisp.a in the current folder.
+(require :cmp)
+
+(defun compile-part (name)
+  (let ((source (make-pathname :name name :defaults *load-truename*))
+        (*compile-verbose* nil)
+        (*load-verbose* nil))
+    (multiple-value-bind (object has-warnings has-failed)
+        (compile-file source :system-p t :output-file (merge-pathnames (format nil "~A.o" name)))
+      (declare (ignore has-warnings))
+      (when has-failed
+        (ext:quit 1))
+      (load source)
+      object)))
+
+(c:build-static-library
+ "tuple-lisp"
+ :init-name "start_tuple_lisp"
+ :lisp-files (mapcar #'compile-part '("package" "objects" "conditions" "machine" "scope" "translate"
+                                      "forms" "emit" "interface" "library" "builtins" "top")))

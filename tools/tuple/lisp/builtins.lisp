@@ -1,0 +1,59 @@
+;;; Gives the PEs their functions: primitives, the library, and those that the front end runs for
+;;; them.
+(in-package :tuple)
+
+;;; These run on the front end, for one PE at a time.
+(defparameter *serial-functions*
+  '(expt tan asin acos atan sinh cosh tanh isqrt gcd lcm signum
+    ffloor fceiling ftruncate fround numerator denominator rational realpart imagpart complex
+    integer-length logcount random rationalp realp complexp keywordp
+    char-upcase char-downcase alpha-char-p digit-char-p digit-char upper-case-p lower-case-p
+    char schar string string= string< symbol-name gethash))
+
+;;; So do these, on copies of their arguments.
+(defparameter *copying-functions*
+  '(print prin1 princ terpri format error typep equalp
+    si:assert-failure si:ecase-error si:etypecase-error))
+
+(defun is-bignum (object) (typep object 'bignum))
+
+(defun without-overflow (name function)
+  (lambda (&rest arguments)
+    (let ((result (apply function arguments)))
+      (when (and (is-bignum result) (notany #'is-bignum arguments))
+        (error 'fixnum-overflow :operation name :operands arguments))
+      result)))
+
+(defun fallback-of (name)
+  (case name
+    (max #'>)
+    (min #'<)
+    (%length #'length)
+    (%aset #'si:aset)
+    ((+ - * / 1+ 1- abs ash floor ceiling truncate round expt lcm)
+     (without-overflow name (fdefinition name)))
+    (t (and (eq (symbol-package name) (find-package :common-lisp)) (fdefinition name)))))
+
+(defun install-primitives ()
+  (loop for index from 0
+        for text = (pes-primitive-name index)
+        while text
+        do (let ((name (intern text :tuple)))
+             (install-function name (pes-make-primitive index name (fallback-of name))))))
+
+(defun on-copies (function)
+  (lambda (&rest arguments) (apply function (mapcar #'from-pe arguments))))
+
+(defun install-builtins ()
+  (let ((*is-builtin* t))
+    (install-primitives)
+    (install-function 'si:aset (gethash '%aset *functions*))
+    (install-function '%equal #'equal)
+    (dolist (name *serial-functions*)
+      (install-function name (fallback-of name)))
+    (dolist (name *copying-functions*)
+      (install-function name (on-copies (fdefinition name))))
+    (loop for (name parameters . body) in *library*
+          do (define-function name parameters body))
+    (defpeconstant penumber (%numbers))
+    (define-variable 'pecount :constant pecount '() '())))
