@@ -63,6 +63,15 @@ bool loop_has_property(FlowLoop *loop, const char *name);
 // 0 if it is not there.
 int loop_property(FlowLoop *loop, const char *name);
 bool loop_has_unroll_hint(FlowLoop *loop);
+// Whether the loop, or one inside it, has the property.
+static inline bool nest_has_property(Evolution *evolution, FlowLoop *loop, const char *name) {
+  int count;
+  const Block *blocks = loop_blocks(loop, &count);
+  for (int i = 0; i < count; i++)
+    if (loop_has_property(evolution_loop_of(evolution, blocks[i]), name))
+      return true;
+  return false;
+}
 
 // Passes each value that is used after the loop through a phi at the loop's exit.
 void evolution_close_loop(Evolution *evolution, FlowLoop *loop);

@@ -174,7 +174,7 @@ static FlowLoop *loop_to_offer(const Streamer *s, Block block) {
 static bool change_one(Streamer *s) {
   EACH_BLOCK (block, s->function)
     for (FlowLoop *loop; (loop = loop_to_offer(s, block));) {
-      if (offer(s, loop))
+      if (!nest_has_property(s->evolution, loop, STAGE_OFF_PROPERTY) && offer(s, loop))
         return true;
       map_put(s->context->arena, &s->refused, loop_header(loop), s);
     }

@@ -142,16 +142,6 @@ static Outcome try_nest(Tiler *t, FlowLoop *loop, Sets *sets) {
   return OUTCOME_STAGED;
 }
 
-// Such a request may allow what we would not dare, as to reorder a sum.
-static bool asks_for_vectors(const Tiler *t, FlowLoop *loop) {
-  int count;
-  const Block *blocks = loop_blocks(loop, &count);
-  for (int i = 0; i < count; i++)
-    if (loop_has_property(evolution_loop_of(t->evolution, blocks[i]), "llvm.loop.vectorize.enable"))
-      return true;
-  return false;
-}
-
 static Outcome consider(Tiler *t, FlowLoop *loop) {
   if (loop_has_property(loop, STAGE_OFF_PROPERTY))
     return OUTCOME_LEFT;
@@ -160,7 +150,11 @@ static Outcome consider(Tiler *t, FlowLoop *loop) {
     return OUTCOME_LEFT;
   if (t->target.vector_bits && vp_loop_in(t, loop) == loop)
     return OUTCOME_LEFT;
-  if (t->target.vector_bits && asks_for_vectors(t, loop) &&
+  if (nest_has_property(t->evolution, loop, STAGE_OFF_PROPERTY))
+    return OUTCOME_TRY_INNER;
+  // Such a request may allow what we would not dare, as to reorder a sum.
+  if (t->target.vector_bits &&
+      nest_has_property(t->evolution, loop, "llvm.loop.vectorize.enable") &&
       !(t->target.has_unit && loop_is_innermost(loop)))
     return OUTCOME_TRY_INNER;
   Obstacle obstacle = nest_glance(loop);
