@@ -37,6 +37,8 @@
 ; CHECK-NEXT: error: PE 5: The function NOTHING is undefined.
 (ppe (when (= penumber 6) nothing))
 ; CHECK-NEXT: error: PE 6: The variable NOTHING is unbound.
+(ppe (setq *print-base* 2))
+; CHECK-NEXT: error: PE 0: *PRINT-BASE* is no PE variable; make it one with DEFPEVAR.
 (ppe (down))
 ; CHECK-NEXT: error: PE 0: #<PE function DOWN> cannot take 0 arguments.
 (ppe (funcall (block early (lambda () (return-from early 1)))))

@@ -1,6 +1,9 @@
 ;;; Compiles the front end into libtuple-lisp.a in the current folder.
 (require :cmp)
 
+;;; Debug information would name the folder of the build.
+(setf c:*user-cc-flags* "-g0")
+
 (defun compile-part (name)
   (let ((source (make-pathname :name name :defaults *load-truename*))
         (*compile-verbose* nil)

@@ -55,7 +55,7 @@
       (:index (not-a `(integer 0 (,detail))))
       (:function (not-a 'function))
       (:undefined (make-condition 'undefined-function :name culprit))
-      (:unbound (make-condition 'unbound-variable :name culprit))
+      (:unassignable (say 'simple-error "~S is no PE variable; make it one with DEFPEVAR." culprit))
       (:arguments (say 'simple-error "~S cannot take ~D argument~:P." culprit detail))
       (:inactive (say 'simple-error "PE ~D has no such value, as it was inactive." culprit))
       (:stranger (say 'simple-error "~S was made while this PE was inactive." culprit))

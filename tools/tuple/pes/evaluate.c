@@ -93,7 +93,7 @@ static Value value_of_compound(const Node *node, const Frame *frame) {
     return evaluate_call(node, frame);
   case OP_SET_GLOBAL:
     if (place_of(node, frame)->tag == TAG_UNBOUND)
-      fail(FAILURE_UNBOUND, same(constant_of(node->children)), 0);
+      fail(FAILURE_UNASSIGNABLE, same(constant_of(node->children)), 0);
     return evaluate_assignment(node, frame);
   case OP_SET_LOCAL:
   case OP_DEFINE:

@@ -75,15 +75,15 @@ typedef struct Node {
 } Node;
 
 #define EACH_FAILURE(FAILURE)                                                                      \
-  FAILURE(INDEX)     /* the culprit is not a fixnum from 0 to below the detail */                  \
-  FAILURE(FUNCTION)  /* it is no function */                                                       \
-  FAILURE(ARGUMENTS) /* the function cannot take so many */                                        \
-  FAILURE(UNDEFINED) /* it names no function */                                                    \
-  FAILURE(UNBOUND)   /* it names no variable */                                                    \
-  FAILURE(INACTIVE)  /* that PE has no such value */                                               \
-  FAILURE(STRANGER)  /* the closure was made while this PE was inactive */                         \
-  FAILURE(EXIT)      /* the block or tagbody has ended */                                          \
-  FAILURE(CELLS)     /* all of so many are in use */                                               \
+  FAILURE(INDEX)        /* the culprit is not a fixnum from 0 to below the detail */               \
+  FAILURE(FUNCTION)     /* it is no function */                                                    \
+  FAILURE(ARGUMENTS)    /* the function cannot take so many */                                     \
+  FAILURE(UNDEFINED)    /* it names no function */                                                 \
+  FAILURE(UNASSIGNABLE) /* it names no PE variable */                                              \
+  FAILURE(INACTIVE)     /* that PE has no such value */                                            \
+  FAILURE(STRANGER)     /* the closure was made while this PE was inactive */                      \
+  FAILURE(EXIT)         /* the block or tagbody has ended */                                       \
+  FAILURE(CELLS)        /* all of so many are in use */                                            \
   FAILURE(MEMORY)                                                                                  \
   FAILURE(DEPTH)                                                                                   \
   FAILURE(INTERRUPT)
