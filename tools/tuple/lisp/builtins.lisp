@@ -8,7 +8,7 @@
     ffloor fceiling ftruncate fround numerator denominator rational realpart imagpart complex
     integer-length logcount random rationalp realp complexp keywordp
     char-upcase char-downcase alpha-char-p digit-char-p digit-char upper-case-p lower-case-p
-    char schar string string= string< symbol-name gethash))
+    char schar string string= string< symbol-name))
 
 ;;; So do these, on copies of their arguments.
 (defparameter *copying-functions*
@@ -44,11 +44,18 @@
 (defun on-copies (function)
   (lambda (&rest arguments) (apply function (mapcar #'from-pe arguments))))
 
+;;; A table may hold a PE's list itself, or an equal one of the front end.
+(defun look-up (key table &optional default)
+  (multiple-value-bind (value is-found) (gethash key table)
+    (if is-found value (gethash (from-pe key) table default))))
+
 (defun install-builtins ()
   (let ((*is-builtin* t))
     (install-primitives)
     (install-function 'si:aset (gethash '%aset *functions*))
     (install-function '%equal #'equal)
+    (install-function '%reverse #'reverse)
+    (install-function 'gethash #'look-up)
     (dolist (name *serial-functions*)
       (install-function name (fallback-of name)))
     (dolist (name *copying-functions*)

@@ -31,7 +31,7 @@
 ;;; Variables
 
 (defun translate-assignment (name value scope)
-  (let ((meaning (lookup scope :variable name)))
+  (let ((meaning (variable-meaning name scope)))
     (cond ((functionp meaning) (translate `(setf ,(funcall meaning name nil) ,value) scope))
           ((local-p meaning) `(:set-local (,(assign-local meaning)) ,(translate value scope)))
           (t (is-special name '())
@@ -137,7 +137,7 @@
 
 ;;; The PEs that have a value for `form`: those that have bound a variable, or else the active ones.
 (defun translate-holders (form scope)
-  (let ((meaning (and (symbolp form) (lookup scope :variable form))))
+  (let ((meaning (and (symbolp form) (variable-meaning form scope))))
     (cond ((local-p meaning) `(:local (,(use-local (holders-of meaning)))))
           ((and (atom form) (not (functionp meaning))) (constant t))
           (t '(:active ())))))

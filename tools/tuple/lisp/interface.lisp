@@ -41,10 +41,13 @@
           when (and is-new (symbolp part)) collect part
           when (and is-new (consp part)) do (setf pending (list* (car part) (cdr part) pending)))))
 
+(defun record-of (name records)
+  (find name records :key (lambda (record) (and (consp record) (first record)))))
+
 ;;; The front end's lexical variables that `form` may use.
 (defun lexicals-in (form environment)
   (loop for name in (symbols-in form)
-        for record = (find name (first environment) :key (lambda (r) (and (consp r) (first r))))
+        for record = (record-of name (first environment))
         when (and record (not (constantp name)) (not (member (second record) '(special :special))))
           collect name))
 
@@ -117,11 +120,35 @@
          '())
         (t (loop for parts on form nconc (symbols-in-code (first parts))))))
 
+;;; #'f expands no macro, as (f) does.
+(defun with-calls-of (functions form)
+  (cond ((or (atom form) (eq (first form) 'quote)) form)
+        ((and (eq (first form) 'function) (consp (rest form)) (member (second form) functions))
+         (rest form))
+        (t (cons (with-calls-of functions (first form)) (with-calls-of functions (rest form))))))
+
+(defmacro note-free-name () (throw 'free-name t))
+
+;;; ECL's compiler knows what `form` binds itself: it expands these macros only where it does not.
+(defun uses-any (form variables functions)
+  (catch 'free-name
+    (not (ignore-errors
+          (coerce `(lambda ()
+                     (symbol-macrolet ,(loop for name in variables collect `(,name (note-free-name)))
+                       (macrolet ,(loop for name in functions
+                                        collect `(,name (&rest arguments) '(note-free-name)))
+                         ,(with-calls-of functions form))))
+                  'function)))))
+
 (defun is-pe-form (form environment)
-  (some (lambda (name)
-          (or (and (gethash name *global-kinds*) (not (boundp name)))
-              (and (gethash name *functions*) (not (fboundp name)))))
-        (set-difference (symbols-in-code form) (lexicals-in form environment))))
+  (loop with lexicals = (lexicals-in form environment)
+        for name in (remove-duplicates (symbols-in-code form))
+        when (and (gethash name *global-kinds*) (not (boundp name)) (not (member name lexicals)))
+          collect name into variables
+        when (and (gethash name *functions*) (not (fboundp name))
+                  (not (record-of name (rest environment))))
+          collect name into functions
+        finally (return (and (or variables functions) (uses-any form variables functions)))))
 
 ;;; Common Lisp has a function of this name, which it stays unless the PEs alone can give the data.
 (defmacro reduce (function data &rest keys &environment environment)

@@ -22,6 +22,13 @@
   (third (find-if (lambda (entry) (and (eq (first entry) space) (equal (second entry) name)))
                   scope)))
 
+;;; A local, :special, the expander of a symbol macro, or NIL for a global variable.
+(defun variable-meaning (name scope)
+  (or (lookup scope :variable name)
+      (and (symbolp name) (not (gethash name *global-kinds*))
+           (multiple-value-bind (expansion is-macro) (macroexpand-1 name)
+             (and is-macro (constantly expansion))))))
+
 (defun use-local (local)
   (setf (local-is-used local) t)
   (loop for routine = *routine* then (routine-outer routine)
@@ -44,7 +51,7 @@
   (unless (and (symbolp name) (not (constantp name))
                (not (eq (gethash name *global-kinds*) :constant)))
     (refuse "~S cannot be a variable." name))
-  (or (member name declared) (gethash name *global-kinds*)))
+  (or (member name declared) (gethash name *global-kinds*) (si:specialp name)))
 
 ;;; For `macroexpand` and `setf`. A local function hides a macro, and a variable a symbol macro.
 (defun macro-environment (scope)

@@ -38,7 +38,7 @@
   `(:call () ,(global-function name :builtin) ,@arguments))
 
 (defun translate-variable (name scope)
-  (let ((meaning (lookup scope :variable name)))
+  (let ((meaning (variable-meaning name scope)))
     (cond ((local-p meaning) `(:local (,(use-local meaning))))
           ((functionp meaning) (translate (funcall meaning name nil) scope))
           ((and (constantp name) (not (gethash name *global-kinds*)))
@@ -70,11 +70,15 @@
 (defun default-bindings (name default flag is-given value)
   `((,name (if ,is-given ,value ,default)) ,@(and flag `((,flag (if ,is-given t nil))))))
 
+;;; `keys` has four items for each parameter, its keyword first.
+(defun keyword-check (arguments keys)
+  `(if ,arguments
+       (%builtin %check-keys ,arguments ,@(loop for key in keys by #'cddddr collect `',key))))
+
 ;;; Gives the names of the slots that a call fills, the bindings that follow, and three counts.
 (defun parse-parameters (parameters)
   (multiple-value-bind (required optional rest has-keys keys allows-others auxiliaries)
       (si:process-lambda-list parameters 'function)
-    (declare (ignore allows-others))
     (let ((names '()) (bindings '()) (list (gensym)))
       (flet ((slot (&optional (name (gensym))) (first (push name names)))
              (bind (more) (setf bindings (append bindings more))))
@@ -86,11 +90,13 @@
         (when (or rest has-keys)
           (slot list)
           (bind (and rest `((,rest ,list)))))
+        (when (and has-keys (not allows-others))
+          (bind `((,(gensym) ,(keyword-check list (rest keys))))))
         (loop for (key name default flag) on (rest keys) by #'cddddr
               for tail = (gensym)
               do (bind `((,tail (%builtin %key ,list ',key))
                          ,@(default-bindings name default flag tail `(%builtin cadr ,tail)))))
-        (bind (loop for (name form) on (rest auxiliaries) by #'cddr collect (list name form))))
+        (bind (loop for (name form) on auxiliaries by #'cddr collect (list name form))))
       (values (reverse names) bindings
               (list (first required) (first optional) (if (or rest has-keys) 1 0))))))
 
