@@ -54,6 +54,7 @@ static void analyse(Program *program) {
   if (translation->failed)
     return;
   program_prepare_nodes(program);
+  program_protect_loans(program);
   for_each_region(program, region_prepare);
   for_each_region(program, summarize_region);
 }

@@ -304,6 +304,10 @@ void emit_block(Printer *outer, Region *region) {
   put(p, "const long __dpc_chunk_size = __dpc_chunk(__dpc_own_shape.size, __dpc_team_size);");
   emit_chunk_count(p, "__dpc_chunk_size");
   emit_spares(p);
+  bool may_swap = !spreads && (plan->renamed.count || !plan->caches_planes);
+  if (may_swap)
+    put(p, "char **const __dpc_homes = %s.head.pins ? __dpc_note_planes(&%s.head) : 0;", domain,
+        domain);
   if (work.frame_bytes)
     put(p,
         "char __dpc_room[%d] __attribute__((__aligned__(64))); const long __dpc_bytes = %s;"
@@ -321,6 +325,8 @@ void emit_block(Printer *outer, Region *region) {
     put(p, "%s = __dpc_after%d;", (*replica)->name, (*replica)->number);
   if (work.frame_bytes)
     put(p, "if (__dpc_frame != __dpc_room) __dpc_return_frame(&%s.head, __dpc_frame);", domain);
+  if (may_swap)
+    put(p, "if (__dpc_homes) __dpc_restore_planes(&%s.head, __dpc_homes);", domain);
   put(p, spreads ? "__dpc_leave_block(); } }" : "} }");
 }
 

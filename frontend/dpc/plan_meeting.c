@@ -160,25 +160,53 @@ static Variable *in_plane(Planner *planner, CXType type, Term *value) {
   return variable;
 }
 
+typedef struct Copies {
+  Terms in, out;
+} Copies;
+
+static Term *pointer_to_vp(Planner *planner, const Term *member) {
+  Term *vp = term_copy(planner->arena, term_child(member, 0));
+  const char *pattern = program_domain(planner->program, vp->type) ? "&$0" : "$0";
+  return planner_pattern(planner, member, planner->program->address_type, pattern, vp, NULL);
+}
+
+// Two arguments that lead to one member of one VP share the copy of the first.
+static void share_copy(Planner *planner, Term *loan, const Term *member,
+                       const Term *earlier_store) {
+  const Term *earlier = term_child(earlier_store, 1);
+  if (earlier->member != member->member)
+    return;
+  Term *choice = planner_pattern(planner, loan, loan->type, "*($0 == $1 ? &$2 : &$3)",
+                                 pointer_to_vp(planner, earlier), pointer_to_vp(planner, member));
+  term_add(planner->arena, choice, term_copy(planner->arena, term_child(earlier_store, 0)));
+  term_add(planner->arena, choice, term_copy(planner->arena, loan));
+  term_replace(planner->arena, loan, choice);
+}
+
 // The callee outlives any one sweep, so a member that it points at is copied to a plane and back.
-static Terms copy_loans(Planner *planner, Term *call) {
-  Terms stores_back = {0};
+static Copies lend_copies(Planner *planner, Term *call) {
+  Copies copies = {0};
+  Members written = {0};
+  VEC_EACH (loan, &call->loans)
+    if (call_may_write_through(planner->scope, call, *loan))
+      members_add(planner->arena, &written, (*loan)->member);
   VEC_EACH (entry, &call->loans) {
     Term *loan = *entry;
-    bool written = call_may_write_through(planner->scope, call, loan);
     loan->lent = false;
     Variable *copy = planner_temporary(planner, loan->type, false);
     copy->stored = copy->address_taken = true;
     Term *member = planner_substitute(planner, loan, copy);
-    planner_add_fragment(planner, planner_store(planner, copy, term_copy(planner->arena, member)),
-                         copy);
-    if (written)
+    for (int earlier = copies.in.count - 1; earlier >= 0; earlier--)
+      share_copy(planner, loan, member, copies.in.items[earlier]);
+    VEC_PUSH(planner->arena, &copies.in,
+             planner_store(planner, copy, term_copy(planner->arena, member)));
+    if (members_include(&written, member->member))
       VEC_PUSH(
-          planner->arena, &stores_back,
+          planner->arena, &copies.out,
           term_of_assignment(planner->arena, member, "", planner_mention(planner, loan, copy)));
   }
   call->loans = (Terms){0};
-  return stores_back;
+  return copies;
 }
 
 // So does it outlive the sweep that takes a variable's address.
@@ -213,8 +241,10 @@ static void pass_arguments(Planner *planner, Term *call) {
 }
 
 static void call_together(Planner *planner, Term *term) {
-  Terms stores_back = copy_loans(planner, term);
+  Copies copies = lend_copies(planner, term);
   pass_arguments(planner, term);
+  VEC_EACH (store, &copies.in)
+    planner_add_fragment(planner, *store, term_child(*store, 0)->variable);
   CXType flag = planner->program->flag_type;
   Variable *mask = planner_new_mask(planner, planner->frame->mask, "$0",
                                     planner_pattern(planner, term, flag, "1", NULL, NULL), NULL);
@@ -232,8 +262,9 @@ static void call_together(Planner *planner, Term *term) {
   step->result = result;
   planner_end_vote(planner, outer);
   call->function->called_together = true;
-  VEC_EACH (store, &stores_back)
-    plan_statement(planner, *store);
+  // A copy that stood unused for an earlier one is overwritten by it.
+  while (copies.out.count)
+    plan_statement(planner, copies.out.items[--copies.out.count]);
 }
 
 void plan_call(Planner *planner, Term *term) {

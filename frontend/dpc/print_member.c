@@ -239,38 +239,74 @@ static void open_loan(Printer *printer, const Term *call, const Term *loan) {
       put(printer, "%s == %s_at ? __dpc_loan%d :", planes.position, loan_name(printer, *earlier),
           (*earlier)->at);
   put(printer, "__dpc_room%d;", loan->at);
-  print_copy(printer, loan->type, loan_copy(printer, loan), planes, 0);
+}
+
+static Side loan_planes(Printer *printer, const Term *loan) {
+  return planes_named(printer, loan_name(printer, loan), loan->member);
+}
+
+// An argument may store to a member that is lent, so it runs before the copy is made.
+static Term after_arguments_with_effects(Printer *printer, const Term *call) {
+  Term rest = *call;
+  rest.children = (Terms){0};
+  VEC_EACH (argument, &call->children) {
+    Term *value = *argument;
+    if (term_any(value, term_has_effect)) {
+      const char *name =
+          arena_format(printer->arena, "__dpc_argument%d", printer->program->numbers++);
+      put(printer, "__auto_type %s = ((void)0, %T);", name, value);
+      value = term_of_pattern(printer->arena, value, value->used_as, name, NULL, NULL);
+      value->first = (*argument)->first;
+      value->last = (*argument)->last;
+    }
+    VEC_PUSH(printer->arena, &rest.children, value);
+  }
+  return rest;
 }
 
 static void close_loan(Printer *printer, const Term *call, const Term *loan) {
   Scope scope = {printer->program, printer->arena, printer->region, false};
   if (call_may_write_through(&scope, call, loan))
-    print_copy(printer, loan->type, planes_named(printer, loan_name(printer, loan), loan->member),
-               loan_copy(printer, loan), 0);
+    print_copy(printer, loan->type, loan_planes(printer, loan), loan_copy(printer, loan), 0);
+}
+
+static void print_pins(Printer *printer, const Term *call, int change) {
+  VEC_EACH (loan, &call->loans)
+    if ((*loan)->pinned)
+      put(printer, "__atomic_fetch_add(&%s.head.pins, %d, 0);",
+          domain_text(printer, (*loan)->member->domain), change);
 }
 
 void print_call_with_loans(Printer *printer, const Term *call,
                            void (*print)(Printer *, const Term *)) {
   Terms loans = {0};
-  VEC_EACH (loan, &call->loans)
+  bool pins = false;
+  VEC_EACH (loan, &call->loans) {
+    pins |= (*loan)->pinned;
     if ((*loan)->lent)
       VEC_PUSH(printer->arena, &loans, *loan);
-  if (!loans.count) {
+  }
+  if (!loans.count && !pins) {
     print(printer, call);
     return;
   }
   bool has_value = !type_is_void(call->type) && !call->discarded;
   put(printer, "({");
+  print_pins(printer, call, 1);
   VEC_EACH (loan, &loans)
     open_loan(printer, call, *loan);
+  Term rest = after_arguments_with_effects(printer, call);
+  VEC_EACH (loan, &loans)
+    print_copy(printer, (*loan)->type, loan_copy(printer, *loan), loan_planes(printer, *loan), 0);
   put(printer, has_value ? "__auto_type __dpc_value =" : "");
-  print(printer, call);
+  print(printer, &rest);
   put(printer, ";");
   VEC_EACH (loan, &loans)
     close_loan(printer, call, *loan);
   VEC_EACH (loan, &loans)
     if (is_too_large_for_stack(*loan))
       put(printer, "__builtin_free(__dpc_room%d);", (*loan)->at);
+  print_pins(printer, call, -1);
   put(printer, has_value ? "__dpc_value; })" : "})");
 }
 

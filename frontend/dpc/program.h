@@ -82,6 +82,7 @@ struct Function {
   bool from_libm;  // parallel code gets our own version
   bool reached;    // from parallel code
   bool recursive;
+  bool may_move_members; // by running a block, or on nodes by fetching
   struct Summary *summary;
 
   // A member function has two translations, which do not share terms. One VP calls `alone`, where
@@ -158,5 +159,7 @@ bool declaration_says(const Node *declaration, const char *qualifier);
 void program_convert(Program *program);
 // Reports what the language forbids, and notes whose address is taken and which members are lent.
 void program_check(Program *program, Term *term, Region *region);
+// Marks the members that serial code lends as pinned or as copies, where they might move.
+void program_protect_loans(Program *program);
 
 #endif

@@ -94,6 +94,7 @@ struct Term {
   bool tests_last;  // a do loop
   bool independent; // under the pragma
   bool lent;        // a member that a call receives as a copy
+  bool pinned;      // a member whose planes must stay in place during a call
   bool gathers;     // a store that adds to a reduction: never fused, and it wraps
   bool in_step;     // a loop that all VPs go round together, outside any sweep
 };

@@ -7,6 +7,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 
 enum { PAGE = 4096, HUGE_PAGE = 2 << 20, LINE = 64 };
@@ -156,6 +157,24 @@ void __dpc_need_spare(__dpc_domain *domain, long index) {
   __dpc_member *member = &domain->members[index];
   if (!member->spare)
     member->spare = allocate_or_exit(domain, header_of(member->data)->bytes, 2 * index + 1);
+}
+
+char **__dpc_note_planes(__dpc_domain *domain) {
+  char **planes = (char **)__dpc_allocate(domain->member_count * sizeof *planes);
+  for (long index = 0; index < domain->member_count; index++)
+    planes[index] = domain->members[index].data;
+  return planes;
+}
+
+void __dpc_restore_planes(__dpc_domain *domain, char **planes) {
+  for (long index = 0; index < domain->member_count; index++) {
+    __dpc_member *member = &domain->members[index];
+    if (member->data == planes[index])
+      continue;
+    memcpy(member->spare, member->data, header_of(member->data)->bytes);
+    *member = (__dpc_member){.data = member->spare, .spare = member->data};
+  }
+  free((void *)planes);
 }
 
 char *__dpc_borrow_frame(__dpc_domain *domain, long bytes) {

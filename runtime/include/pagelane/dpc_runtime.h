@@ -32,6 +32,7 @@ typedef struct __dpc_domain {
   /* If it is spread: over how many nodes, and this one's VPs if they are consecutive. */
   struct __dpc_spread *spread;
   long nodes, first, last;
+  long pins; /* pointers to members that calls now hold */
 } __dpc_domain;
 
 typedef struct __dpc_shape {
@@ -52,6 +53,9 @@ void __dpc_destroy(__dpc_domain *domain);
 void __dpc_out_of_memory(void) __attribute__((__noreturn__));
 void *__dpc_allocate(unsigned long bytes); /* for free() */
 void __dpc_need_spare(__dpc_domain *domain, long index);
+/* While the domain is pinned, a block leaves each member in the planes where it found it. */
+char **__dpc_note_planes(__dpc_domain *domain);
+void __dpc_restore_planes(__dpc_domain *domain, char **planes);
 /* Memory for what a block keeps across cuts; the domain holds it for the next block. */
 char *__dpc_borrow_frame(__dpc_domain *domain, long bytes);
 void __dpc_return_frame(__dpc_domain *domain, char *frame);
