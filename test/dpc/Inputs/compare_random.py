@@ -3,6 +3,7 @@ import argparse
 import itertools
 import os
 import random
+import re
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -13,6 +14,8 @@ from random_programs import Selection, generate
 INPUTS = Path(__file__).parent
 COMMON = ["-w", "-fwrapv", f"-I{INPUTS}", "-lm"]
 EXACT = ["-DEXACT", "-ffp-contract=off"]
+NETWORKS = {"--machine=ap1000", "--machine=hypercube"}
+MODEL_SUMMARY = re.compile(r"pagelane: \w+: \d+ cycles.*\n(  .*\n)*")
 TWIN = ["clang", "twin.c", *EXACT]
 PAGELANE = ["pagelane-cc", "program.dpc", "-fverify-intermediate-code",
             str(INPUTS / "count_teams.c"), "-Wl,--wrap=__dpc_join"]
@@ -53,6 +56,7 @@ class Program:
         self.folder = folder
         self.references: dict[str, list[str]] = {}
         self.teams = 0
+        self.messages = ""  # of the last build
         program = generate(seed, blocks, selection)
         folder.mkdir(parents=True, exist_ok=True)
         (folder / "program.dpc").write_text("\n".join(program.dpc) + "\n")
@@ -61,16 +65,17 @@ class Program:
     def build(self, command: list[str]) -> None:
         result = subprocess.run([*command, *COMMON, "-o", "program"], cwd=self.folder,
                                 capture_output=True, text=True)
+        self.messages = result.stderr
         if result.returncode:
             raise Failure(f"does not compile: {' '.join(command)}\n{result.stderr[:2000]}")
 
     def run(self, threads: int, nodes: int = 1) -> list[str]:
         environment = {**os.environ, "OMP_NUM_THREADS": str(threads), "OMP_WAIT_POLICY": "passive"}
-        command = ["timeout", "30", "pagelane", "run", f"--nodes={nodes}", "./program"]
+        command = ["timeout", "300", "pagelane", "run", f"--nodes={nodes}", "./program"]
         result = subprocess.run(command, cwd=self.folder, env=environment, capture_output=True,
                                 text=True)
         self.teams += result.stderr.count("team\n")
-        errors = result.stderr.replace("team\n", "")
+        errors = MODEL_SUMMARY.sub("", result.stderr.replace("team\n", ""))
         return [*result.stdout.splitlines(), f"status {result.returncode} {errors}"]
 
     def check(self, check: Check) -> None:
@@ -81,6 +86,8 @@ class Program:
         self.build(check.build)
         for threads, nodes in ([(1, 1)] if "--lockstep" in check.build else
                                [(2, 2), (1, 3)] if "--mpi" in check.build else
+                               [(1, 4)] if NETWORKS & set(check.build) else
+                               [(1, 1)] if "--machine=scima" in check.build else
                                [(1, 1), (2, 1), (5, 1)]):
             block = None
             for wanted, found in itertools.zip_longest(self.references[key],
