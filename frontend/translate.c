@@ -8,10 +8,16 @@
 #include <string.h>
 #include <strings.h>
 
+static const char comment_word[] = "$scm";
+
+bool may_open_comment_directive(const char *line) {
+  return *line == '!' && strncasecmp(line + 1, comment_word, strlen(comment_word)) == 0;
+}
+
 static bool opens_comment_directive(const Tokens *tokens, int index) {
   const Token *word = tokens_at(tokens, index + 1);
   return tokens->items[index].starts_line && tokens_is(tokens, index, "!") && !word->after_space &&
-         strcasecmp(word->text, "$scm") == 0;
+         strcasecmp(word->text, comment_word) == 0;
 }
 
 static Token as_delimiter(Token token, TokenKind kind, const char *text) {

@@ -41,6 +41,9 @@ typedef struct Translation {
 // Whether the file includes <dpc.h> implicitly, and has not done so in an earlier -E.
 bool needs_dpc_header(const char *path, const char *text);
 
+// Whether a line of source text starts as a `!$scm` directive does.
+bool may_open_comment_directive(const char *line);
+
 void translate(Translation *translation);
 
 // Reports at `translation->tokens[index]`.

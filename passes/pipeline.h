@@ -52,10 +52,12 @@ void llvm_run_passes(PassHost *host, Value function, const char *passes);
 void llvm_run_neutral_passes(PassHost *host, Value function, const char *passes);
 // Deletes a function along with the analyses that LLVM has cached for it.
 void llvm_delete_function(PassHost *host, Value function);
-
-// A copy that shares the debug information of `function`, and so must be deleted before the pass
-// ends. NULL if the function has labels whose addresses are taken.
-Value llvm_back_up_body(Value function);
+// Deletes the functions after `last`: a copy on trial, and what was declared for it.
+static inline void delete_functions_after(PassHost *host, Value last) {
+  while (LLVMGetNextFunction(last))
+    llvm_delete_function(host, LLVMGetNextFunction(last));
+}
+// Moves the blocks of `backup`, from ir_back_up_body, into `function` in place of its own.
 void llvm_restore_body(PassHost *host, Value function, Value backup);
 
 // What the compile target offers to one function, given its own target features.

@@ -49,7 +49,7 @@ static void inline_helpers(Arena *arena, Value function) {
   EACH_FUNCTION_INSTRUCTION (call, function) {
     Value callee = ir_callee(call);
     if (callee && flow_loop_of(flow, LLVMGetInstructionParent(call)) &&
-        llvm_can_inline(function, callee) && ir_instruction_count(callee) <= MAX_HELPER_SIZE &&
+        ir_can_inline(function, callee) && ir_instruction_count(callee) <= MAX_HELPER_SIZE &&
         !has_loop(callee))
       VEC_PUSH(arena, &calls, call);
   }
@@ -269,8 +269,7 @@ static void classify_function(PassContext *context, Value function) {
   VEC_EACH (nest, &nests)
     report_nest(context->builder, &survey, *nest, function);
   evolution_dispose(survey.evolution);
-  while (LLVMGetNextFunction(last)) // the copy, and then what was declared for it
-    llvm_delete_function(context->host, LLVMGetNextFunction(last));
+  delete_functions_after(context->host, last);
   arena_free(&arena);
 }
 

@@ -42,10 +42,6 @@ static Formula step_in(const Survey *survey, const Use *use, FlowLoop *loop) {
   return NULL;
 }
 
-static bool is_number(Formula formula, int64_t *number) {
-  return formula && formula_constant(formula) && ir_constant(formula_constant(formula), number);
-}
-
 // The element of `p[i].x` is a whole record.
 static int64_t element_bytes(const Survey *survey, const Use *use) {
   Value element = ir_strip_constant_offsets(use->address);
@@ -76,8 +72,9 @@ Pattern use_pattern(const Survey *survey, const Use *use) {
   int64_t bytes;
   if (!step)
     return PATTERN_IRREGULAR;
-  return is_number(step, &bytes) && llabs(bytes) == element_bytes(survey, use) ? PATTERN_STREAM
-                                                                               : PATTERN_STRIDE;
+  return formula_is_number(step, &bytes) && llabs(bytes) == element_bytes(survey, use)
+             ? PATTERN_STREAM
+             : PATTERN_STRIDE;
 }
 
 // Whether `loop` takes the use over `distance` in a whole number of iterations. A loop of unknown
@@ -89,9 +86,9 @@ static bool covers(const Survey *survey, const Use *use, FlowLoop *loop, Formula
   if (!step || !distance)
     return false;
   // A loop that tests first goes round once for each iteration.
-  if (is_number(evolution_exact_repeats(survey->evolution, loop), &most))
+  if (formula_is_number(evolution_exact_repeats(survey->evolution, loop), &most))
     most -= loop_exiting_block(loop) != loop_latch(loop);
-  if (is_number(step, &bytes) && is_number(distance, &length))
+  if (formula_is_number(step, &bytes) && formula_is_number(distance, &length))
     return bytes && length && length % bytes == 0 && llabs(length / bytes) <= most;
   for (int times = -2; times <= 2; times++)
     if (times && abs(times) <= most && formula_times(survey->evolution, step, times) == distance)
@@ -139,7 +136,7 @@ static bool lie_steps_apart(const Survey *survey, const Use *one, const Use *oth
   if (!distance)
     return row_of(survey, one, &rows[0]) && row_of(survey, other, &rows[1]) &&
            lie_steps_apart(survey, &rows[0], &rows[1]);
-  if (one->loop != other->loop && is_number(distance, &bytes) && !bytes)
+  if (one->loop != other->loop && formula_is_number(distance, &bytes) && !bytes)
     return true;
   for (FlowLoop *loop = one->loop; loop; loop = loop_parent(loop))
     if (covers(survey, one, loop, distance, STENCIL_REACH))

@@ -38,12 +38,10 @@ static Value written_pointer(Value instruction) {
 }
 
 static bool survey(Localizer *l, FlowLoop *loop) {
-  int count;
-  const Block *blocks = loop_blocks(loop, &count);
   l->loop = loop;
   l->touching = (Values){0};
-  for (int i = 0; i < count; i++)
-    EACH_INSTRUCTION (at, blocks[i]) {
+  EACH_LOOP_BLOCK (block, loop)
+    EACH_INSTRUCTION (at, block) {
       if (is_hint(at) || marker_kind(at) || ir_calls_prefix(at, "__pagelane_") ||
           (!llvm_reads_memory(at) && !llvm_writes_memory(at)) ||
           (LLVMIsACallInst(at) && calls_libm(at)))

@@ -1,9 +1,11 @@
-// Scalar evolution and questions about pointers: LLVM's analyses, wrapped in plugin/passes/.
+// Scalar evolution and questions about pointers: LLVM's analyses, wrapped in plugin/passes/, and
+// what evolution.c builds on them.
 #ifndef PAGELANE_PASSES_IR_EVOLUTION_H
 #define PAGELANE_PASSES_IR_EVOLUTION_H
 
 #include "passes/ir/flow.h"
 #include "passes/pipeline.h"
+#include "support/map.h"
 
 // The loops of a function and how values change in them. Stale once its branches change.
 typedef struct Evolution Evolution;
@@ -32,19 +34,18 @@ FlowLoop *formula_recurrence(Formula formula, Formula *start, Formula *step);
 Formula formula_times(Evolution *evolution, Formula formula, int64_t factor);
 // The pointer that an address is an offset from, or NULL.
 Value formula_base(Evolution *evolution, Formula address);
+// Moves each extension from an integer of `bits` down to the leaves.
+Formula formula_widen_leaves(Evolution *evolution, Formula formula, unsigned bits);
 // What `formula` would be if no narrow integer in it wrapped around.
 Formula formula_without_wrapping(Evolution *evolution, Formula formula);
 // Bounds on its signed value, both included.
 void formula_range(Evolution *evolution, Formula formula, int64_t *low, int64_t *high);
 // Whether the offset of `address` from its base is bounded by more than the width of an int.
-static inline bool address_range(Evolution *evolution, Formula address, int64_t *low,
-                                 int64_t *high) {
-  Formula base = formula_of(evolution, formula_base(evolution, address));
-  formula_range(evolution, formula_difference(evolution, address, base), low, high);
-  return *low > INT32_MIN / 2 && *high < INT32_MAX / 2;
-}
+bool address_range(Evolution *evolution, Formula address, int64_t *low, int64_t *high);
 // NULL if it is not a constant.
 Value formula_constant(Formula formula);
+// Whether `formula`, which may be NULL, is a constant of at most 64 bits; if so, its signed value.
+bool formula_is_number(Formula formula, int64_t *number);
 bool formula_is_invariant(Evolution *evolution, Formula formula, FlowLoop *loop);
 bool formula_can_expand(Evolution *evolution, Formula formula, Value before);
 Value formula_expand(Evolution *evolution, Formula formula, Value before);
@@ -56,7 +57,13 @@ bool loop_is_innermost(FlowLoop *loop);
 // NULL if there is none, or more than one.
 Block loop_exiting_block(FlowLoop *loop);
 // Those of inner loops included. The array belongs to the loop.
-const Block *loop_blocks(FlowLoop *loop, int *count);
+const Block *loop_blocks(FlowLoop *loop);
+int loop_block_count(FlowLoop *loop);
+#define EACH_LOOP_BLOCK(block, loop)                                                               \
+  for (struct LLVMOpaqueBasicBlock * block, *const *block##_next = loop_blocks(loop),              \
+                                                   *const *block##_end =                           \
+                                                       block##_next + loop_block_count(loop);      \
+       block##_next < block##_end && (block = *block##_next++);)
 void loop_set_property(FlowLoop *loop, const char *name, unsigned value);
 // Whether the property is there, and not 0.
 bool loop_has_property(FlowLoop *loop, const char *name);
@@ -64,27 +71,25 @@ bool loop_has_property(FlowLoop *loop, const char *name);
 int loop_property(FlowLoop *loop, const char *name);
 bool loop_has_unroll_hint(FlowLoop *loop);
 // Whether the loop, or one inside it, has the property.
-static inline bool nest_has_property(Evolution *evolution, FlowLoop *loop, const char *name) {
-  int count;
-  const Block *blocks = loop_blocks(loop, &count);
-  for (int i = 0; i < count; i++)
-    if (loop_has_property(evolution_loop_of(evolution, blocks[i]), name))
-      return true;
-  return false;
-}
+bool nest_has_property(Evolution *evolution, FlowLoop *loop, const char *name);
 
 // Passes each value that is used after the loop through a phi at the loop's exit.
 void evolution_close_loop(Evolution *evolution, FlowLoop *loop);
+// Each takes a loop in a closed nest.
+void evolution_rotate(Evolution *evolution, PassHost *host, FlowLoop *loop);
+void evolution_unroll_rotated(Evolution *evolution, PassHost *host, FlowLoop *loop, int count);
 // Runs `count` iterations in each trip, and the rest after the loop. Leaves `evolution` stale.
 void evolution_unroll(Evolution *evolution, PassHost *host, FlowLoop *loop, int count);
 bool loop_can_copy(FlowLoop *loop);
-// Copies a closed loop, to be entered from `entrance` in place of `preheader`; the exits are
-// shared. Calls `copied` with each block and instruction.
-void loop_copy(FlowLoop *loop, Block preheader, Block entrance,
-               void (*copied)(void *data, Value original, Value copy), void *data);
+// Copies the blocks, to be entered from `entrance` in place of `preheader`. Maps each block and
+// instruction to its copy.
+void loop_clone_blocks(Arena *arena, FlowLoop *loop, Block preheader, Block entrance, Map *copies);
+// The same for a closed loop, whose exits the copy then shares.
+void loop_copy(Arena *arena, FlowLoop *loop, Block preheader, Block entrance, Map *copies);
 
-// Calls `found` with each object that `pointer` may be based on.
-void llvm_underlying_objects(Value pointer, void (*found)(void *data, Value object), void *data);
+// Adds each object that `pointer` may be based on.
+void llvm_add_underlying_objects(Arena *arena, Values *found, Value pointer);
+Values underlying_objects(Arena *arena, Value pointer);
 // Whether `object` is fresh memory from a call, such as malloc's.
 bool llvm_is_allocation(Value object);
 bool llvm_may_be_captured(Value object);
@@ -97,9 +102,12 @@ bool evolution_may_touch(Evolution *evolution, Value instruction, bool writes, V
 typedef struct CallEffects {
   bool reads_arguments, writes_arguments; // through its pointer arguments
   bool reads_others, writes_others;       // other memory that the program can name, errno aside
-  bool may_free;
+  bool writes_hidden;                     // memory that it cannot
+  bool may_free, will_return;
 } CallEffects;
 CallEffects llvm_call_effects(Value call);
+// Whether a call returns, and writes nothing but errno and what its arguments point to.
+bool call_is_contained(Value call);
 
 // The first instruction of `block` that code may be put before.
 Value llvm_first_insertion_point(Block block);

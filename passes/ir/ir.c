@@ -341,9 +341,26 @@ Type accessed_type(Value access) {
   return LLVMTypeOf(LLVMIsALoadInst(access) ? access : LLVMGetOperand(access, 0));
 }
 
+bool ir_can_inline(Value caller, Value callee) {
+  return !LLVMIsDeclaration(callee) && !llvm_is_interposable(callee) &&
+         llvm_is_inline_viable(callee) && llvm_are_inline_compatible(caller, callee);
+}
+
+Value ir_back_up_body(Value function) {
+  EACH_BLOCK (block, function)
+    if (llvm_has_address_taken(block))
+      return NULL;
+  LLVMMetadataRef description = LLVMGetSubprogram(function);
+  LLVMGlobalEraseMetadata(function, ir_metadata_kind(LLVMGetValueContext(function), "dbg"));
+  Value backup = llvm_clone_function(function);
+  if (description)
+    LLVMSetSubprogram(function, description);
+  return backup;
+}
+
 bool may_inline(Value call) {
   Value caller = ir_function_of(call), callee = ir_callee(call);
-  return callee && callee != caller && llvm_can_inline(caller, callee) &&
+  return callee && callee != caller && ir_can_inline(caller, callee) &&
          LLVMGetCalledFunctionType(call) == LLVMGlobalGetValueType(callee) &&
          !ir_has_attribute(callee, "noinline") && !ir_has_attribute(callee, "noreturn") &&
          !ir_first_call(callee, callee);

@@ -74,10 +74,15 @@ bool ir_is_any_intrinsic(Value value, const char *const *names, int count);
 Values ir_calls_of(Arena *arena, LLVMModuleRef module, const char *name);
 // The first call of `callee` in `function`, or NULL.
 Value ir_first_call(Value function, Value callee);
+// Whether the body of `callee` may stand in `caller`, as far as LLVM's attributes and rules go.
+bool ir_can_inline(Value caller, Value callee);
 // Whether the callee is visible, fit for its caller and not recursive.
 bool may_inline(Value call);
 // Removes the declaration `name` if nothing uses it.
 void ir_drop_unused_declaration(LLVMModuleRef module, const char *name);
+// A copy that shares the debug information of `function`, and so must be deleted before the pass
+// ends. NULL if the function has labels whose addresses are taken.
+Value ir_back_up_body(Value function);
 void ir_replace(Value instruction, Value replacement);
 void ir_replace_operand(Value user, Value operand, Value replacement);
 // The user of a value that is used exactly once, or NULL.

@@ -14,12 +14,14 @@ bool llvm_can_extract(Block *blocks, int count);
 Value llvm_extract_function(Block *blocks, int count, const char *suffix);
 // The copy joins the end of the module.
 Value llvm_clone_function(Value function);
-// Gives a new function debug information of its own, in the file of `model`, if that has any.
+// Gives a new function debug information of its own, in the file of `model`, which has some.
 void llvm_describe_like(Value function, Value model);
 void llvm_replace_incoming_block(Block block, Block from, Block to);
 bool llvm_inline_call(Value call);
-// Whether the body of `callee` may stand in `caller`, as far as LLVM's attributes and rules go.
-bool llvm_can_inline(Value caller, Value callee);
+bool llvm_is_interposable(Value global);
+bool llvm_is_inline_viable(Value function);
+bool llvm_are_inline_compatible(Value caller, Value callee);
+bool llvm_has_address_taken(Block block);
 
 // The scalar that all lanes of `vector` are seen to hold, or NULL.
 Value llvm_splat_of(Value vector);
@@ -29,8 +31,6 @@ bool llvm_is_same_operation(Value left, Value right);
 bool llvm_reads_memory(Value instruction);
 bool llvm_writes_memory(Value instruction);
 bool llvm_has_side_effects(Value instruction);
-// Whether a call returns, and writes nothing but errno and what its arguments point to.
-bool llvm_call_is_contained(Value call);
 // Copies wrap, exactness and fast-math flags, if `to` is an instruction.
 void llvm_copy_flags(Value to, Value from);
 // Removes the flags, attributes and metadata that hold only where `instruction` stood.

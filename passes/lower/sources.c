@@ -31,10 +31,8 @@ static void note_span(Lowering *lowering, FlowLoop *loop) {
   SourceLocation start = loop_location(lowering, loop);
   const char *directory = NULL;
   unsigned last = start.line;
-  int count;
-  const Block *blocks = loop_blocks(loop, &count);
-  for (int i = 0; i < count; i++)
-    EACH_INSTRUCTION (instruction, blocks[i]) {
+  EACH_LOOP_BLOCK (block, loop)
+    EACH_INSTRUCTION (instruction, block) {
       if (directory && LLVMGetDebugLocLine(instruction) <= last)
         continue;
       SourceLocation own = ir_location(arena, instruction);

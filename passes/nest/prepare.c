@@ -90,10 +90,9 @@ static const char *instruction_obstacle(Value instruction) {
 }
 
 Obstacle nest_glance(FlowLoop *loop) {
-  int count, size = 0;
-  const Block *blocks = loop_blocks(loop, &count);
-  for (int i = 0; i < count; i++)
-    EACH_INSTRUCTION (instruction, blocks[i]) {
+  int size = 0;
+  EACH_LOOP_BLOCK (block, loop)
+    EACH_INSTRUCTION (instruction, block) {
       const char *reason = ++size > NEST_MAX_INSTRUCTIONS ? "it is too long; split it"
                                                           : instruction_obstacle(instruction);
       if (reason)

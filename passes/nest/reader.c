@@ -140,16 +140,14 @@ Array *reader_add_array(Reader *r, Array array) {
 }
 
 static bool read_loops(Reader *r) {
-  int count;
-  const Block *blocks = loop_blocks(r->nest->natural, &count);
-  for (int i = 0; i < count; i++) {
-    FlowLoop *loop = evolution_loop_of(r->evolution, blocks[i]);
+  EACH_LOOP_BLOCK (block, r->nest->natural) {
+    FlowLoop *loop = evolution_loop_of(r->evolution, block);
     Block exiting = loop_exiting_block(loop);
     if (!loop_is_simplified(loop) || (exiting != loop_header(loop) && !tests_last(loop)) ||
         evolution_loop_of(r->evolution, exiting) != loop)
       return reader_refuse(r, LLVMGetBasicBlockTerminator(loop_header(loop)),
                            "a loop can end early; give it one test, at its top");
-    EACH_INSTRUCTION (instruction, blocks[i])
+    EACH_INSTRUCTION (instruction, block)
       if (ir_calls_prefix(instruction, VP_LOOP_MARKER))
         VEC_PUSH(r->arena, &r->markers, instruction);
       else if (is_plain_access(instruction))

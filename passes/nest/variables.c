@@ -97,11 +97,9 @@ static void read_carriers(Reader *r, const ReadLoop *loop) {
 }
 
 static void read_results(Reader *r) {
-  int count;
-  const Block *blocks = loop_blocks(r->nest->natural, &count);
   const Node *whole = r->root.nodes.items[0];
-  for (int i = 0; i < count; i++)
-    EACH_INSTRUCTION (value, blocks[i]) {
+  EACH_LOOP_BLOCK (block, r->nest->natural)
+    EACH_INSTRUCTION (value, block) {
       bool is_result = false;
       EACH_USE (use, value)
         is_result |= !reader_has(r, LLVMGetUser(use));

@@ -77,24 +77,18 @@ static Survey survey_create(PassContext *context, Evolution *evolution, SimdLoop
                   .natural = evolution_loop_of(evolution, loop->blocks.header)};
 }
 
-typedef struct Collector {
-  Survey *survey;
-  Access access;
-} Collector;
-
-static void add_object(void *data, Value object) {
-  Collector *collector = data;
-  Survey *s = collector->survey;
-  collector->access.object = object;
+static bool is_shared_data(const Survey *s, Value object) {
   bool is_constant = LLVMIsAGlobalVariable(object) && LLVMIsGlobalConstant(object);
-  if (!is_constant && !LLVMIsAFunction(object) && !LLVMIsNull(object) &&
-      !is_private_local(s->loop, object))
-    VEC_PUSH(s->context->arena, &s->accesses, collector->access);
+  return !is_constant && !LLVMIsAFunction(object) && !LLVMIsNull(object) &&
+         !is_private_local(s->loop, object);
 }
 
 static void add_access(Survey *s, Value instruction, Value pointer, int64_t bytes, bool writes) {
-  llvm_underlying_objects(pointer, add_object,
-                          &(Collector){s, {instruction, pointer, NULL, bytes, writes}});
+  Values objects = underlying_objects(s->context->arena, pointer);
+  VEC_EACH (object, &objects)
+    if (is_shared_data(s, *object))
+      VEC_PUSH(s->context->arena, &s->accesses,
+               (Access){instruction, pointer, *object, bytes, writes});
 }
 
 static void add_call(Survey *s, Value call) {
@@ -130,8 +124,8 @@ static const char *collect_accesses(Survey *s) {
 }
 
 static bool small_constant(Formula formula, int64_t *result) {
-  return formula && formula_constant(formula) && ir_constant(formula_constant(formula), result) &&
-         *result > -(1LL << MAX_OFFSET_BITS) && *result < 1LL << MAX_OFFSET_BITS;
+  return formula_is_number(formula, result) && *result > -(1LL << MAX_OFFSET_BITS) &&
+         *result < 1LL << MAX_OFFSET_BITS;
 }
 
 // How far `value` moves from one iteration to the next, if that is a constant.

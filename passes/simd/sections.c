@@ -17,22 +17,13 @@ typedef struct Update {
 } Update;
 typedef VEC(Update) Updates;
 
-typedef struct Search {
-  const SimdLoop *loop;
-  Value copy;
-} Search;
-
-static void note_copy(void *data, Value object) {
-  Search *search = data;
-  if (is_shared_copy(search->loop, object))
-    search->copy = object;
-}
-
-static Value copy_behind(const SimdLoop *loop, Value pointer) {
-  Search search = {loop, NULL};
-  if (ir_is_kind(LLVMTypeOf(pointer), LLVMPointerTypeKind))
-    llvm_underlying_objects(pointer, note_copy, &search);
-  return search.copy;
+static Value copy_behind(Arena *arena, const SimdLoop *loop, Value pointer) {
+  if (!ir_is_kind(LLVMTypeOf(pointer), LLVMPointerTypeKind))
+    return NULL;
+  Values objects = underlying_objects(arena, pointer);
+  while (objects.count && !is_shared_copy(loop, VEC_LAST(&objects)))
+    objects.count--;
+  return objects.count ? VEC_LAST(&objects) : NULL;
 }
 
 static Fold operator_of(Value step, Value own) {
@@ -76,7 +67,7 @@ static bool trace_update(Arena *arena, Value load, Update *update) {
 static bool find_updates(Arena *arena, const SimdLoop *loop, Updates *updates) {
   Map members = {0}, first_updates = {0};
   EACH_LOOP_INSTRUCTION (load, loop) {
-    Value copy = LLVMIsALoadInst(load) ? copy_behind(loop, accessed_pointer(load)) : NULL;
+    Value copy = LLVMIsALoadInst(load) ? copy_behind(arena, loop, accessed_pointer(load)) : NULL;
     Update *update = copy ? ARENA_NEW(arena, Update) : NULL;
     if (!copy || !is_plain_access(load) || !trace_update(arena, load, update))
       continue;
@@ -90,7 +81,7 @@ static bool find_updates(Arena *arena, const SimdLoop *loop, Updates *updates) {
   }
   EACH_LOOP_INSTRUCTION (other, loop)
     for (int i = 0; i < LLVMGetNumOperands(other); i++) {
-      Value copy = copy_behind(loop, LLVMGetOperand(other, i));
+      Value copy = copy_behind(arena, loop, LLVMGetOperand(other, i));
       if (copy && map_get(&first_updates, copy) && !map_get(&members, other) &&
           !LLVMIsAGetElementPtrInst(other))
         return false;
@@ -137,9 +128,9 @@ const char *fold_array_updates(PassContext *context, SimdLoop *loop) {
   return NULL;
 }
 
-bool writes_shared_copy(const SimdLoop *loop) {
+bool writes_shared_copy(Arena *arena, const SimdLoop *loop) {
   EACH_LOOP_INSTRUCTION (store, loop)
-    if (LLVMIsAStoreInst(store) && copy_behind(loop, accessed_pointer(store)))
+    if (LLVMIsAStoreInst(store) && copy_behind(arena, loop, accessed_pointer(store)))
       return true;
   return false;
 }

@@ -40,7 +40,7 @@ static const char *reshape(PassContext *context, SimdLoop *loop) {
   const char *obstacle = clause_obstacle(context, loop);
   if (obstacle || (obstacle = find_blocks(context->arena, loop)))
     return obstacle;
-  loop->shares_copy = writes_shared_copy(loop);
+  loop->shares_copy = writes_shared_copy(context->arena, loop);
   if ((obstacle = find_counter(loop)) || (obstacle = fold_array_updates(context, loop)) ||
       (obstacle = fold_carried_variables(context, loop)) ||
       (obstacle = marked_loop_counting(&loop->blocks, &counting)))
@@ -105,8 +105,7 @@ static void try_loops(PassContext *context, Value function, SimdLoops *loops) {
     loops->items[i].obstacle = tried.items[i].obstacle;
     loops->items[i].shares_copy = tried.items[i].shares_copy;
   }
-  while (LLVMGetNextFunction(last)) // the copy, and then what was declared for it
-    llvm_delete_function(context->host, LLVMGetNextFunction(last));
+  delete_functions_after(context->host, last);
 }
 
 static void report_left(const SimdLoop *loop, Value at) {
@@ -187,7 +186,7 @@ static bool run_on_function(PassContext *context, Value function, bool on_concur
 static bool run_on_fortran(PassContext *context, Value function, bool on_concurrent) {
   if (!fortran_has_lanes(function, on_concurrent))
     return false;
-  Value backup = llvm_back_up_body(function);
+  Value backup = ir_back_up_body(function);
   (on_concurrent ? fortran_open_concurrent_loops : fortran_open_simd_loops)(context, function);
   bool changed = run_on_function(context, function, on_concurrent);
   if (backup && !changed)

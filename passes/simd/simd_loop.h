@@ -68,7 +68,7 @@ const char *fold_carried_variables(PassContext *context, SimdLoop *loop);
 
 // sections.c
 const char *fold_array_updates(PassContext *context, SimdLoop *loop);
-bool writes_shared_copy(const SimdLoop *loop);
+bool writes_shared_copy(Arena *arena, const SimdLoop *loop);
 
 // dependences.c
 const char *memory_obstacle(PassContext *context, Evolution *evolution, SimdLoop *loop);

@@ -182,7 +182,7 @@ static void define_variant(PassContext *context, Value scalar, const VectorVaria
     LLVMBuildRet(b->llvm, LLVMBuildLoad2(b->llvm, variant->result.type, results, ""));
   else
     LLVMBuildRetVoid(b->llvm);
-  if (llvm_can_inline(d.function, scalar))
+  if (ir_can_inline(d.function, scalar))
     llvm_inline_call(call);
 }
 

@@ -10,11 +10,6 @@ typedef struct Copy {
   Map values;
 } Copy;
 
-static void record(void *data, Value original, Value copied) {
-  Copy *copy = data;
-  map_put(copy->arena, &copy->values, original, copied);
-}
-
 static Block copied_block(const Copy *copy, Block block) {
   return LLVMValueAsBasicBlock(map_get(&copy->values, LLVMBasicBlockAsValue(block)));
 }
@@ -61,7 +56,7 @@ static Group copy_group(Staging *staging, Group *group) {
   Block preheader = LLVMGetInstructionParent(group->before), header = ir_successor(preheader, 0);
   build_before(b, group->before);
   Block entrance = build_block(b, "window.tested");
-  loop_copy(group->nest, preheader, entrance, record, &copy);
+  loop_copy(copy.arena, group->nest, preheader, entrance, &copy.values);
   // The condition is the result of resolving, which is yet to be built.
   group->fork = LLVMBuildCondBr(b->llvm, LLVMGetPoison(b->i1), header, entrance);
   LLVMInstructionEraseFromParent(group->before);

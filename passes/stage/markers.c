@@ -160,10 +160,8 @@ static void set_held(FlowLoop *loop, bool held) {
 }
 
 bool loop_has_marker(FlowLoop *loop) {
-  int count;
-  const Block *blocks = loop_blocks(loop, &count);
-  for (int i = 0; i < count; i++)
-    EACH_INSTRUCTION (instruction, blocks[i])
+  EACH_LOOP_BLOCK (block, loop)
+    EACH_INSTRUCTION (instruction, block)
       if (marker_kind(instruction))
         return true;
   return false;

@@ -216,7 +216,7 @@ static void report_peak(const Walk *w, Value function) {
 // Without optimization, pointers and sizes pass through variables, which a copy does without.
 static Value readable_body(PassContext *context, Value function) {
   Value copy =
-      !context->level || ir_has_attribute(function, "optnone") ? llvm_back_up_body(function) : NULL;
+      !context->level || ir_has_attribute(function, "optnone") ? ir_back_up_body(function) : NULL;
   if (!copy)
     return function;
   ir_remove_attribute(copy, "optnone");

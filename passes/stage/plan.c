@@ -26,10 +26,8 @@ static WindowSet loaded_at(Staging *staging, Value instruction) {
 
 static Survey survey_loop(Staging *staging, FlowLoop *loop, WindowSet windows) {
   Survey survey = {0};
-  int count;
-  const Block *blocks = loop_blocks(loop, &count);
-  for (int i = 0; i < count; i++)
-    EACH_INSTRUCTION (at, blocks[i]) {
+  EACH_LOOP_BLOCK (block, loop)
+    EACH_INSTRUCTION (at, block) {
       Intruder intruder = reach_examine(staging, at, windows, &survey.accesses);
       survey.intruded |= intruder.windows;
       survey.intruder = intruder.windows ? at : survey.intruder;
@@ -191,11 +189,9 @@ static void compute_path(Staging *staging, Path *path, Value before) {
 static Blocks exits_of(Arena *arena, FlowLoop *loop) {
   Blocks exits = {0};
   Map seen = {0};
-  int count;
-  const Block *blocks = loop_blocks(loop, &count);
-  for (int i = 0; i < count; i++)
-    for (int j = 0; j < ir_successor_count(blocks[i]); j++) {
-      Block next = ir_successor(blocks[i], j);
+  EACH_LOOP_BLOCK (block, loop)
+    for (int j = 0; j < ir_successor_count(block); j++) {
+      Block next = ir_successor(block, j);
       if (!loop_contains(loop, next) && !map_get(&seen, next))
         VEC_PUSH(arena, &exits, next);
       map_put(arena, &seen, next, next);

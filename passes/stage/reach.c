@@ -9,21 +9,11 @@
 
 #include <fnmatch.h>
 
-typedef struct Collection {
-  Arena *arena;
-  Values *objects;
-} Collection;
-
-static void collect(void *data, Value object) {
-  Collection *collection = data;
-  VEC_PUSH(collection->arena, collection->objects, object);
-}
-
 void reach_find_objects(Staging *staging, StagedWindow *window) {
   VEC_EACH (marker, &window->region->markers)
     if (region_has(window->region, *marker, KIND_TRANSFER_IN))
-      llvm_underlying_objects(LLVMGetOperand(*marker, LOAD_ARRAY), collect,
-                              &(Collection){staging->context->arena, &window->objects});
+      llvm_add_underlying_objects(staging->context->arena, &window->objects,
+                                  LLVMGetOperand(*marker, LOAD_ARRAY));
 }
 
 static bool is_local(Value object) {
@@ -60,8 +50,7 @@ static bool excludes(Staging *staging, Value object, Value other) {
 }
 
 static WindowSet windows_behind(Staging *staging, Value pointer, WindowSet windows) {
-  Values objects = {0};
-  llvm_underlying_objects(pointer, collect, &(Collection){staging->context->arena, &objects});
+  Values objects = underlying_objects(staging->context->arena, pointer);
   WindowSet found = 0;
   EACH_STAGED (window, staging)
     VEC_EACH (own, &window->objects)

@@ -22,8 +22,7 @@ static double saving_per_byte(const Plan *plan) {
 }
 
 static bool constant_step(const Track *track, int64_t *step) {
-  return track->step && formula_constant(track->step) &&
-         ir_constant(formula_constant(track->step), step) && *step != INT64_MIN;
+  return formula_is_number(track->step, step) && *step != INT64_MIN;
 }
 
 // The most bytes that an iteration without an inner loop brings into the cache.
@@ -217,11 +216,10 @@ static bool shares_lines(const Plan *plan, const Track *track) {
 }
 
 static int least_operations(const Plan *plan) {
-  int count, operations = 0;
-  const Block *blocks = loop_blocks(plan->root.loop, &count);
-  for (int i = 0; i < count; i++)
-    EACH_INSTRUCTION (instruction, blocks[i])
-      operations += runs_in_each_iteration(plan, blocks[i], plan->root.loop) &&
+  int operations = 0;
+  EACH_LOOP_BLOCK (block, plan->root.loop)
+    EACH_INSTRUCTION (instruction, block)
+      operations += runs_in_each_iteration(plan, block, plan->root.loop) &&
                     !LLVMIsAPHINode(instruction) && !LLVMIsAGetElementPtrInst(instruction);
   return operations;
 }

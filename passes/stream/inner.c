@@ -6,7 +6,7 @@
 
 static bool is_one(Formula formula) {
   int64_t value;
-  return formula_constant(formula) && ir_constant(formula_constant(formula), &value) && value == 1;
+  return formula_is_number(formula, &value) && value == 1;
 }
 
 bool counted_read(Evolution *evolution, Builder *b, FlowLoop *loop, Counted *counted) {

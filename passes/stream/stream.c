@@ -82,10 +82,8 @@ static bool has_ragged_runs(const Plan *plan) {
 }
 
 static bool can_fork(const Plan *plan, FlowLoop *loop) {
-  int blocks;
-  loop_blocks(loop, &blocks);
-  return blocks <= MAX_FORKED_BLOCKS && loop_is_simplified(loop) && loop_can_copy(loop) &&
-         !loop_has_property(loop, forked) &&
+  return loop_block_count(loop) <= MAX_FORKED_BLOCKS && loop_is_simplified(loop) &&
+         loop_can_copy(loop) && !loop_has_property(loop, forked) &&
          formula_is_invariant(plan->evolution, plan->root.repeats, loop) &&
          formula_can_expand(plan->evolution, plan->root.repeats,
                             LLVMGetBasicBlockTerminator(loop_preheader(loop)));
@@ -112,10 +110,8 @@ static bool fork_on_length(const Plan *plan) {
   Value entry = LLVMGetBasicBlockTerminator(loop_preheader(top));
   Value repeats = formula_expand(plan->evolution, plan->root.repeats, entry);
   VEC(FlowLoop *) alike = {0};
-  int count;
-  const Block *blocks = loop_blocks(top, &count);
-  for (int i = 0; i < count; i++) {
-    FlowLoop *loop = evolution_loop_of(plan->evolution, blocks[i]);
+  EACH_LOOP_BLOCK (block, top) {
+    FlowLoop *loop = evolution_loop_of(plan->evolution, block);
     if (loop == plan->root.loop ||
         (loop_is_innermost(loop) &&
          evolution_exact_repeats(plan->evolution, loop) == plan->root.repeats))

@@ -7,8 +7,7 @@
 enum { MAX_ACCESSES = 256, MAX_STEADY_DEPTH = 8, MAX_DISTANCE = 1 << 24 };
 
 static bool is_small_number(Formula formula, int64_t *number) {
-  return formula && formula_constant(formula) && ir_constant(formula_constant(formula), number) &&
-         *number > -MAX_DISTANCE && *number < MAX_DISTANCE;
+  return formula_is_number(formula, number) && *number > -MAX_DISTANCE && *number < MAX_DISTANCE;
 }
 
 // Such as `m->data`, which LLVM leaves in the loop if it is loaded under a condition.
@@ -191,10 +190,8 @@ static const char *note_instruction(Plan *plan, Value instruction, Values *acces
 
 const char *plan_tracks(Plan *plan) {
   Values accesses = {0};
-  int count;
-  const Block *blocks = loop_blocks(plan->root.loop, &count);
-  for (int i = 0; i < count; i++)
-    EACH_INSTRUCTION (instruction, blocks[i]) {
+  EACH_LOOP_BLOCK (block, plan->root.loop)
+    EACH_INSTRUCTION (instruction, block) {
       const char *obstacle = note_instruction(plan, instruction, &accesses);
       if (obstacle)
         return obstacle;

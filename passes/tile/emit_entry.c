@@ -121,11 +121,9 @@ static void require_size(Entry *entry) {
 
 // An array declared in the nest lives on while the staged form runs.
 static void drop_lifetimes(const Nest *nest) {
-  int count;
-  const Block *blocks = loop_blocks(nest->natural, &count);
   Values markers = {0};
-  for (int i = 0; i < count; i++)
-    EACH_INSTRUCTION (start, blocks[i])
+  EACH_LOOP_BLOCK (block, nest->natural)
+    EACH_INSTRUCTION (start, block)
       if (ir_calls_prefix(start, "llvm.lifetime.") && LLVMIsAAllocaInst(LLVMGetOperand(start, 0)))
         VEC_PUSH(nest->arena, &markers, LLVMGetOperand(start, 0));
   VEC_EACH (local, &markers)

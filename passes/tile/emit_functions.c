@@ -56,7 +56,8 @@ Coder *coder_begin(Coder *caller, const char *suffix, Type result, int more) {
     ir_set_text_attribute(function, "no-builtin-memset", "");
     ir_set_text_attribute(function, "no-builtin-memcpy", "");
   }
-  llvm_describe_like(function, original);
+  if (LLVMGetSubprogram(original))
+    llvm_describe_like(function, original);
   Coder *c = ARENA_NEW(caller->arena, Coder);
   *c = (Coder){caller->plan, b, caller->arena, function, caller, .copies = 1};
   Block entry = LLVMAppendBasicBlockInContext(b->context, function, "");

@@ -22,12 +22,11 @@ static void note_in_lanes(Arena *arena, Map *in_lanes, Value function) {
 static void note_callees_in_loop(Arena *arena, Map *in_lanes, Value marker) {
   Flow *flow = flow_create(ir_function_of(marker));
   FlowLoop *loop = flow_loop_of(flow, LLVMGetInstructionParent(marker));
-  int count = 0;
-  const Block *blocks = loop ? loop_blocks(loop, &count) : NULL;
-  for (int i = 0; i < count; i++)
-    EACH_INSTRUCTION (call, blocks[i])
-      if (defined_callee(call))
-        note_in_lanes(arena, in_lanes, ir_callee(call));
+  if (loop)
+    EACH_LOOP_BLOCK (block, loop)
+      EACH_INSTRUCTION (call, block)
+        if (defined_callee(call))
+          note_in_lanes(arena, in_lanes, ir_callee(call));
   flow_dispose(flow);
 }
 

@@ -35,8 +35,8 @@ static bool writes_own_element(const Ragged *r, Value store) {
   Formula steady = formula_without_wrapping(r->evolution, address);
   bool may_wrap = steady != address;
   int64_t stride;
-  if (!base || formula_recurrence(steady, &start, &step) != r->loop || !formula_constant(step) ||
-      !ir_constant(formula_constant(step), &stride) ||
+  if (!base || formula_recurrence(steady, &start, &step) != r->loop ||
+      !formula_is_number(step, &stride) ||
       (may_wrap && (llabs(stride) != bytes_of(r, store) || !counts_in_32_bits(r))))
     return false;
   VEC_EACH (other, &r->accesses)
@@ -88,10 +88,8 @@ static bool may_round_otherwise(Ragged *r, Value call) {
 }
 
 static bool is_parallel(Ragged *r) {
-  int count;
-  const Block *blocks = loop_blocks(r->loop, &count);
-  for (int i = 0; i < count; i++)
-    EACH_INSTRUCTION (instruction, blocks[i]) {
+  EACH_LOOP_BLOCK (block, r->loop)
+    EACH_INSTRUCTION (instruction, block) {
       VEC_PUSH(r->context->arena, &r->instructions, instruction);
       if (is_plain_access(instruction))
         VEC_PUSH(r->context->arena, &r->accesses, instruction);

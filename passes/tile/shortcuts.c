@@ -93,10 +93,8 @@ static void note_invariant(Arena *arena, Invariants *invariants, Operand operand
 
 static Invariants invariants_of(PassContext *context, FlowLoop *loop) {
   Invariants invariants = {0};
-  int count;
-  const Block *blocks = loop_blocks(loop, &count);
-  for (int i = 0; i < count; i++)
-    EACH_INSTRUCTION (user, blocks[i])
+  EACH_LOOP_BLOCK (block, loop)
+    EACH_INSTRUCTION (user, block)
       for (int k = 0; k < LLVMGetNumOperands(user); k++) {
         Value operand = LLVMGetOperand(user, k);
         Type type = LLVMTypeOf(operand);

@@ -30,17 +30,15 @@ static bool is_our_reader(Value user, Value pointer) {
   return true;
 }
 
-static void mark_object(void *unused, Value object) {
-  (void)unused;
-  mark_if_unchanged(object, is_our_reader);
-}
-
-static void mark_arguments(Value callee) {
+static void mark_arguments(Arena *arena, Value callee) {
+  Values objects = {0};
   EACH_USE (use, callee) {
     Value call = LLVMGetUser(use);
     for (unsigned i = 0; ir_callee(call) == callee && i < LLVMGetNumArgOperands(call); i++)
-      llvm_underlying_objects(LLVMGetOperand(call, i), mark_object, NULL);
+      llvm_add_underlying_objects(arena, &objects, LLVMGetOperand(call, i));
   }
+  VEC_EACH (object, &objects)
+    mark_if_unchanged(*object, is_our_reader);
 }
 
 typedef struct Question {
@@ -78,8 +76,7 @@ static void ask_users(Question *question, Value pointer) {
   }
 }
 
-static void ask_object(void *data, Value object) {
-  Question *question = data;
+static void ask_object(Question *question, Value object) {
   if (LLVMIsAGlobalVariable(object) && LLVMIsGlobalConstant(object))
     question->is_table = true;
   else if (LLVMIsAGlobalVariable(object) || !LLVMIsConstant(object))
@@ -90,13 +87,15 @@ bool settle_tables(PassContext *context) {
   bool is_staged = false;
   EACH_FUNCTION (function, context->module)
     if (ir_text_attribute(context->arena, function, STAGED_ATTRIBUTE)) {
-      mark_arguments(function);
+      mark_arguments(context->arena, function);
       is_staged = true;
     }
   Values calls = ir_calls_of(context->arena, context->module, marker);
   VEC_EACH (call, &calls) {
     Question question = {.function = ir_function_of(*call)};
-    llvm_underlying_objects(LLVMGetOperand(*call, 0), ask_object, &question);
+    Values objects = underlying_objects(context->arena, LLVMGetOperand(*call, 0));
+    VEC_EACH (object, &objects)
+      ask_object(&question, *object);
     ir_replace(*call, ir_int(context->builder->i1, -question.is_table));
   }
   ir_drop_unused_declaration(context->module, marker);

@@ -255,7 +255,7 @@ static bool tile_function(PassContext *context, Value function) {
       !nest_may_be_in(context->arena, function, has_chip || has_unit(context) ? 1 : 2))
     return false;
   // Even a harmless change can steer LLVM to other code, and so is undone if it leads to nothing.
-  Value backup = has_chip ? NULL : llvm_back_up_body(function);
+  Value backup = has_chip ? NULL : ir_back_up_body(function);
   nest_prepare_function(context, function);
   if (has_unit(context))
     llvm_run_passes(context->host, function, "lower-switch,break-crit-edges");

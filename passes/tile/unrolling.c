@@ -13,8 +13,7 @@ static bool is_in_short_loop_header(Evolution *evolution, Value phi) {
   Formula repeats = loop ? evolution_exact_repeats(evolution, loop) : NULL;
   int64_t count;
   return repeats && loop_header(loop) == LLVMGetInstructionParent(phi) &&
-         formula_constant(repeats) && ir_constant(formula_constant(repeats), &count) &&
-         count >= 0 && count < MAX_UNROLLED_TRIPS;
+         formula_is_number(repeats, &count) && count >= 0 && count < MAX_UNROLLED_TRIPS;
 }
 
 static bool unrolling_reveals(Evolution *evolution, Value value, int budget) {

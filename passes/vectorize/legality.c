@@ -1,4 +1,5 @@
 // What keeps a body scalar.
+#include "passes/ir/evolution.h"
 #include "passes/ir/utilities.h"
 #include "passes/tile/tile.h"
 #include "passes/vectorize/body.h"
@@ -39,7 +40,7 @@ bool is_same_object(Value first, Value second) {
 bool is_ordered(Value instruction) {
   if (is_hint(instruction) || is_plain_access(instruction) || !llvm_has_side_effects(instruction))
     return false;
-  return !LLVMIsACallInst(instruction) || !llvm_call_is_contained(instruction);
+  return !LLVMIsACallInst(instruction) || !call_is_contained(instruction);
 }
 
 static bool fits_lane(Type type) {

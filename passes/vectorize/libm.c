@@ -1,6 +1,7 @@
 // Finds vector versions of libm's functions: those of -fveclib, or glibc's under -ffast-math.
 #include "passes/vectorize/libm.h"
 
+#include "passes/ir/evolution.h"
 #include "passes/ir/utilities.h"
 #include "passes/vectorize/mathematics.h"
 
@@ -21,7 +22,7 @@ static bool has_uniform_signature(Value call) {
 static bool is_square_root(Value call) {
   Value callee = LLVMIsACallInst(call) ? ir_callee(call) : NULL;
   return callee && (!strcmp(ir_name(callee), "sqrt") || !strcmp(ir_name(callee), "sqrtf")) &&
-         LLVMIsDeclaration(callee) && has_uniform_signature(call) && llvm_call_is_contained(call) &&
+         LLVMIsDeclaration(callee) && has_uniform_signature(call) && call_is_contained(call) &&
          !ir_call_has_attribute(call, "nobuiltin");
 }
 

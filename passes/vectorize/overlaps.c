@@ -106,8 +106,6 @@ Value build_sampled_address(Builder *b, const Body *body, Value access, Value in
                  : NULL;
 }
 
-static void note_object(void *track, Value object) { ((Track *)track)->object = object; }
-
 // Adds a track for each way in which `access` may find its address.
 static void follow(Sampler blank, Value lo, Value hi, Value access, Tracks *tracks) {
   Builder *b = blank.b;
@@ -125,7 +123,8 @@ static void follow(Sampler blank, Value lo, Value hi, Value access, Tracks *trac
       track.is_chosen = ways > 1;
       if (!pointer)
         break;
-      llvm_underlying_objects(pointer, note_object, &track);
+      Values objects = underlying_objects(s.body->arena, pointer);
+      track.object = objects.count ? VEC_LAST(&objects) : track.object;
       track.at[i] = LLVMBuildFreeze(b->llvm, LLVMBuildPtrToInt(b->llvm, pointer, b->i64, ""), "");
     }
     if (track.object)

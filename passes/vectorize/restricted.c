@@ -12,19 +12,9 @@ Map find_restricted(Arena *arena, Value function) {
   return restricted;
 }
 
-typedef struct Origins {
-  Arena *arena;
-  Values objects;
-} Origins;
-
-static void add_origin(void *data, Value object) {
-  Origins *origins = data;
-  VEC_PUSH(origins->arena, &origins->objects, object);
-}
-
-static int times_found(const Origins *origins, Value object) {
+static int times_found(const Values *objects, Value object) {
   int count = 0;
-  VEC_EACH (other, &origins->objects)
+  VEC_EACH (other, objects)
     count += *other == object;
   return count;
 }
@@ -34,12 +24,12 @@ void pass_on_restricted(Arena *arena, const Map *restricted, Value body) {
   Value call = ir_only_user(body);
   unsigned count = LLVMCountParams(body);
   Value *sole = ARENA_ARRAY(arena, Value, count + 1);
-  Origins all = {.arena = arena};
+  Values all = {0};
   for (unsigned i = 0; i < count; i++) {
-    int before = all.objects.count;
+    int before = all.count;
     if (ir_is_kind(LLVMTypeOf(LLVMGetOperand(call, i)), LLVMPointerTypeKind))
-      llvm_underlying_objects(LLVMGetOperand(call, i), add_origin, &all);
-    sole[i] = all.objects.count == before + 1 ? VEC_LAST(&all.objects) : NULL;
+      llvm_add_underlying_objects(arena, &all, LLVMGetOperand(call, i));
+    sole[i] = all.count == before + 1 ? VEC_LAST(&all) : NULL;
   }
   for (unsigned i = 0; i < count; i++)
     if (sole[i] && map_get(restricted, sole[i]) && times_found(&all, sole[i]) == 1)

@@ -6,7 +6,7 @@ target_compile_definitions(PagelaneClang PRIVATE PAGELANE_LLVM_MAJOR=${PAGELANE_
 add_dependencies(PagelaneClang PagelaneClangCore)
 set_target_properties(PagelaneClang PROPERTIES LINK_DEPENDS $<TARGET_FILE:PagelaneClangCore>)
 
-add_library(PagelaneClangCore MODULE action.cpp dropped.cpp pragmas.cpp stream.cpp)
+add_library(PagelaneClangCore MODULE action.cpp debug.cpp dropped.cpp pragmas.cpp stream.cpp)
 target_compile_options(PagelaneClangCore PRIVATE -O1 -fno-exceptions -Wno-missing-field-initializers)
 target_link_libraries(PagelaneClangCore PRIVATE frontend pass_wrappers passes llvm)
 

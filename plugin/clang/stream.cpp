@@ -43,7 +43,7 @@ private:
     if (token.is(tok::identifier))
       return token.getIdentifierInfo() == scmName || token.getIdentifierInfo() == dpcName;
     return token.is(tok::exclaim) && token.isAtStartOfLine() &&
-           strncasecmp(sources.getCharacterData(token.getLocation()), "!$scm", 5) == 0;
+           may_open_comment_directive(sources.getCharacterData(token.getLocation()));
   }
 
   // The word after `!$scm` is ours, even if the program has a macro of that name.

@@ -11,6 +11,7 @@
 extern "C" {
 #include "config/machine.h"
 #include "config/options.h"
+#include "support/map.h"
 #include "support/vec.h"
 }
 

@@ -101,7 +101,10 @@ Value formula_base(Evolution *evolution, Formula address) {
 namespace {
 // Moves each extension down to the leaves.
 struct Widener : llvm::SCEVRewriteVisitor<Widener> {
-  using SCEVRewriteVisitor::SCEVRewriteVisitor;
+  unsigned bits;
+
+  Widener(llvm::ScalarEvolution &scalars, unsigned bits)
+      : SCEVRewriteVisitor(scalars), bits(bits) {}
 
   const llvm::SCEV *widen(const llvm::SCEV *narrow, llvm::Type *type) {
     llvm::SmallVector<const llvm::SCEV *> operands;
@@ -114,9 +117,8 @@ struct Widener : llvm::SCEVRewriteVisitor<Widener> {
     return llvm::isa<llvm::SCEVAddExpr>(narrow) ? SE.getAddExpr(operands) : SE.getMulExpr(operands);
   }
 
-  // A narrower value is a mask, which wraps on purpose.
   const llvm::SCEV *visitCast(const llvm::SCEVCastExpr *cast) {
-    return cast->getOperand()->getType()->isIntegerTy(32)
+    return cast->getOperand()->getType()->isIntegerTy(bits)
                ? widen(visit(cast->getOperand()), cast->getType())
                : cast;
   }
@@ -125,8 +127,8 @@ struct Widener : llvm::SCEVRewriteVisitor<Widener> {
 };
 } // namespace
 
-Formula formula_without_wrapping(Evolution *evolution, Formula formula) {
-  return wrapScev(Widener(evolution->scalars).visit(scevOf(formula)));
+Formula formula_widen_leaves(Evolution *evolution, Formula formula, unsigned bits) {
+  return wrapScev(Widener(evolution->scalars, bits).visit(scevOf(formula)));
 }
 
 void formula_range(Evolution *evolution, Formula formula, int64_t *low, int64_t *high) {
@@ -158,8 +160,9 @@ bool loop_is_simplified(FlowLoop *loop) { return loopOf(loop)->isLoopSimplifyFor
 bool loop_is_innermost(FlowLoop *loop) { return loopOf(loop)->isInnermost(); }
 Block loop_exiting_block(FlowLoop *loop) { return wrap(loopOf(loop)->getExitingBlock()); }
 
-const Block *loop_blocks(FlowLoop *loop, int *count) {
-  *count = int(loopOf(loop)->getNumBlocks());
+int loop_block_count(FlowLoop *loop) { return int(loopOf(loop)->getNumBlocks()); }
+
+const Block *loop_blocks(FlowLoop *loop) {
   return reinterpret_cast<const Block *>(loopOf(loop)->getBlocks().data());
 }
 
@@ -181,14 +184,19 @@ void evolution_close_loop(Evolution *evolution, FlowLoop *loop) {
   llvm::formLCSSARecursively(*loopOf(loop), evolution->dominators, &evolution->loops, nullptr);
 }
 
-void evolution_unroll(Evolution *evolution, PassHost *host, FlowLoop *loop, int count) {
+void evolution_rotate(Evolution *evolution, PassHost *host, FlowLoop *loop) {
+  llvm::Function &body = *loopOf(loop)->getHeader()->getParent();
+  LoopRotation(loopOf(loop), &evolution->loops,
+               &host->analyses.getResult<llvm::TargetIRAnalysis>(body),
+               &host->analyses.getResult<llvm::AssumptionAnalysis>(body), &evolution->dominators,
+               &evolution->scalars, nullptr, body.getDataLayout(), /*RotationOnly=*/true, UINT_MAX,
+               /*IsUtilMode=*/true);
+}
+
+void evolution_unroll_rotated(Evolution *evolution, PassHost *host, FlowLoop *loop, int count) {
   llvm::Function &body = *loopOf(loop)->getHeader()->getParent();
   auto &target = host->analyses.getResult<llvm::TargetIRAnalysis>(body);
   auto &assumptions = host->analyses.getResult<llvm::AssumptionAnalysis>(body);
-  evolution_close_loop(evolution, reinterpret_cast<FlowLoop *>(loopOf(loop)->getOutermostLoop()));
-  LoopRotation(loopOf(loop), &evolution->loops, &target, &assumptions, &evolution->dominators,
-               &evolution->scalars, nullptr, body.getDataLayout(), /*RotationOnly=*/true, UINT_MAX,
-               /*IsUtilMode=*/true);
   llvm::UnrollLoopOptions options{};
   options.Count = count;
   options.Runtime = options.AllowExpensiveTripCount = true;
@@ -200,30 +208,22 @@ void evolution_unroll(Evolution *evolution, PassHost *host, FlowLoop *loop, int 
 
 bool loop_can_copy(FlowLoop *loop) { return loopOf(loop)->isSafeToClone(); }
 
-void loop_copy(FlowLoop *loop, Block preheader, Block entrance,
-               void (*copied)(void *data, Value original, Value copy), void *data) {
+void loop_clone_blocks(Arena *arena, FlowLoop *loop, Block preheader, Block entrance, Map *copies) {
   llvm::ValueToValueMapTy map;
   llvm::SmallVector<llvm::BasicBlock *> blocks;
   map[unwrap(preheader)] = unwrap(entrance);
   for (llvm::BasicBlock *block : loopOf(loop)->blocks())
     map[block] = blocks.emplace_back(CloneBasicBlock(block, map, "", block->getParent()));
   remapInstructionsInBlocks(blocks, map);
-  llvm::SmallVector<llvm::Loop::Edge> exits;
-  loopOf(loop)->getExitEdges(exits);
-  for (auto [from, exit] : exits)
-    for (llvm::PHINode &phi : exit->phis()) {
-      llvm::Value *value = phi.getIncomingValueForBlock(from), *copy = map.lookup(value);
-      phi.addIncoming(copy ? copy : value, llvm::cast<llvm::BasicBlock>(map[from]));
-    }
   for (auto entry : map)
-    copied(data, wrap(entry.first), wrap(static_cast<llvm::Value *>(entry.second)));
+    map_put(arena, copies, wrap(entry.first), wrap(static_cast<llvm::Value *>(entry.second)));
 }
 
-void llvm_underlying_objects(Value pointer, void (*found)(void *data, Value object), void *data) {
+void llvm_add_underlying_objects(Arena *arena, Values *found, Value pointer) {
   llvm::SmallVector<const llvm::Value *> objects;
   llvm::getUnderlyingObjects(unwrap(pointer), objects, nullptr, /*MaxLookup=*/0);
   for (const llvm::Value *object : objects)
-    found(data, wrap(object));
+    VEC_PUSH(arena, found, wrap(object));
 }
 
 bool llvm_is_allocation(Value object) { return llvm::isNoAliasCall(unwrap(object)); }
@@ -252,8 +252,17 @@ CallEffects llvm_call_effects(Value call) {
   const auto *site = unwrap<llvm::CallBase>(call);
   llvm::ModRefInfo arguments = site->getMemoryEffects().getModRef(llvm::IRMemLocation::ArgMem);
   llvm::ModRefInfo others = site->getMemoryEffects().getModRef(llvm::IRMemLocation::Other);
-  return {isRefSet(arguments) || site->hasByValArgument(), isModSet(arguments), isRefSet(others),
-          isModSet(others), !site->hasFnAttr(llvm::Attribute::NoFree)};
+  llvm::MemoryEffects rest = site->getMemoryEffects()
+                                 .getWithoutLoc(llvm::IRMemLocation::ArgMem)
+                                 .getWithoutLoc(llvm::IRMemLocation::ErrnoMem)
+                                 .getWithoutLoc(llvm::IRMemLocation::Other);
+  return {isRefSet(arguments) || site->hasByValArgument(),
+          isModSet(arguments),
+          isRefSet(others),
+          isModSet(others),
+          !rest.onlyReadsMemory(),
+          !site->hasFnAttr(llvm::Attribute::NoFree),
+          site->willReturn()};
 }
 
 Value llvm_first_insertion_point(Block block) {

@@ -8,7 +8,6 @@
 #include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Passes/PassBuilder.h>
-#include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
 
@@ -106,18 +105,6 @@ void c::llvm_run_neutral_passes(PassHost *host, Value function, const char *pass
 void c::llvm_delete_function(PassHost *host, Value function) {
   host->freshAnalyses(*unwrap<Function>(function));
   LLVMDeleteFunction(function);
-}
-
-c::Value c::llvm_back_up_body(Value function) {
-  Function &body = *unwrap<Function>(function);
-  if (any_of(body, [](BasicBlock &block) { return block.hasAddressTaken(); }))
-    return nullptr;
-  DISubprogram *description = body.getSubprogram();
-  body.setSubprogram(nullptr);
-  ValueToValueMapTy copies;
-  Function *backup = CloneFunction(&body, copies);
-  body.setSubprogram(description);
-  return wrap(backup);
 }
 
 void c::llvm_restore_body(PassHost *host, Value function, Value backup) {

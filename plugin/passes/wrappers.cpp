@@ -133,8 +133,6 @@ Value llvm_clone_function(Value function) {
 void llvm_describe_like(Value function, Value model) {
   llvm::Function &body = *unwrap<llvm::Function>(function);
   llvm::DISubprogram *like = unwrap<llvm::Function>(model)->getSubprogram();
-  if (!like)
-    return;
   llvm::DIBuilder builder(*body.getParent(), /*AllowUnresolved=*/false, like->getUnit());
   body.setSubprogram(builder.createFunction(
       like->getFile(), body.getName(), "", like->getFile(), like->getLine(),
@@ -153,11 +151,20 @@ bool llvm_inline_call(Value call) {
   return InlineFunction(*unwrap<llvm::CallBase>(call), info, /*MergeAttributes=*/true).isSuccess();
 }
 
-bool llvm_can_inline(Value caller, Value callee) {
-  llvm::Function &body = *unwrap<llvm::Function>(callee);
-  return !body.isDeclaration() && !body.isInterposable() && isInlineViable(body).isSuccess() &&
-         llvm::AttributeFuncs::areInlineCompatible(*unwrap<llvm::Function>(caller), body);
+bool llvm_is_interposable(Value global) {
+  return unwrap<llvm::GlobalValue>(global)->isInterposable();
 }
+
+bool llvm_is_inline_viable(Value function) {
+  return isInlineViable(*unwrap<llvm::Function>(function)).isSuccess();
+}
+
+bool llvm_are_inline_compatible(Value caller, Value callee) {
+  return llvm::AttributeFuncs::areInlineCompatible(*unwrap<llvm::Function>(caller),
+                                                   *unwrap<llvm::Function>(callee));
+}
+
+bool llvm_has_address_taken(Block block) { return unwrap(block)->hasAddressTaken(); }
 
 Value llvm_splat_of(Value vector) { return wrap(llvm::getSplatValue(unwrap(vector))); }
 
@@ -179,14 +186,6 @@ bool llvm_writes_memory(Value instruction) {
 
 bool llvm_has_side_effects(Value instruction) {
   return instructionOf(instruction)->mayHaveSideEffects();
-}
-
-bool llvm_call_is_contained(Value call) {
-  llvm::CallBase &base = *unwrap<llvm::CallBase>(call);
-  return base.willReturn() && base.getMemoryEffects()
-                                  .getWithoutLoc(llvm::IRMemLocation::ArgMem)
-                                  .getWithoutLoc(llvm::IRMemLocation::ErrnoMem)
-                                  .onlyReadsMemory();
 }
 
 void llvm_copy_flags(Value to, Value from) {
