@@ -3,6 +3,7 @@
 #include "passes/pipeline.h"
 
 #include "passes/classify/classify.h"
+#include "passes/dpc/confined.h"
 #include "passes/dpc/debug.h"
 #include "passes/dpc/markers.h"
 #include "passes/fortran/fortran.h"
@@ -21,6 +22,7 @@ static const Pass passes[] = {
     {"pagelane-lower", POINT_START, lower_open_notes},
     {FORTRAN_PASS, POINT_START, fortran_open},
     {"pagelane-dpc", POINT_START, dpc_resolve_markers},
+    {"pagelane-dpc", POINT_START, dpc_vouch_for_functions},
     {CLASSIFY_PASS, POINT_START, classify_run},
     {"pagelane-lower", POINT_START, lower_prepare},
     {STAGE_PASS, POINT_START, stage_check},

@@ -167,6 +167,11 @@ static Members written_members(Arena *arena, const Step *step) {
   return written;
 }
 
+// passes/dpc/confined.c defines it in the function's file.
+static const char *voucher_text(Printer *printer, const Function *function) {
+  return arena_format(printer->arena, "__dpc_voucher_%s", function->name);
+}
+
 void emit_wants(Printer *printer, const Step *step) {
   if (!printer->program->spreads)
     return;
@@ -176,6 +181,9 @@ void emit_wants(Printer *printer, const Step *step) {
   if (!sweeps && step->kind != STEP_SHIFT && !wants.count && !written.count)
     return;
   open_step(printer, manner_text(printer, step), sweeps ? step->term : NULL);
+  VEC_EACH (callee, &step->doubted)
+    put(printer, "{ extern __dpc_voucher %s __attribute__((__weak__)); __dpc_will_call(&%s); }",
+        voucher_text(printer, *callee), voucher_text(printer, *callee));
   VEC_EACH (want, &wants)
     emit_want(printer, step, want);
   if (step->everywhere || step->calls_unseen)

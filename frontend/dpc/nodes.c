@@ -57,7 +57,7 @@ bool type_has_plain_pointer(const Program *program, CXType type) {
   return false;
 }
 
-// A function of another file runs on its VP's node, unless it is given mono data to change.
+// A function of another file may run on its VP's node, unless it is given mono data to change.
 // Any function that is handed another may do anything.
 static bool stays_with_owner(const Scope *scope, const Term *call) {
   if (call->kind == TERM_MACHINE || call->kind == TERM_LIFETIME)
@@ -164,6 +164,17 @@ static Cause cause_in_order(const Step *step) {
   return (Cause){0};
 }
 
+static void find_doubted_callees(Arena *arena, Step *step) {
+  VEC_EACH (fragment, &step->fragments) {
+    Terms terms = fragment->term ? term_list(arena, fragment->term) : (Terms){0};
+    VEC_EACH (term, &terms) {
+      const Function *callee = (*term)->kind == TERM_CALL ? (*term)->function : NULL;
+      if (callee && callee->kind == FUNCTION_UNSEEN && !callee->only_reads)
+        VEC_PUSH(arena, &step->doubted, callee);
+    }
+  }
+}
+
 static void place_sweep(Plan *plan, Step *step) {
   const Scope *scope = &plan->scope;
   if (step->total || (step->posts = can_post(scope, step)))
@@ -172,6 +183,8 @@ static void place_sweep(Plan *plan, Step *step) {
   VEC_EACH (fragment, &step->fragments)
     cause = cause.term ? cause : cause_to_run_everywhere(scope, fragment->term, &step->effects);
   step->everywhere = cause.term;
+  if (!step->everywhere)
+    find_doubted_callees(scope->arena, step);
   if (cause.term && !step->term)
     VEC_PUSH(
         scope->arena, &plan->remarks,
@@ -216,7 +229,7 @@ void plan_nodes(Plan *plan) {
     if (entry + 1 < steps.items + steps.count && can_travel_during(entry[1], step))
       step->next_shift = entry[1];
     remark_on_gathers(plan, step);
-    gathers |= step->everywhere || step->kind == STEP_CALL;
+    gathers |= step->everywhere || step->doubted.count || step->kind == STEP_CALL;
     plan->is_whole_if_exposed |= step->calls_unseen && step->ordered;
   }
   VEC_EACH (entry, &region->variables) {

@@ -79,9 +79,10 @@ struct Step {
 
   // On nodes; see nodes.h.
   bool everywhere, calls_unseen;
-  bool posts;             // it is one store to other VPs, which goes to their nodes
-  bool scatters;          // and no two VPs store to one place
-  const Step *next_shift; // whose messages can travel during this sweep
+  VEC(const Function *) doubted; // callees in other files, which may change mono data
+  bool posts;                    // it is one store to other VPs, which goes to their nodes
+  bool scatters;                 // and no two VPs store to one place
+  const Step *next_shift;        // whose messages can travel during this sweep
 };
 
 // As `__pagelane_remark` takes them.

@@ -50,6 +50,21 @@ int __dpc_begin_step(const __dpc_team *team, __dpc_domain *domain, int manner, l
   return domain->nodes > 1;
 }
 
+static bool holds(__dpc_voucher *voucher) {
+  if (!voucher || voucher->visit == pagelane_step.number)
+    return voucher;
+  voucher->visit = pagelane_step.number;
+  for (long i = 0; i < voucher->count; i++)
+    if (!holds(voucher->callees[i]))
+      return false;
+  return true;
+}
+
+void __dpc_will_call(__dpc_voucher *voucher) {
+  if (!holds(voucher))
+    pagelane_step.manner |= __dpc_everywhere;
+}
+
 static void select_view(Spread *spread, Held *held, View view) {
   Step *step = &pagelane_step;
   LIST_EACH (want, &step->wants)

@@ -46,6 +46,13 @@ enum {
  */
 int __dpc_begin_step(const __dpc_team *team, __dpc_domain *domain, int manner, long only,
                      const char *file, int line);
+/* Says that a function leaves mono data alone if all its callees do. Null says that it may not. */
+typedef struct __dpc_voucher {
+  long visit, count;
+  struct __dpc_voucher *callees[];
+} __dpc_voucher;
+/* Before any want: makes the step run everywhere, unless the voucher holds. */
+void __dpc_will_call(__dpc_voucher *voucher);
 /* The member that the following calls speak of. VP `i` has element `i + shift` of its planes. */
 void __dpc_select(__dpc_domain *domain, long member, char *data, long shift);
 void __dpc_want_own(void);
