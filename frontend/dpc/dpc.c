@@ -54,7 +54,7 @@ static void analyse(Program *program) {
   if (translation->failed)
     return;
   program_prepare_nodes(program);
-  program_protect_loans(program);
+  program_pin_members(program);
   for_each_region(program, region_prepare);
   for_each_region(program, summarize_region);
 }

@@ -357,6 +357,23 @@ static bool is_watched(Printer *printer, const Term *term) {
          place_of(&printer->plan->scope, term).root != ROOT_PRIVATE;
 }
 
+static void print_pins(Printer *printer, const Term *term, int change) {
+  VEC_EACH (member, &term->pinned)
+    put(printer, "__atomic_fetch_add(&%s.head.pins, %d, 0);",
+        domain_text(printer, (*member)->member->domain), change);
+}
+
+static void print_pinned(Printer *printer, const Term *term) {
+  bool has_value = !type_is_void(term->type) && !term->discarded;
+  put(printer, "({");
+  print_pins(printer, term, 1);
+  put(printer, has_value ? "__auto_type __dpc_held%d = ((void)0," : "(void)(", term->at);
+  print_unwatched(printer, term);
+  put(printer, ");");
+  print_pins(printer, term, -1);
+  put(printer, has_value ? "__dpc_held%d; })" : "})", term->at);
+}
+
 void print_term(Printer *printer, const Term *term) {
   int outer = printer->at;
   printer->at = term->at;
@@ -364,7 +381,7 @@ void print_term(Printer *printer, const Term *term) {
   bool watched = is_watched(printer, term);
   if (watched)
     put(printer, "(*(%Y *)__dpc_touch(&(", term->type);
-  print_unwatched(printer, term);
+  (term->pinned.count ? print_pinned : print_unwatched)(printer, term);
   if (watched)
     put(printer, "), sizeof(%Y), %d, __dpc_id, __builtin_FILE(), (int)__builtin_LINE()))",
         term->type,

@@ -270,29 +270,18 @@ static void close_loan(Printer *printer, const Term *call, const Term *loan) {
     print_copy(printer, loan->type, loan_planes(printer, loan), loan_copy(printer, loan), 0);
 }
 
-static void print_pins(Printer *printer, const Term *call, int change) {
-  VEC_EACH (loan, &call->loans)
-    if ((*loan)->pinned)
-      put(printer, "__atomic_fetch_add(&%s.head.pins, %d, 0);",
-          domain_text(printer, (*loan)->member->domain), change);
-}
-
 void print_call_with_loans(Printer *printer, const Term *call,
                            void (*print)(Printer *, const Term *)) {
   Terms loans = {0};
-  bool pins = false;
-  VEC_EACH (loan, &call->loans) {
-    pins |= (*loan)->pinned;
+  VEC_EACH (loan, &call->loans)
     if ((*loan)->lent)
       VEC_PUSH(printer->arena, &loans, *loan);
-  }
-  if (!loans.count && !pins) {
+  if (!loans.count) {
     print(printer, call);
     return;
   }
   bool has_value = !type_is_void(call->type) && !call->discarded;
   put(printer, "({");
-  print_pins(printer, call, 1);
   VEC_EACH (loan, &loans)
     open_loan(printer, call, *loan);
   Term rest = after_arguments_with_effects(printer, call);
@@ -306,7 +295,6 @@ void print_call_with_loans(Printer *printer, const Term *call,
   VEC_EACH (loan, &loans)
     if (is_too_large_for_stack(*loan))
       put(printer, "__builtin_free(__dpc_room%d);", (*loan)->at);
-  print_pins(printer, call, -1);
   put(printer, has_value ? "__dpc_value; })" : "})");
 }
 

@@ -159,7 +159,7 @@ bool declaration_says(const Node *declaration, const char *qualifier);
 void program_convert(Program *program);
 // Reports what the language forbids, and notes whose address is taken and which members are lent.
 void program_check(Program *program, Term *term, Region *region);
-// Marks the members that serial code lends as pinned or as copies, where they might move.
-void program_protect_loans(Program *program);
+// Pins the members that might move while serial code uses them; on nodes, lends them as copies.
+void program_pin_members(Program *program);
 
 #endif

@@ -85,6 +85,7 @@ struct Term {
   Term *target;       // the loop or switch of a jump, or of a `fallthrough` attribute
   Terms jumps;        // to this loop or switch
   Terms loans;        // the members that this call gets pointers to
+  Terms pinned;       // the members whose planes must stay in place while this runs
   Variables counters; // that this loop has in place of variables declared earlier
 
   bool poly;        // by the language's rule
@@ -94,7 +95,6 @@ struct Term {
   bool tests_last;  // a do loop
   bool independent; // under the pragma
   bool lent;        // a member that a call receives as a copy
-  bool pinned;      // a member whose planes must stay in place during a call
   bool gathers;     // a store that adds to a reduction: never fused, and it wraps
   bool in_step;     // a loop that all VPs go round together, outside any sweep
 };

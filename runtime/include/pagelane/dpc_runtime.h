@@ -32,7 +32,7 @@ typedef struct __dpc_domain {
   /* If it is spread: over how many nodes, and this one's VPs if they are consecutive. */
   struct __dpc_spread *spread;
   long nodes, first, last;
-  long pins; /* pointers to members that calls now hold */
+  long pins; /* addresses of members that serial code now holds */
 } __dpc_domain;
 
 typedef struct __dpc_shape {
