@@ -95,7 +95,7 @@ void __dpc_destroy(__dpc_domain *domain) {
     *member = (__dpc_member){0};
   }
   release_frames(domain);
-  *domain = (__dpc_domain){0};
+  *domain = (__dpc_domain){.pins = domain->pins};
 }
 
 static int fail(__dpc_domain *domain, int error) {
@@ -113,7 +113,8 @@ int pagelane_shape_domain(__dpc_domain *domain, __dpc_member *members, long memb
   if (__builtin_mul_overflow(extent0, extent1, &size) ||
       __builtin_mul_overflow(size, extent2, &size) || size > __LONG_MAX__ / __dpc_most_chunk)
     return fail(domain, ENOMEM);
-  *domain = (__dpc_domain){{extent0, extent1, extent2}, member_count, .members = members};
+  *domain =
+      (__dpc_domain){{extent0, extent1, extent2}, member_count, members, .pins = domain->pins};
   return 0;
 }
 
