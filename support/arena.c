@@ -24,6 +24,9 @@ static char *add_block(Arena *arena, size_t bytes) {
 }
 
 void *arena_alloc(Arena *arena, size_t bytes) {
+#ifdef __SANITIZE_ADDRESS__
+  return add_block(arena, bytes); // so that the sanitizer sees where it ends
+#endif
   bytes = (bytes + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
   if (bytes > BLOCK_BYTES / 4)
     return add_block(arena, bytes);
