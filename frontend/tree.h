@@ -23,7 +23,6 @@ struct Node {
   int at;          // the token that names it or that a message should point at
   Node *parent;
   Nodes children;
-  void *facts; // free for whoever parsed the tree
 };
 
 typedef struct Tree {

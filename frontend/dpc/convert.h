@@ -23,7 +23,6 @@ const char *convert_token_text(const Converter *converter, int index);
 Term *convert_operand(Converter *converter, Term *term, Node *operand);
 
 // DPC's own expressions.
-Term *convert_new_parallel(Converter *converter, TermKind kind, Node *node, const char *what);
 Term *convert_stand_in(Converter *converter, Node *node);
 Term *convert_reduction(Converter *converter, TermKind kind, Node *node, const char *op);
 Term *convert_neighbour(Converter *converter, Node *node, const Node *call);

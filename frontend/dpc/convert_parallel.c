@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-Term *convert_new_parallel(Converter *converter, TermKind kind, Node *node, const char *what) {
+static Term *convert_new_parallel(Converter *converter, TermKind kind, Node *node, const char *what) {
   Term *term = convert_new(converter, kind, node);
   term->poly = true;
   if (converter->region)

@@ -65,6 +65,7 @@ void effects_merge(const Scope *scope, Effects *effects, const Effects *more);
 bool members_include(const Members *members, const Member *member);
 void members_add(Arena *arena, Members *members, Member *member);
 
+// stores.c
 StoreKind store_kind(const Scope *scope, const Term *store);
 // Whether a STORE_TREE can gather within a sweep, and reach its target after it.
 bool store_is_deferred(const Scope *scope, const Term *store);

@@ -188,7 +188,7 @@ static void print_assignment(Printer *printer, const Term *term) {
   }
 }
 
-const char *math_name(Printer *printer, const Function *function) {
+static const char *math_name(Printer *printer, const Function *function) {
   static const char builtin[] = "__builtin_";
   const char *name = function->name;
   name += strncmp(name, builtin, sizeof builtin - 1) == 0 ? sizeof builtin - 1 : 0;

@@ -50,7 +50,6 @@ const char *spelling_of(Printer *printer, CXType type);
 const char *combined_text(Printer *printer, const char *op, CXType type, const char *a,
                           const char *b);
 const char *unsigned_spelling(CXType type);
-const char *math_name(Printer *printer, const Function *function);
 // The variable is an element of its plane, and no local copy stands for it.
 bool variable_stays_in_plane(const Variable *variable);
 
@@ -106,6 +105,7 @@ void emit_chunk_end(Printer *printer, const Step *step);
 void emit_reduction_end(Printer *printer, const Step *step);
 void emit_results(Printer *printer, const Step *step);
 void emit_hoisted_declarations(Printer *printer);
+void emit_steps(Printer *printer, const Steps *steps);
 void emit_block(Printer *outer, Region *region);
 void emit_together_body(Printer *p, Plan *plan);
 // With its sign.

@@ -19,7 +19,6 @@ struct Member {
 struct Domain {
   const char *tag;
   const char *name; // of its array; NULL if the file declares none
-  int number;
   Node *record;
   Nodes arrays; // the declarations of its array
   int rank;

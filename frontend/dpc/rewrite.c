@@ -8,8 +8,6 @@
 #include <string.h>
 #include <strings.h>
 
-typedef VEC(int) Indices;
-
 typedef struct Tag {
   const char *name;
   Map members, functions;

@@ -3,7 +3,7 @@
 #ifndef PAGELANE_FRONTEND_DPC_TERM_H
 #define PAGELANE_FRONTEND_DPC_TERM_H
 
-#include "frontend/dpc/types.h"
+#include "frontend/types.h"
 
 typedef struct Domain Domain;
 typedef struct Function Function;

@@ -1,6 +1,8 @@
 // The rules for operands that need C's types.
 #include "frontend/scm/directive.h"
 
+#include "frontend/types.h"
+
 #define ERROR(node, ...) translation_error(tree->translation, (node)->first, __VA_ARGS__)
 
 static Node *operand(const Directive *directive, int index) {
@@ -54,10 +56,6 @@ static const Node *find_side_effect(Tree *tree, const Node *node) {
       return found;
   }
   return NULL;
-}
-
-static bool is_integer(CXType type) {
-  return (type.kind >= CXType_Bool && type.kind <= CXType_Int128) || type.kind == CXType_Enum;
 }
 
 ArrayShape directive_shape(Tree *tree, const Directive *begin) {
@@ -131,7 +129,7 @@ void directive_check_operands(Tree *tree, Directive *directive) {
       ERROR(effect, SCM_SIDE_EFFECT);
     else if (each == directive->operands.items && directive->array)
       continue;
-    else if (!is_integer(each->node->type))
+    else if (!type_is_integer(each->node->type))
       ERROR(each->node, SCM_NO_INTEGER);
     else
       each->is_constant = node_integer_value(each->node, &each->value);

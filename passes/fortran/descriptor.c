@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-Type descriptor_type(Builder *b, int rank) {
+static Type descriptor_type(Builder *b, int rank) {
   Type dimensions = LLVMArrayType2(LLVMArrayType2(b->i64, FIGURES), rank);
   Type fields[] = {b->pointer, b->i64, b->i32, b->i8, b->i8, b->i8, b->i8, dimensions};
   return LLVMStructTypeInContext(b->context, fields, COUNT_OF(fields), false);

@@ -14,7 +14,6 @@ typedef enum DescriptorFigure {
   FIGURES
 } DescriptorFigure;
 
-Type descriptor_type(Builder *b, int rank);
 bool is_descriptor_type(Type type);
 // `address` lies in `root`, which is null if it is an absent argument. Zeroes are then read
 // instead.

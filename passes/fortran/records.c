@@ -4,15 +4,8 @@
 
 static const char mark[] = "pagelane-records";
 
-static unsigned attribute_index(Value argument) {
-  unsigned index = 1;
-  while ((argument = LLVMGetPreviousParam(argument)))
-    index++;
-  return index;
-}
-
 bool may_be_array_of_records(Value argument) {
-  return LLVMGetStringAttributeAtIndex(LLVMGetParamParent(argument), attribute_index(argument),
+  return LLVMGetStringAttributeAtIndex(LLVMGetParamParent(argument), ir_attribute_index(argument),
                                        mark, sizeof mark - 1);
 }
 
@@ -21,7 +14,7 @@ static void mark_with_callers(Value argument) {
   if (!LLVMIsAArgument(argument) || may_be_array_of_records(argument))
     return;
   Value function = LLVMGetParamParent(argument);
-  unsigned index = attribute_index(argument);
+  unsigned index = ir_attribute_index(argument);
   LLVMAddAttributeAtIndex(
       function, index,
       LLVMCreateStringAttribute(LLVMGetValueContext(function), mark, sizeof mark - 1, "", 0));

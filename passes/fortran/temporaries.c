@@ -4,13 +4,7 @@
 
 #include "passes/ir/flow.h"
 
-#include <string.h>
-
 enum { LARGEST_TEMPORARY = 512 };
-
-static bool calls(Value instruction, const char *name) {
-  return ir_callee(instruction) && strcmp(ir_name(ir_callee(instruction)), name) == 0;
-}
 
 // Without a phi, the memory of one iteration cannot be reached in the next.
 static bool stays_in_hand(Value pointer, Value allocation) {
@@ -20,7 +14,7 @@ static bool stays_in_hand(Value pointer, Value allocation) {
                      (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != pointer);
     if (LLVMIsAGetElementPtrInst(user)
             ? !stays_in_hand(user, allocation)
-            : !is_access && !(pointer == allocation && calls(user, "free")))
+            : !is_access && !(pointer == allocation && ir_calls(user, "free")))
       return false;
   }
   return true;
@@ -32,7 +26,7 @@ static void move_to_stack(Builder *b, Value allocation, int64_t bytes) {
   LLVMSetAlignment(local, _Alignof(max_align_t));
   mark_private(local);
   EACH_USE (use, allocation)
-    if (calls(LLVMGetUser(use), "free"))
+    if (ir_calls(LLVMGetUser(use), "free"))
       LLVMInstructionEraseFromParent(LLVMGetUser(use));
   ir_replace(allocation, local);
 }
@@ -40,7 +34,7 @@ static void move_to_stack(Builder *b, Value allocation, int64_t bytes) {
 void stack_temporaries(PassContext *context, Value function) {
   Values allocations = {0};
   EACH_FUNCTION_INSTRUCTION (call, function)
-    if (calls(call, "malloc") && LLVMGetNumArgOperands(call) == 1 && stays_in_hand(call, call))
+    if (ir_calls(call, "malloc") && LLVMGetNumArgOperands(call) == 1 && stays_in_hand(call, call))
       VEC_PUSH(context->arena, &allocations, call);
   Flow *flow = allocations.count ? flow_create(function) : NULL;
   VEC_EACH (allocation, &allocations) {

@@ -41,11 +41,15 @@ Value ir_next_in_function(Value instruction);
 LLVMOpcode ir_opcode(Value value);
 const char *ir_name(Value value);
 Value ir_function_of(Value instruction);
+bool block_defines(Block block, Value value);
 // Whether `value` is an integer constant of at most 64 bits; if so, its signed value.
 bool ir_constant(Value value, int64_t *result);
 bool ir_is_kind(Type type, LLVMTypeKind kind);
 // Whether `value` is an alloca of constant size in an entry block.
 bool ir_is_fixed_local(Value value);
+// Whether `value` is a pointer plus an offset, as an instruction or as a constant.
+bool is_offset(Value value);
+Value without_offsets(Value pointer);
 // What `pointer` is a constant offset from, by instructions.
 Value ir_strip_constant_offsets(Value pointer);
 // Of fixed length or scalable.
@@ -63,13 +67,20 @@ bool is_plain_access(Value instruction);
 Value accessed_pointer(Value access);
 Type accessed_type(Value access);
 
+// A call or an invoke.
+bool ir_is_call(Value value);
 // The function that `value` calls directly, or NULL.
 Value ir_callee(Value value);
+bool ir_calls(Value value, const char *name);
 // Whether `value` calls a function whose name starts so.
 bool ir_calls_prefix(Value value, const char *prefix);
 // Whether `value` calls the intrinsic `name`, given without its type suffixes.
 bool ir_is_intrinsic(Value value, const char *name);
 bool ir_is_any_intrinsic(Value value, const char *const *names, int count);
+// Whether `call` is one of the C library's mathematical functions, which can only set errno.
+bool calls_libm(Value call);
+// Clang calls these for a complex quotient, and for a product that came out as NaN.
+bool calls_complex_helper(Value call);
 // The direct calls of the function `name`, in the module's order.
 Values ir_calls_of(Arena *arena, LLVMModuleRef module, const char *name);
 // The first call of `callee` in `function`, or NULL.
@@ -104,6 +115,7 @@ void ir_remove_attribute(Value function, const char *name);
 const char *ir_text_attribute(Arena *arena, Value function, const char *name);
 void ir_set_text_attribute(Value function, const char *name, const char *text);
 LLVMAttributeRef *ir_attributes(Arena *arena, Value function, unsigned *count);
+LLVMAttributeIndex ir_attribute_index(Value parameter);
 // Whether a parameter is `restrict`.
 bool ir_is_restricted(Value parameter);
 void ir_set_restricted(Value parameter);

@@ -77,13 +77,9 @@ static void count_lanes(Counter *counter, Value call, bool write) {
   }
 }
 
-static bool calls(Value call, const char *name) {
-  return ir_callee(call) && !strcmp(ir_name(ir_callee(call)), name);
-}
-
 // With -fno-builtin or _FORTIFY_SOURCE, these stay calls of the C library.
 static bool calls_library(Value call, const char *name, const char *fortified) {
-  return (calls(call, name) || calls(call, fortified)) && LLVMIsDeclaration(ir_callee(call)) &&
+  return (ir_calls(call, name) || ir_calls(call, fortified)) && LLVMIsDeclaration(ir_callee(call)) &&
          LLVMGetNumArgOperands(call) >= 3 &&
          ir_is_kind(LLVMTypeOf(LLVMGetOperand(call, 2)), LLVMIntegerTypeKind);
 }
@@ -130,7 +126,7 @@ static void count_call(Counter *counter, Value call) {
   else if (ir_is_intrinsic(call, "llvm.masked.store") ||
            ir_is_intrinsic(call, "llvm.masked.scatter"))
     count_lanes(counter, call, true);
-  else if (calls(call, "pthread_create") || calls(call, "thrd_create"))
+  else if (ir_calls(call, "pthread_create") || ir_calls(call, "thrd_create"))
     build_call(counter->b, "__pagelane_model_thread", counter->b->void_type,
                VALUES(lowering_where(counter->lowering, call)));
   else if (!LLVMIsAIntrinsicInst(call))
@@ -145,13 +141,13 @@ static bool count_step(Counter *counter, Step step) {
   counter->operations += step.operations;
   counter->flops += step.flops;
   build_before(counter->b, instruction);
-  if (calls(instruction, UVP_ISSUE)) {
+  if (ir_calls(instruction, UVP_ISSUE)) {
     count_issue(counter, instruction);
     return true;
   }
   if (access_address(instruction))
     count_access(counter, instruction);
-  else if (LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction))
+  else if (ir_is_call(instruction))
     count_call(counter, instruction);
   if (must_be_last || LLVMIsATerminatorInst(instruction))
     settle(counter);

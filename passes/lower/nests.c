@@ -18,10 +18,7 @@ typedef struct Nest {
 } Nest;
 
 static FlowLoop *outermost_loop(Flow *flow, Block block) {
-  FlowLoop *loop = flow_loop_of(flow, block);
-  while (loop && loop_parent(loop))
-    loop = loop_parent(loop);
-  return loop;
+  return loop_outermost(flow_loop_of(flow, block));
 }
 
 // Clang notes where a loop statement starts in the metadata of its back edge.

@@ -3,19 +3,12 @@
 #include "passes/ir/utilities.h"
 #include "passes/nest/nest.h"
 
-static Value object_of(Value address) {
-  while (LLVMIsAGetElementPtrInst(address) ||
-         (LLVMIsAConstantExpr(address) && LLVMGetConstOpcode(address) == LLVMGetElementPtr))
-    address = LLVMGetOperand(address, 0);
-  return address;
-}
-
 // Rows of one table count as one object.
 static bool are_kin(Value left, Value right) {
-  left = object_of(left);
-  right = object_of(right);
+  left = without_offsets(left);
+  right = without_offsets(right);
   return left == right || (LLVMIsALoadInst(left) && LLVMIsALoadInst(right) &&
-                           object_of(accessed_pointer(left)) == object_of(accessed_pointer(right)));
+                           without_offsets(accessed_pointer(left)) == without_offsets(accessed_pointer(right)));
 }
 
 static Type element_type(Value call) {

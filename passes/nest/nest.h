@@ -167,9 +167,9 @@ bool nest_surrounds_vp_loop(Arena *arena, Value function);
 // Makes a constant of `object` if it is a static variable that is only loaded, or used as
 // `is_reader` allows. That may be NULL.
 void mark_if_unchanged(Value object, bool (*is_reader)(Value user, Value pointer));
-// Whether `value` is a pointer plus an offset, as an instruction or as a constant.
-bool is_offset(Value value);
-Value without_offsets(Value pointer);
+void mark_unchanged_statics(Value function);
+// Whether a nest may keep the call.
+bool is_pure_call(Value call);
 // A memset of 0, or a memcpy.
 bool is_fill(Value call);
 void nest_expand_fills(PassContext *context, Value function);
@@ -200,7 +200,5 @@ bool access_same_element(const Access *left, const Access *right);
 // Whether the pointers are sure to lead into different objects.
 bool are_other_objects(Value left, Value right);
 bool array_is_variable(const Array *array);
-// Whether `call` is one of the C library's mathematical functions, which can only set errno.
-bool calls_libm(Value call);
 
 #endif

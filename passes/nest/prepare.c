@@ -1,4 +1,4 @@
-// Brings nests into a form that can be read, and tells at a glance which never can.
+// Brings nests into a form that can be read.
 //
 // This runs before LLVM optimizes. Its loop passes would hoist loads, carry elements round in
 // registers and copy whole nests, all of which hides the statements that the user wrote.
@@ -11,95 +11,6 @@
 #include <string.h>
 
 enum { MAX_ROUNDS = 6, MAX_CALLEE_SIZE = 400, MAX_SMALL_BYTES = 256 };
-
-bool calls_libm(Value call) {
-  static const char *const names[] = {
-      "acos", "acosh", "asin", "asinh", "atan",  "atan2", "atanh", "cbrt",  "cos",   "cosh",
-      "erf",  "erfc",  "exp",  "exp2",  "expm1", "fmod",  "hypot", "log",   "log10", "log1p",
-      "log2", "pow",   "sin",  "sinh",  "sqrt",  "tan",   "tanh",  "tgamma"};
-  Value callee = ir_callee(call);
-  if (!callee || !LLVMIsDeclaration(callee) || !ir_is_floating(LLVMTypeOf(call)) ||
-      ir_call_has_attribute(call, "nobuiltin"))
-    return false;
-  for (int i = 0; i < COUNT_OF(names); i++) {
-    const char *name = ir_name(callee), *suffix = name + strlen(names[i]);
-    if (!strncmp(name, names[i], strlen(names[i])) && (!*suffix || !strcmp(suffix, "f")))
-      return true;
-  }
-  return false;
-}
-
-// Clang calls these for a complex product that comes out as NaN, and for a complex quotient.
-static bool calls_complex_helper(Value call) {
-  static const char *const names[] = {"__muldc3", "__mulsc3", "__divdc3", "__divsc3"};
-  for (int i = 0; i < COUNT_OF(names); i++)
-    if (ir_calls_prefix(call, names[i]) && !ir_is_kind(LLVMTypeOf(call), LLVMVoidTypeKind))
-      return true;
-  return false;
-}
-
-static bool is_pure_call(Value call) {
-  return is_hint(call) || calls_complex_helper(call) || calls_libm(call) ||
-         ir_calls_prefix(call, VP_LOOP_MARKER) ||
-         (ir_callee(call) && !llvm_reads_memory(call) && !llvm_has_side_effects(call));
-}
-
-static bool is_scalar(Type type) {
-  return ir_is_floating(type) || ir_is_kind(type, LLVMIntegerTypeKind) ||
-         (ir_is_kind(type, LLVMPointerTypeKind) && !LLVMGetPointerAddressSpace(type));
-}
-
-// A complex number is the largest value that kernels take from their callers.
-static bool has_wide_operand(Value instruction) {
-  LLVMTargetDataRef layout =
-      LLVMGetModuleDataLayout(LLVMGetGlobalParent(ir_function_of(instruction)));
-  for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
-    Type type = LLVMTypeOf(LLVMGetOperand(instruction, i));
-    if (ir_is_kind(type, LLVMScalableVectorTypeKind) ||
-        (LLVMTypeIsSized(type) && LLVMABISizeOfType(layout, type) > NEST_MAX_VALUE_BYTES))
-      return true;
-  }
-  return false;
-}
-
-static const char *instruction_obstacle(Value instruction) {
-  if (has_wide_operand(instruction))
-    return "it computes with vectors or structs";
-  switch (ir_opcode(instruction)) {
-  case LLVMLoad:
-  case LLVMStore:
-    if (!is_plain_access(instruction))
-      return "it has a volatile or atomic access";
-    return is_scalar(accessed_type(instruction)) ? NULL : "it loads or stores vectors or structs";
-  case LLVMCall:
-    return is_pure_call(instruction) ? NULL
-                                     : "it calls a function with effects, or one from another file";
-  case LLVMBr:
-    return NULL;
-  case LLVMPHI:
-    return is_scalar(LLVMTypeOf(instruction)) ? NULL : "it computes with vectors or structs";
-  case LLVMAlloca:
-    return "it declares an array of variable length";
-  default:
-    if (LLVMIsATerminatorInst(instruction))
-      return "it has a switch, a computed goto or exceptions";
-    return llvm_has_side_effects(instruction) || llvm_reads_memory(instruction)
-               ? "it has an atomic operation"
-               : NULL;
-  }
-}
-
-Obstacle nest_glance(FlowLoop *loop) {
-  int size = 0;
-  EACH_LOOP_BLOCK (block, loop)
-    EACH_INSTRUCTION (instruction, block) {
-      const char *reason = ++size > NEST_MAX_INSTRUCTIONS ? "it is too long; split it"
-                                                          : instruction_obstacle(instruction);
-      if (reason)
-        return (Obstacle){reason, instruction};
-    }
-  return (Obstacle){0};
-}
 
 // It goes if one side is a variable that is split into scalars.
 static bool copies_small_object(Value call) {
@@ -128,26 +39,25 @@ static bool can_vanish(Value call, int budget) {
       ir_instruction_count(ir_callee(call)) > MAX_CALLEE_SIZE)
     return false;
   EACH_FUNCTION_INSTRUCTION (instruction, ir_callee(call))
-    if ((LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction)) &&
+    if (ir_is_call(instruction) &&
         !can_vanish(instruction, budget - 1))
       return false;
   return true;
 }
 
 typedef struct Survey {
-  Arena *arena;
   Map spoilt; // loops with a call that must stay
   Values calls;
 } Survey;
 
 static Survey survey_calls(Arena *arena, Flow *flow, Value function) {
-  Survey survey = {.arena = arena};
+  Survey survey = {0};
   EACH_BLOCK (block, function) {
     FlowLoop *innermost = flow_loop_of(flow, block);
     EACH_INSTRUCTION (call, block) {
       if (!innermost || map_get(&survey.spoilt, innermost))
         break;
-      if ((!LLVMIsACallInst(call) && !LLVMIsAInvokeInst(call)) || is_pure_call(call) ||
+      if (!ir_is_call(call) || is_pure_call(call) ||
           copies_small_object(call) || (is_fill(call) && !loop_is_innermost(innermost)))
         continue;
       if (can_vanish(call, MAX_ROUNDS))
@@ -239,43 +149,6 @@ static bool indexes_small_local(const Builder *b, Value function) {
         return true;
   }
   return false;
-}
-
-bool is_offset(Value value) {
-  return LLVMIsAGetElementPtrInst(value) ||
-         (LLVMIsAConstantExpr(value) && LLVMGetConstOpcode(value) == LLVMGetElementPtr);
-}
-
-Value without_offsets(Value pointer) {
-  while (is_offset(pointer))
-    pointer = LLVMGetOperand(pointer, 0);
-  return pointer;
-}
-
-static bool is_only_read(Value pointer, bool (*is_reader)(Value user, Value pointer)) {
-  EACH_USE (use, pointer) {
-    Value user = LLVMGetUser(use);
-    if (is_offset(user)         ? !is_only_read(user, is_reader)
-        : LLVMIsALoadInst(user) ? !is_plain_access(user)
-                                : !is_reader || !is_reader(user, pointer))
-      return false;
-  }
-  return true;
-}
-
-void mark_if_unchanged(Value object, bool (*is_reader)(Value user, Value pointer)) {
-  if (LLVMIsAGlobalVariable(object) && LLVMGetLinkage(object) == LLVMInternalLinkage &&
-      !LLVMIsGlobalConstant(object) && !LLVMIsExternallyInitialized(object) &&
-      is_only_read(object, is_reader))
-    LLVMSetGlobalConstant(object, true);
-}
-
-// LLVM would find that such a variable is a constant, but not once a nest's check has its address.
-static void mark_unchanged_statics(Value function) {
-  EACH_FUNCTION_INSTRUCTION (load, function) {
-    if (LLVMIsALoadInst(load))
-      mark_if_unchanged(without_offsets(LLVMGetOperand(load, 0)), NULL);
-  }
 }
 
 void nest_prepare_function(PassContext *context, Value function) {

@@ -26,7 +26,7 @@ static Value clause_start(Arena *arena, const MarkedLoop *loop, Value phi) {
     if (LLVMIsAPHINode(value))
       for (int i = 0; i < LLVMGetNumOperands(value); i++)
         VEC_PUSH(arena, &pending, LLVMGetOperand(value, i));
-    else if (!start && ir_callee(value) && !strcmp(ir_name(ir_callee(value)), SIMD_START))
+    else if (!start && ir_calls(value, SIMD_START))
       start = LLVMGetOperand(value, 0);
     else
       return NULL;

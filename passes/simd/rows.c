@@ -24,12 +24,8 @@ static bool is_stored_in(Block block, Value local) {
   return false;
 }
 
-static bool is_computed_in(Block block, Value value) {
-  return LLVMIsAInstruction(value) && LLVMGetInstructionParent(value) == block;
-}
-
 static bool can_foresee(Block block, Value value, int depth) {
-  if (!is_computed_in(block, value))
+  if (!block_defines(block, value))
     return true;
   if (LLVMIsALoadInst(value))
     return LLVMIsAAllocaInst(LLVMGetOperand(value, 0)) &&
@@ -44,7 +40,7 @@ static bool can_foresee(Block block, Value value, int depth) {
 
 // Computes here what `block` computes as `value`.
 static Value foresee(Builder *b, Block block, Value value) {
-  if (!is_computed_in(block, value))
+  if (!block_defines(block, value))
     return value;
   Value copy = LLVMInstructionClone(value);
   for (int i = 0; i < LLVMGetNumOperands(value); i++)

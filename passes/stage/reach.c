@@ -35,7 +35,7 @@ static bool is_private(Staging *staging, Value object) {
 }
 
 static bool is_call(Value value) {
-  return LLVMIsACallInst(value) || LLVMIsAInvokeInst(value) || LLVMIsACallBrInst(value);
+  return ir_is_call(value) || LLVMIsACallBrInst(value);
 }
 
 static bool is_constant(Value object) {

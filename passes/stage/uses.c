@@ -49,14 +49,12 @@ static ChipUse runtime_use(Value call, UseKind kind) {
   return use;
 }
 
-static bool is_call(Value value) { return LLVMIsACallInst(value) || LLVMIsAInvokeInst(value); }
-
 static bool frees_nothing_unseen(Value call) {
   return ir_calls_prefix(call, "__pagelane_") || ir_calls_prefix(call, "llvm.");
 }
 
 ChipUse chip_use_of(Value instruction) {
-  if (!is_call(instruction))
+  if (!ir_is_call(instruction))
     return (ChipUse){.kind = USE_NONE};
   Value callee = ir_callee(instruction);
   for (int i = 0; callee && i < COUNT_OF(calls); i++)

@@ -180,7 +180,7 @@ static const char *note_instruction(Plan *plan, Value instruction, Values *acces
     VEC_PUSH(arena, accesses, instruction);
   else if (surely_returns(instruction))
     VEC_PUSH(arena, &plan->calls, instruction);
-  else if (LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction))
+  else if (ir_is_call(instruction))
     return "it calls a function whose effects are unknown; define that in this file, or declare it "
            "const";
   else if (llvm_has_side_effects(instruction) || llvm_reads_memory(instruction))

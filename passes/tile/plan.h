@@ -211,12 +211,14 @@ const char *plan_nest(Plan *plan, Nest *nest, Target target);
 
 // Chooses the kernels of the bands in `step`, if that is yet to do. False if one is too complex.
 bool arrange_bands(Plan *plan, const Step *step);
-// Once it is arranged.
+// Whether its arrays are compared without the runtime.
+bool is_checked_in_line(const Plan *plan);
+
+// gains.c, once the bands are arranged: NULL, or why the nest would not gain.
+const char *plan_judge(Plan *plan);
 double cycles_staged(const Plan *plan, const Step *step);
 // The one with most instances, or NULL.
 const Tiling *main_band_in_lanes(const Step *step);
-// Whether its arrays are compared without the runtime.
-bool is_checked_in_line(const Plan *plan);
 // A bound on its trips, or NULL.
 Poly loop_span(Plan *plan, const Loop *loop);
 const Piece *faster_kernel(const Tiling *tiling);

@@ -32,7 +32,6 @@ const char *array_text(Writer *w, const Array *array);
 const char *part_text(Writer *w, const PartPlan *part);
 const char *loop_text(Writer *w, const Loop *loop);
 const char *axis_text(Writer *w, const Tiling *tiling, int axis);
-const char *poly_text(Writer *w, Poly poly);
 const char *expression_text(Writer *w, isl_ast_expr *expression);
 const char *quantity_text(Writer *w, const Quantity *quantity);
 const char *statement_text(Writer *w, const Statement *statement);

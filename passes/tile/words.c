@@ -82,7 +82,7 @@ static const char *addend_text(Writer *w, const Addend *addend) {
   return !text ? factor : llabs(addend->factor) == 1 ? text : text_joined(w, factor, " * ", text);
 }
 
-const char *poly_text(Writer *w, Poly poly) {
+static const char *poly_text(Writer *w, Poly poly) {
   if (poly->addends.count == 1 && poly->addends.items->counter &&
       poly->addends.items->factor == 1 && !poly_degree(poly))
     return w->counters[poly->addends.items->counter->depth - 1];

@@ -55,7 +55,8 @@ static int take_apart_from(Allocator *a, const Virtual *value, const Step *step,
   return best;
 }
 
-int take_register(Allocator *a, const Virtual *value, const Step *step) {
+// A register for `value`, other than those that hold what `step` uses, unless that is NULL.
+static int take_register(Allocator *a, const Virtual *value, const Step *step) {
   return take_apart_from(a, value, step, STEP_USES);
 }
 

@@ -31,8 +31,7 @@ typedef struct Allocator {
 
 // allocate.c
 int register_holding(const Allocator *a, Virtual *const *held, const Virtual *value);
-// A register for `value`, other than those that hold what `step` uses, unless that is NULL.
-int take_register(Allocator *a, const Virtual *value, const Step *step);
+
 void add_load(Allocator *a, Virtual *value, int to);
 void add_move(Allocator *a, Virtual *value, int to, int from);
 Step spill_step(const Allocator *a, Virtual *slot, int from);

@@ -13,10 +13,6 @@
 
 enum { BUDGET = 32 }; // values looked at, and so at most copied, for one store
 
-static bool is_made_in(Value value, Block block) {
-  return LLVMIsAInstruction(value) && LLVMGetInstructionParent(value) == block;
-}
-
 // Whether a store can move from before `position` to the edges into its block.
 static bool is_passable(const Body *body, Value position) {
   for (Value above = position; (above = LLVMGetPreviousInstruction(above));)
@@ -28,7 +24,7 @@ static bool is_passable(const Body *body, Value position) {
 
 // Whether `value` is uniform on every edge into `block`, or on the edges before those.
 static bool agrees_on_edges(const Body *body, Value value, Block block, int *budget) {
-  if (--*budget < 0 || !is_made_in(value, block))
+  if (--*budget < 0 || !block_defines(block, value))
     return *budget >= 0 && body_is_uniform(body, value);
   for (int i = 0; i < LLVMGetNumOperands(value); i++) {
     Value operand = LLVMGetOperand(value, i);
@@ -49,14 +45,14 @@ static bool should_move(const Body *body, Value store) {
   Value pointer = accessed_pointer(store), stored = LLVMGetOperand(store, 0);
   int budget = BUDGET;
   return map_get(&body->interleaved, pointer) && body_is_varying(body, pointer) &&
-         (!is_made_in(stored, block) || LLVMIsAPHINode(stored)) && is_passable(body, store) &&
+         (!block_defines(block, stored) || LLVMIsAPHINode(stored)) && is_passable(body, store) &&
          ir_predecessors(body->arena, block).count <= BUDGET / 4 &&
          agrees_on_edges(body, pointer, block, &budget);
 }
 
 // Copies what `block` computes for `value`, as it would on coming from `from`.
 static Value copy_for_edge(Builder *b, Value value, Block from, Block block) {
-  if (!is_made_in(value, block))
+  if (!block_defines(block, value))
     return value;
   if (LLVMIsAPHINode(value))
     return ir_incoming(value, from);
@@ -85,7 +81,7 @@ static bool join_stores(const Body *body, Builder *b, Value store, Block from) {
   Block staying = ir_successor(from, on_true);
   Value other = opening_store(body, staying);
   if (!other || accessed_type(other) != accessed_type(store) ||
-      is_made_in(LLVMGetOperand(other, 0), staying))
+      block_defines(staying, LLVMGetOperand(other, 0)))
     return false;
   Value pointer = shared_element(body, b, copy_for_edge(b, accessed_pointer(store), from, block),
                                  copy_for_edge(b, accessed_pointer(other), from, staying));

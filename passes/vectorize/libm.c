@@ -45,15 +45,6 @@ static void guard_square_root(Builder *b, Value call) {
   ir_call_add_attribute(call, "cold");
 }
 
-// Clang calls these for a complex quotient, and for a product that came out as NaN.
-static bool is_complex_helper(Value call) {
-  static const char *const names[] = {"__mulsc3", "__muldc3", "__divsc3", "__divdc3"};
-  for (int i = 0; LLVMIsACallInst(call) && i < COUNT_OF(names); i++)
-    if (ir_calls_prefix(call, names[i]))
-      return true;
-  return false;
-}
-
 // On x86-64, a pair of floats comes back in the register of a double, which fits a lane.
 static Value return_pair_as_double(Builder *b, Value call) {
   Value arguments[4];
@@ -94,10 +85,10 @@ static void prepare_complex_helper(Builder *b, Value call) {
 void libm_prepare(PassContext *context, Value function) {
   Values calls = {0};
   EACH_FUNCTION_INSTRUCTION (call, function)
-    if (is_square_root(call) || is_complex_helper(call))
+    if (is_square_root(call) || (LLVMIsACallInst(call) && calls_complex_helper(call)))
       VEC_PUSH(context->arena, &calls, call);
   VEC_EACH (call, &calls)
-    (is_complex_helper(*call) ? prepare_complex_helper : guard_square_root)(context->builder,
+    (calls_complex_helper(*call) ? prepare_complex_helper : guard_square_root)(context->builder,
                                                                             *call);
   llvm_run_passes(context->host, function, "inject-tli-mappings");
 }

@@ -381,7 +381,5 @@ void pagelane_plan_for_chip(ChipPlan *plan, const Band *band, const Word *values
   Draft best = choose(&s);
   for (int axis = 0; axis < band->depth; axis++)
     plan->grid.anchors[axis] = values[band->axes[axis].first];
-  plan->cycles = best.cycles;
-  plan->bus_bytes = best.bus_bytes;
   plan->operations = s.problem.effort;
 }

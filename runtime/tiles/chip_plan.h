@@ -25,7 +25,6 @@ typedef struct Lodging {
 typedef struct ChipPlan {
   Grid grid;
   Lodging lodgings[BAND_MAX_PARTS];
-  double cycles, bus_bytes; // estimates
   Word operations;          // that planning took
 } ChipPlan;
 

@@ -22,7 +22,7 @@ static size_t allowed_bytes(const char *text, size_t length) {
   return bytes <= length && is_allowed(c) ? bytes : 0;
 }
 
-void markup_bytes(FILE *out, const char *text, size_t length) {
+static void markup_bytes(FILE *out, const char *text, size_t length) {
   static const char *const entities[256] = {
       ['&'] = "&amp;", ['<'] = "&lt;", ['>'] = "&gt;", ['"'] = "&quot;", ['\''] = "&#39;"};
   for (const char *end = text + length; text < end;) {

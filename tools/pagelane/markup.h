@@ -7,6 +7,5 @@
 // Writes text so that it stays text, in an element or in a quoted attribute. What XML forbids
 // (control characters, and bytes that are not UTF-8) becomes U+FFFD.
 void markup_text(FILE *out, const char *text);
-void markup_bytes(FILE *out, const char *text, size_t length);
 
 #endif

@@ -1,4 +1,4 @@
-#include "frontend/dpc/types.h"
+#include "frontend/types.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 // Questions about libclang's canonical types.
-#ifndef PAGELANE_FRONTEND_DPC_TYPES_H
-#define PAGELANE_FRONTEND_DPC_TYPES_H
+#ifndef PAGELANE_FRONTEND_TYPES_H
+#define PAGELANE_FRONTEND_TYPES_H
 
 #include "frontend/tree.h"
 
