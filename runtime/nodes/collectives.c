@@ -55,8 +55,8 @@ static void send_to_children(int root, Parcel parcel) {
 
 void nodes_broadcast(int root, void *data, size_t bytes) {
   if (link_node() != root)
-    transfer_wait(start_receive(parent(root), (Parcel){data, bytes}));
-  send_to_children(root, (Parcel){data, bytes});
+    transfer_wait(start_receive(parent(root), (Parcel){data, bytes, bytes}));
+  send_to_children(root, (Parcel){data, bytes, bytes});
 }
 
 Parcel nodes_publish(int root, Parcel parcel) {

@@ -2,7 +2,6 @@
 
 #include "runtime/nodes/link.h"
 
-#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,15 +13,18 @@ static char *resize(char *data, size_t bytes) {
   return resized;
 }
 
-Parcel parcel_new(size_t bytes) { return (Parcel){bytes ? resize(NULL, bytes) : NULL, bytes}; }
+Parcel parcel_new(size_t bytes) {
+  return (Parcel){bytes ? resize(NULL, bytes) : NULL, bytes, bytes};
+}
+
+void parcel_make_room(Parcel *parcel, size_t bytes) {
+  parcel->room = parcel->bytes + bytes + parcel->bytes / 2;
+  parcel->data = resize(parcel->data, parcel->room);
+}
 
 void parcel_append(Parcel *parcel, const void *data, size_t bytes) {
-  if (!bytes)
-    return;
-  if (!parcel->data || parcel->bytes + bytes > malloc_usable_size(parcel->data))
-    parcel->data = resize(parcel->data, parcel->bytes + bytes + parcel->bytes / 2);
-  memcpy(parcel->data + parcel->bytes, data, bytes);
-  parcel->bytes += bytes;
+  if (bytes)
+    memcpy(parcel_extend(parcel, bytes), data, bytes);
 }
 
 Parcel parcels_join(Parcel low, Parcel high, void *context) {

@@ -13,7 +13,7 @@ typedef struct Part {
 
 typedef struct Mail {
   LIST(Part) parts;
-  Bytes bytes;
+  Parcel parcel;
 } Mail;
 
 static Mail sent, received;
@@ -66,7 +66,8 @@ static void ask_owners(void) {
              (long[]){want - wants, run->first, run->last}, sizeof(long[REQUEST_LONGS]));
   }
   for (int node = 0; node < link_nodes(); node++)
-    parcels[node] = (Parcel){(char *)requests[node].items, requests[node].count * sizeof(long)};
+    parcels[node] =
+        (Parcel){(char *)requests[node].items, .bytes = requests[node].count * sizeof(long)};
   nodes_deal(parcels);
   for (int node = 0; node < link_nodes(); node++) {
     const long *request = (const long *)parcels[node].data;
@@ -101,8 +102,8 @@ static void post(Mail *mail) {
   long total = 1;
   LIST_EACH (part, &mail->parts)
     total += part_bytes(part);
-  mail->bytes.count = 0;
-  char *start = LIST_EXTEND(&mail->bytes, total), *next = start;
+  mail->parcel.bytes = 0;
+  char *start = parcel_extend(&mail->parcel, total), *next = start;
   LIST_EACH (part, &mail->parts) {
     next = mail == &sent ? view_pack(part->view, part->runs, part->count, next)
                          : next + part_bytes(part);
@@ -183,7 +184,7 @@ void exchange_start(bool may_overlap) {
 
 void exchange_finish(void) {
   link_wait();
-  char *next = received.bytes.items;
+  char *next = received.parcel.data;
   LIST_EACH (part, &received.parts)
     next = view_unpack(part->view, part->runs, part->count, next);
 }

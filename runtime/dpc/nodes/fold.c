@@ -96,14 +96,13 @@ static int by_slot_and_row(const void *left, const void *right) {
                                      : compare_longs(first->row, second->row);
 }
 
-// Moves the pieces of the folds to the end of `bytes`.
-static void take_pieces(const Folds *all, Bytes *bytes) {
+// Moves the pieces of the folds to the end of `parcel`.
+static void take_pieces(const Folds *all, Parcel *parcel) {
   for (int slot = 0; slot < all->count; slot++) {
     __dpc_fold *fold = &all->folds[slot];
     for (long at = 0; at < fold->bytes; at += size_of(fold))
       ((Piece *)(fold->pieces + at))->slot = (int16_t)slot;
-    if (fold->bytes)
-      memcpy(LIST_EXTEND(bytes, fold->bytes), fold->pieces, fold->bytes);
+    parcel_append(parcel, fold->pieces, fold->bytes);
     fold->bytes = 0;
   }
 }
@@ -125,10 +124,10 @@ static void give_pieces(const Folds *all, Parcel parcel) {
 }
 
 static Parcel merged(const Folds *all, Parcel parcel) {
-  Bytes bytes = {0};
+  Parcel fewer = {0};
   give_pieces(all, parcel);
-  take_pieces(all, &bytes);
-  return (Parcel){bytes.items, bytes.count};
+  take_pieces(all, &fewer);
+  return fewer;
 }
 
 static Parcel merge_parcels(Parcel low, Parcel high, void *all) {
@@ -136,20 +135,19 @@ static Parcel merge_parcels(Parcel low, Parcel high, void *all) {
 }
 
 // What is left are ever smaller subtrees, which the tree joins from the right.
-static void finish_trees(const Folds *all, Parcel parcel, Bytes *results) {
+static void finish_trees(const Folds *all, Parcel parcel, Parcel *results) {
   give_pieces(all, parcel);
-  results->count = 0;
+  results->bytes = 0;
   for (__dpc_fold *fold = all->folds; fold < all->folds + all->count; fold++) {
     for (long at = fold->bytes - size_of(fold); at > 0; at -= size_of(fold))
       pair(fold, fold->pieces + at - fold->row_bytes, fold->pieces + at + sizeof(Piece));
-    memcpy(LIST_EXTEND(results, fold->row_bytes),
-           fold->bytes ? fold->pieces + sizeof(Piece) : fold->row, fold->row_bytes);
+    parcel_append(results, fold->bytes ? fold->pieces + sizeof(Piece) : fold->row, fold->row_bytes);
   }
 }
 
 void __dpc_combine(const __dpc_team *team, __dpc_fold *folds, int count) {
   static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-  static Bytes of_node, results;
+  static Parcel of_node, results;
   Folds all = {folds, count};
   for (__dpc_fold *fold = folds; fold < folds + count; fold++)
     if (fold->is_exact)
@@ -159,14 +157,14 @@ void __dpc_combine(const __dpc_team *team, __dpc_fold *folds, int count) {
   pthread_mutex_unlock(&lock);
   __dpc_barrier(team);
   if (team->thread == 0) {
-    Parcel parcel = {of_node.items, of_node.count};
-    of_node = (Bytes){0};
+    Parcel parcel = of_node;
+    of_node = (Parcel){0};
     if (!step_is_everywhere())
       parcel = nodes_combine(merged(&all, parcel), merge_parcels, &all);
     finish_trees(&all, parcel, &results);
   }
   __dpc_barrier(team);
-  const char *result = results.items;
+  const char *result = results.data;
   for (__dpc_fold *fold = folds; fold < folds + count; result += fold++->row_bytes) {
     memcpy(fold->row, result, fold->row_bytes);
     free(fold->pieces);

@@ -12,15 +12,15 @@ static long bytes_of(const View *views, long count) {
 
 void gather_all(const Layout *const *layouts, const View *views, long count) {
   Runs share = {0};
-  Bytes mine = {0};
+  Parcel mine = {0};
   for (long i = 0; i < count; i++) {
     share.count = 0;
     layout_add_share(layouts[i], link_node(), &share);
     long bytes = runs_size(share.items, share.count) * form_bytes(views[i].form);
     if (bytes)
-      view_pack(&views[i], share.items, share.count, LIST_EXTEND(&mine, bytes));
+      view_pack(&views[i], share.items, share.count, parcel_extend(&mine, bytes));
   }
-  Parcel all = nodes_combine((Parcel){mine.items, mine.count}, parcels_join, NULL);
+  Parcel all = nodes_combine(mine, parcels_join, NULL);
   char *next = all.data;
   for (int node = 0; node < link_nodes() && next; node++)
     for (long i = 0; i < count; i++) {

@@ -38,8 +38,6 @@ static inline void *list_grown(void *items, long *room, long wanted, size_t item
   ((list)->count > 1 ? qsort((list)->items, (list)->count, sizeof *(list)->items, compare)         \
                      : (void)0)
 
-typedef LIST(char) Bytes;
-
 static inline int compare_longs(long first, long second) {
   return (first > second) - (first < second);
 }

@@ -15,8 +15,7 @@ typedef struct Bundle {
 } Bundle;
 
 static struct {
-  Bytes *to;            // by node
-  Parcel *from;         // likewise
+  Parcel *to, *from;    // by node
   LIST(Bundle) bundles; // a heap, by their next sources
   View view;
   const Spread *spread;
@@ -43,8 +42,8 @@ void __dpc_post(long source, long position, const void *target, const void *valu
   if (position < 0 || position >= posts.view.size)
     link_fail("VP %ld stores to VP %ld, but the domain has %ld", source, position, posts.view.size);
   long id = __dpc_wrap(position - posts.view.shift, posts.view.size), end;
-  Bytes *bundle = &posts.to[layout_owner(&posts.spread->layout, id, &end)];
-  Post *post = (Post *)LIST_EXTEND(bundle, size_with(bytes));
+  Parcel *bundle = &posts.to[layout_owner(&posts.spread->layout, id, &end)];
+  Post *post = (Post *)parcel_extend(bundle, size_with(bytes));
   *post = (Post){source, (const char *)target - posts.view.data};
   if (bytes == sizeof(long))
     memcpy(post + 1, value, sizeof(long)); // without a call
@@ -68,24 +67,25 @@ static void sift_down(long index) {
   }
 }
 
-static void add_bundle(const char *data, long bytes) {
-  if (bytes)
-    LIST_ADD(&posts.bundles, (Bundle){data, data + bytes});
+static void add_bundle(Parcel parcel) {
+  if (parcel.bytes)
+    LIST_ADD(&posts.bundles, (Bundle){parcel.data, parcel.data + parcel.bytes});
 }
 
 // The bundle for this node stays where it is, and keeps its memory for the next store.
 void __dpc_deliver(void) {
-  Bytes own = posts.to[posts.node];
-  posts.to[posts.node] = (Bytes){0};
   for (int node = 0; node < link_nodes(); node++) {
-    posts.from[node] = (Parcel){posts.to[node].items, posts.to[node].count};
-    posts.to[node] = (Bytes){0};
+    posts.from[node] = (Parcel){0};
+    if (node != posts.node) {
+      posts.from[node] = posts.to[node];
+      posts.to[node] = (Parcel){0};
+    }
   }
   nodes_deal(posts.from);
-  add_bundle(own.items, own.count);
-  posts.to[posts.node] = (Bytes){own.items, 0, own.room};
+  add_bundle(posts.to[posts.node]);
+  posts.to[posts.node].bytes = 0;
   for (int node = 0; node < link_nodes(); node++)
-    add_bundle(posts.from[node].data, (long)posts.from[node].bytes);
+    add_bundle(posts.from[node]);
   for (long index = posts.bundles.count / 2; index--;)
     sift_down(index);
 }
