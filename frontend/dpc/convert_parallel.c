@@ -3,7 +3,8 @@
 
 #include <string.h>
 
-static Term *convert_new_parallel(Converter *converter, TermKind kind, Node *node, const char *what) {
+static Term *convert_new_parallel(Converter *converter, TermKind kind, Node *node,
+                                  const char *what) {
   Term *term = convert_new(converter, kind, node);
   term->poly = true;
   if (converter->region)

@@ -53,9 +53,7 @@ static void add_member(Program *program, Domain *domain, CXCursor field) {
 
 static void add_domain(Program *program, Node *record) {
   Domain *domain = ARENA_NEW(program->arena, Domain);
-  *domain = (Domain){.tag = name_of(program, record) + strlen(TAG_PREFIX),
-                     .number = program->numbers++,
-                     .record = record};
+  *domain = (Domain){.tag = name_of(program, record) + strlen(TAG_PREFIX), .record = record};
   VEC_PUSH(program->arena, &program->domains, domain);
   Cursors fields = type_fields(program->arena, record->type);
   VEC_EACH (field, &fields)

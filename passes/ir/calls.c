@@ -7,7 +7,9 @@
 
 bool ir_is_call(Value value) { return LLVMIsACallInst(value) || LLVMIsAInvokeInst(value); }
 
-Value ir_callee(Value value) { return ir_is_call(value) ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL; }
+Value ir_callee(Value value) {
+  return ir_is_call(value) ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL;
+}
 
 bool ir_calls(Value value, const char *name) {
   Value callee = ir_callee(value);
@@ -57,7 +59,8 @@ bool calls_libm(Value call) {
 }
 
 bool calls_complex_helper(Value call) {
-  return ir_calls(call, "__mulsc3") || ir_calls(call, "__muldc3") || ir_calls(call, "__divsc3") || ir_calls(call, "__divdc3");
+  return ir_calls(call, "__mulsc3") || ir_calls(call, "__muldc3") || ir_calls(call, "__divsc3") ||
+         ir_calls(call, "__divdc3");
 }
 
 Values ir_calls_of(Arena *arena, LLVMModuleRef module, const char *name) {

@@ -42,7 +42,7 @@ Value ir_function_of(Value instruction) {
 }
 
 bool block_defines(Block block, Value value) {
- return LLVMIsAInstruction(value) && LLVMGetInstructionParent(value) == block;
+  return LLVMIsAInstruction(value) && LLVMGetInstructionParent(value) == block;
 }
 
 bool ir_is_kind(Type type, LLVMTypeKind kind) { return LLVMGetTypeKind(type) == kind; }

@@ -79,8 +79,8 @@ static void count_lanes(Counter *counter, Value call, bool write) {
 
 // With -fno-builtin or _FORTIFY_SOURCE, these stay calls of the C library.
 static bool calls_library(Value call, const char *name, const char *fortified) {
-  return (ir_calls(call, name) || ir_calls(call, fortified)) && LLVMIsDeclaration(ir_callee(call)) &&
-         LLVMGetNumArgOperands(call) >= 3 &&
+  return (ir_calls(call, name) || ir_calls(call, fortified)) &&
+         LLVMIsDeclaration(ir_callee(call)) && LLVMGetNumArgOperands(call) >= 3 &&
          ir_is_kind(LLVMTypeOf(LLVMGetOperand(call, 2)), LLVMIntegerTypeKind);
 }
 

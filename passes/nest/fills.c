@@ -7,8 +7,9 @@
 static bool are_kin(Value left, Value right) {
   left = without_offsets(left);
   right = without_offsets(right);
-  return left == right || (LLVMIsALoadInst(left) && LLVMIsALoadInst(right) &&
-                           without_offsets(accessed_pointer(left)) == without_offsets(accessed_pointer(right)));
+  return left == right ||
+         (LLVMIsALoadInst(left) && LLVMIsALoadInst(right) &&
+          without_offsets(accessed_pointer(left)) == without_offsets(accessed_pointer(right)));
 }
 
 static Type element_type(Value call) {

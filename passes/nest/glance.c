@@ -4,8 +4,9 @@
 #include "passes/vectorize/vectorize.h"
 
 bool is_pure_call(Value call) {
-  return is_hint(call) || (calls_complex_helper(call) && !ir_is_kind(LLVMTypeOf(call), LLVMVoidTypeKind)) || calls_libm(call) ||
-         ir_calls_prefix(call, VP_LOOP_MARKER) ||
+  return is_hint(call) ||
+         (calls_complex_helper(call) && !ir_is_kind(LLVMTypeOf(call), LLVMVoidTypeKind)) ||
+         calls_libm(call) || ir_calls_prefix(call, VP_LOOP_MARKER) ||
          (ir_callee(call) && !llvm_reads_memory(call) && !llvm_has_side_effects(call));
 }
 

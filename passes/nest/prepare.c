@@ -39,8 +39,7 @@ static bool can_vanish(Value call, int budget) {
       ir_instruction_count(ir_callee(call)) > MAX_CALLEE_SIZE)
     return false;
   EACH_FUNCTION_INSTRUCTION (instruction, ir_callee(call))
-    if (ir_is_call(instruction) &&
-        !can_vanish(instruction, budget - 1))
+    if (ir_is_call(instruction) && !can_vanish(instruction, budget - 1))
       return false;
   return true;
 }
@@ -57,8 +56,8 @@ static Survey survey_calls(Arena *arena, Flow *flow, Value function) {
     EACH_INSTRUCTION (call, block) {
       if (!innermost || map_get(&survey.spoilt, innermost))
         break;
-      if (!ir_is_call(call) || is_pure_call(call) ||
-          copies_small_object(call) || (is_fill(call) && !loop_is_innermost(innermost)))
+      if (!ir_is_call(call) || is_pure_call(call) || copies_small_object(call) ||
+          (is_fill(call) && !loop_is_innermost(innermost)))
         continue;
       if (can_vanish(call, MAX_ROUNDS))
         VEC_PUSH(arena, &survey.calls, call);

@@ -34,9 +34,7 @@ static bool is_private(Staging *staging, Value object) {
   return !*(bool *)map_get(&staging->captured, object);
 }
 
-static bool is_call(Value value) {
-  return ir_is_call(value) || LLVMIsACallBrInst(value);
-}
+static bool is_call(Value value) { return ir_is_call(value) || LLVMIsACallBrInst(value); }
 
 static bool is_constant(Value object) {
   return LLVMIsAGlobalVariable(object) && LLVMIsGlobalConstant(object);

@@ -1,4 +1,5 @@
-// Plans a nest: finds its bands and their kernels, and if they gain, works out all that the staged code computes at run time.
+// Plans a nest: finds its bands and their kernels, and if they gain, works out all that the staged
+// code computes at run time.
 #include "passes/tile/plan.h"
 
 static void name_values(Plan *plan) {

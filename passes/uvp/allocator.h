@@ -31,7 +31,6 @@ typedef struct Allocator {
 
 // allocate.c
 int register_holding(const Allocator *a, Virtual *const *held, const Virtual *value);
-
 void add_load(Allocator *a, Virtual *value, int to);
 void add_move(Allocator *a, Virtual *value, int to, int from);
 Step spill_step(const Allocator *a, Virtual *slot, int from);

@@ -89,7 +89,7 @@ void libm_prepare(PassContext *context, Value function) {
       VEC_PUSH(context->arena, &calls, call);
   VEC_EACH (call, &calls)
     (calls_complex_helper(*call) ? prepare_complex_helper : guard_square_root)(context->builder,
-                                                                            *call);
+                                                                               *call);
   llvm_run_passes(context->host, function, "inject-tli-mappings");
 }
 

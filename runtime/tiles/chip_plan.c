@@ -338,7 +338,7 @@ static Draft largest_draft(const Problem *problem) {
 }
 
 // Leaves the plan of the chosen draft in place.
-static Draft choose(Search *s) {
+static void choose(Search *s) {
   Problem *problem = &s->problem;
   double stalls = is_directed(problem->band) ? __builtin_inf() : cached_stalls(problem);
   if (stalls < (double)(LEAST_ESTIMATES * problem->estimate_effort))
@@ -346,7 +346,7 @@ static Draft choose(Search *s) {
   Draft best = largest_draft(problem);
   problem->is_lean = false;
   if (fits(s, &best) && best.cycles < (double)(SHORT_RUN_ESTIMATES * problem->estimate_effort))
-    return best;
+    return;
   best = search(s);
   if (best.bytes[HOME_CHIP] > 0 &&
       best.cycles > 2 * (problem->points * problem->band->point_cycles + stalls)) {
@@ -354,7 +354,6 @@ static Draft choose(Search *s) {
     best = search(s);
   }
   fits(s, &best);
-  return best;
 }
 
 bool pagelane_chip_suffices(const Band *band, const Word *values, const Figures *figures,
@@ -378,7 +377,7 @@ void pagelane_plan_for_chip(ChipPlan *plan, const Band *band, const Word *values
   s.plan = plan;
   pagelane_problem_start(&s.problem, band, values, figures);
   propose_homes(&s.problem, chip);
-  Draft best = choose(&s);
+  choose(&s);
   for (int axis = 0; axis < band->depth; axis++)
     plan->grid.anchors[axis] = values[band->axes[axis].first];
   plan->operations = s.problem.effort;

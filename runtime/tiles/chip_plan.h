@@ -25,7 +25,7 @@ typedef struct Lodging {
 typedef struct ChipPlan {
   Grid grid;
   Lodging lodgings[BAND_MAX_PARTS];
-  Word operations;          // that planning took
+  Word operations; // that planning took
 } ChipPlan;
 
 typedef struct ChipState {
