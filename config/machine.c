@@ -99,7 +99,10 @@ static char *read_line(char *line, int bytes, void *context) {
     if (in_comment || (!length && (c == ' ' || c == '\t')))
       continue;
     if (!c || length == bytes - 1) {
-      config_fail(loader->error, c ? "the line is too long" : "the file is not UTF-8 text");
+      if (c)
+        config_fail(loader->error, "the line has more than %d bytes before its comment", length);
+      else
+        config_fail(loader->error, "the file is not UTF-8 text");
       blame(loader, (Origin){.line = loader->line});
       return NULL;
     }

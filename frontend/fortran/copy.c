@@ -14,8 +14,12 @@ void copy_append(Copy *copy, const char *format, ...) {
   va_end(arguments);
 }
 
+// Flang's #line has no escapes.
 static void go_to(Copy *copy, Place place) {
-  copy_append(copy, "#line %d \"%s\"\n", place.line, place.file);
+  copy_append(copy, "#line %d \"", place.line);
+  for (const char *at = place.file; *at; at++)
+    VEC_PUSH(copy->arena, &copy->text, strchr("\"\r\n", *at) ? '?' : *at);
+  append_text(copy, "\"\n");
 }
 
 void copy_statement(Copy *copy, Place place, const char *format, ...) {

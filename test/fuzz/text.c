@@ -50,14 +50,14 @@ size_t LLVMFuzzerCustomMutator(char *data, size_t size, size_t most, unsigned se
   bool is_rare = rand_r(&seed) % 4 == 0;
   if (find == line_from && rand_r(&seed) % 2)
     *(is_rare ? &new : &old) = (Span){old.start, old.start}; // drops a line, or adds one
-  char *text = is_rare && find != line_from ? strdup(numbers[rand_r(&seed) % COUNT_OF(numbers)])
-                                            : strndup(data + new.start, new.end - new.start);
-  size_t length = strlen(text), rest = size - old.end;
-  if (old.start + length + rest <= most) {
-    memmove(data + old.start + length, data + old.end, rest);
-    memmove(data + old.start, text, length);
-    size = old.start + length + rest;
-  }
-  free(text);
-  return size;
+  const char *number = numbers[rand_r(&seed) % COUNT_OF(numbers)];
+  bool takes_number = is_rare && find != line_from;
+  size_t length = takes_number ? strlen(number) : new.end - new.start, rest = size - old.end;
+  if (old.start + length + rest > most)
+    return size;
+  char *before = memcpy(malloc(size), data, size);
+  memcpy(mempcpy(data + old.start, takes_number ? number : before + new.start, length),
+         before + old.end, rest);
+  free(before);
+  return old.start + length + rest;
 }

@@ -97,5 +97,5 @@ int main(int count, char **arguments) {
   add_plugins(driver, &words);
   VEC_EACH (word, &command.words)
     VEC_PUSH(&driver->arena, &words, *word);
-  driver_run(driver, &words);
+  driver_run(driver, words);
 }

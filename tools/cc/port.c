@@ -6,10 +6,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 // The patterns are those of fnmatch.
@@ -47,12 +45,11 @@ static int length_at(const Words *words, int index) {
   return 1 + (index + 1 < words->count && (driver_takes_value(word) || !strcmp(word, "--config")));
 }
 
-// The last match, or NULL.
-static const char **find(const Words *words, const char *const *patterns) {
-  const char **found = NULL;
+static bool has_any(const Words *words, const char *const *patterns) {
   for (int i = 0; i < words->count; i += length_at(words, i))
-    found = matches(words->items[i], patterns) ? &words->items[i] : found;
-  return found;
+    if (matches(words->items[i], patterns))
+      return true;
+  return false;
 }
 
 static const char *shared_path(Driver *driver, const char *path) {
@@ -66,15 +63,6 @@ static const char *port_file(Driver *driver, const char *suffix) {
     *letter = (char)tolower((unsigned char)*letter);
   const char *path = shared_path(driver, arena_format(&driver->arena, "ports/%s%s", name, suffix));
   return *name && !access(path, R_OK) ? path : NULL;
-}
-
-static bool succeeds(Driver *driver, Words *words) {
-  VEC_PUSH(&driver->arena, words, NULL);
-  pid_t child;
-  int status = posix_spawnp(&child, words->items[0], NULL, NULL, (char **)words->items, environ);
-  if (status)
-    driver_fail(driver, "cannot run %s: %s", words->items[0], strerror(status));
-  return waitpid(child, &status, 0) == child && !status;
 }
 
 static bool build_runtime(Driver *driver, const Words *user, const char *path) {
@@ -102,7 +90,7 @@ static bool build_runtime(Driver *driver, const Words *user, const char *path) {
   if (port_file(driver, ".c"))
     driver_add(driver, &words, "%s", port_file(driver, ".c"));
   driver_add(driver, &words, "-o%s", path);
-  return succeeds(driver, &words);
+  return driver_call(driver, words, NULL, NULL) == 0;
 }
 
 // Builds in a new folder whose name starts with `stem`. The archive then moves to `path`, or else
@@ -123,13 +111,6 @@ static int make_runtime(Driver *driver, const Words *user, const char *stem, con
   return result;
 }
 
-static const char *output_of(const Words *words, const char *usual) {
-  const char **option = find(words, (const char *[]){"-o*", NULL});
-  if (!option || option[0][2])
-    return option ? *option + 2 : usual;
-  return option + 1 < words->items + words->count ? option[1] : usual;
-}
-
 static void link_runtime(Driver *driver, Words *words) {
   const char *folder = getenv("TMPDIR") ? getenv("TMPDIR") : P_tmpdir;
   int file = make_runtime(driver, words, arena_format(&driver->arena, "%s/pagelane", folder), NULL);
@@ -138,7 +119,7 @@ static void link_runtime(Driver *driver, Words *words) {
 
 void port_adapt_command(Driver *driver, Words *words, bool has_code) {
   const Machine *machine = &driver->machine;
-  bool emits = find(words, (const char *[]){"--emit-runtime", NULL});
+  bool emits = has_any(words, (const char *[]){"--emit-runtime", NULL});
   if (emits && !machine->ported)
     driver_fail(driver, "--emit-runtime needs a machine with a port, such as --machine=zynq7000");
   if (!machine->ported)
@@ -148,7 +129,7 @@ void port_adapt_command(Driver *driver, Words *words, bool has_code) {
   if (*machine->port.name && !port_file(driver, ".c"))
     driver_fail(driver, "port.name: no port '%s' is in %s; for a port of your own, leave it out",
                 machine->port.name, shared_path(driver, "ports"));
-  if (port_file(driver, ".cfg") && !find(words, bring_toolchain)) {
+  if (port_file(driver, ".cfg") && !has_any(words, bring_toolchain)) {
     Words all = {0};
     driver_add(driver, &all, "--config=%s", port_file(driver, ".cfg"));
     VEC_EACH (word, words)
@@ -157,10 +138,10 @@ void port_adapt_command(Driver *driver, Words *words, bool has_code) {
   }
   driver->is_cross = true; // so the host's runtime stays out
   if (emits) {
-    const char *path = output_of(words, "libpagelane-port.a");
+    const char *path = driver->output ? driver->output : "libpagelane-port.a";
     make_runtime(driver, words, path, path);
     exit(EXIT_SUCCESS);
   }
-  if (has_code && !find(words, need_no_runtime))
+  if (has_code && !has_any(words, need_no_runtime))
     link_runtime(driver, words);
 }

@@ -1,10 +1,8 @@
 #include "tools/driver/driver.h"
 
-#include <errno.h>
 #include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define HAVE_DECL_BASENAME 1
 #include <libiberty/libiberty.h>
@@ -78,7 +76,23 @@ static const char *target_named(char **argument) {
   return strcmp(*argument, "-target") == 0 ? argument[1] : NULL;
 }
 
+static const char *value_of(char **argument) {
+  return argument[0][2] || !argument[1] ? *argument + 2 : argument[1];
+}
+
+static void note_files(Driver *driver, char **argument) {
+  if (**argument != '-')
+    VEC_PUSH(&driver->arena, &driver->inputs, *argument);
+  if (strncmp(*argument, "-o", 2) == 0 && *value_of(argument))
+    driver->output = value_of(argument);
+  if (strcmp(*argument, "-c") == 0 && !driver->suffix)
+    driver->suffix = ".o";
+  if (strcmp(*argument, "-S") == 0)
+    driver->suffix = ".s";
+}
+
 void driver_note_argument(Driver *driver, char **argument) {
+  note_files(driver, argument);
   driver->is_partial_link |= strcmp(*argument, "-r") == 0;
   driver->lacks_libc |= strcmp(*argument, "-nostdlib") == 0 || strcmp(*argument, "-nolibc") == 0 ||
                         strcmp(*argument, "-nodefaultlibs") == 0;
@@ -88,7 +102,7 @@ void driver_note_argument(Driver *driver, char **argument) {
     driver->is_cross = strncmp(target, PAGELANE_PROCESSOR, strlen(PAGELANE_PROCESSOR)) != 0;
   driver->is_cross |= strcmp(*argument, "-m32") == 0 || strcmp(*argument, "-mx32") == 0;
   if (strncmp(*argument, "-x", 2) == 0)
-    driver->language = argument[0][2] || !argument[1] ? *argument + 2 : argument[1];
+    driver->language = value_of(argument);
 }
 
 static void check_mpi(const Driver *driver) {
@@ -135,20 +149,4 @@ void driver_add_runtime(Driver *driver, Words *words) {
   add_libraries(driver, words, driver->is_static ? "static" : "shared");
   if (!driver->lacks_libc)
     add_libraries(driver, words, "hosted");
-}
-
-// Response files exist for such commands, so the compiler gets one too.
-static void run_long_command(Driver *driver, char **words) {
-  FILE *file = tmpfile();
-  if (file && writeargv(words + 1, file) == 0 && fflush(file) == 0)
-    execl(words[0], words[0], arena_format(&driver->arena, "@/proc/self/fd/%d", fileno(file)),
-          NULL);
-}
-
-void driver_run(Driver *driver, Words *words) {
-  VEC_PUSH(&driver->arena, words, NULL);
-  execvp(words->items[0], (char **)words->items);
-  if (errno == E2BIG)
-    run_long_command(driver, (char **)words->items);
-  driver_fail(driver, "cannot run %s: %s", words->items[0], strerror(errno));
 }

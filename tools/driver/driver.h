@@ -18,6 +18,8 @@ typedef struct Driver {
   Machine machine;
   const char *language; // the -x in force
   int sources;
+  Words inputs;
+  const char *output, *suffix; // of -o, and of what -c or -S makes; NULL without them
   bool is_static, is_partial_link, lacks_libc;
   bool is_cross; // for a processor that the runtime is not built for
 } Driver;
@@ -30,7 +32,7 @@ __attribute__((noreturn, format(printf, 2, 3))) void driver_fail(const Driver *d
 
 // Whether the argument is one of our options, which is then applied.
 bool driver_take_option(Driver *driver, const char *argument);
-// Learns from an argument of the compiler's how the program is linked.
+// Learns from an argument of the compiler's what is made, and how it is linked.
 void driver_note_argument(Driver *driver, char **argument);
 bool driver_takes_value(const char *argument);
 // Loads the machine, once all arguments have been seen, and checks the options against each other.
@@ -42,7 +44,15 @@ __attribute__((format(printf, 3, 4))) void driver_add(Driver *driver, Words *wor
 void driver_add_runtime(Driver *driver, Words *words);
 // Fails, with both versions, unless the compiler belongs to the LLVM that Pagelane was built for.
 void driver_check_compiler(Driver *driver);
-// Replaces this process. The first word is the compiler.
-__attribute__((noreturn)) void driver_run(Driver *driver, Words *words);
+
+// Notes the outputs that exist already, which outlast a failure from then on. Gives whether any do.
+bool driver_keep_outputs(Driver *driver);
+// Makes an interrupt wait for the compiler's end, and for what atexit has to do.
+void driver_defer_interrupts(void);
+// Runs the compiler, which is the first word, and gives its exit status. Its output and its errors
+// go to the files, unless those are NULL.
+int driver_call(Driver *driver, Words words, const char *output, const char *errors);
+// Runs the compiler, and ends as it does.
+__attribute__((noreturn)) void driver_run(Driver *driver, Words words);
 
 #endif

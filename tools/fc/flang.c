@@ -4,25 +4,10 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
+#include <unistd.h>
 
 #define HAVE_DECL_BASENAME 1
 #include <libiberty/libiberty.h>
-
-enum { EXIT_SIGNALLED = 128 };
-
-int flang_run(Driver *driver, Words words, const char *output, const char *errors) {
-  words.capacity = words.count;
-  VEC_PUSH(&driver->arena, &words, NULL);
-  int status, cause;
-  const char *fault = pex_one(PEX_LAST, *words.items, (char **)words.items, driver->name, output,
-                              errors, &status, &cause);
-  if (fault)
-    driver_fail(driver, "cannot run %s: %s", *words.items, strerror(cause));
-  if (WIFSIGNALED(status) && (WTERMSIG(status) == SIGINT || WTERMSIG(status) == SIGTERM))
-    exit(EXIT_SIGNALLED + WTERMSIG(status));
-  return WIFSIGNALED(status) ? EXIT_SIGNALLED + WTERMSIG(status) : WEXITSTATUS(status);
-}
 
 static const char *contents_of(Driver *driver, const char *path) {
   char *text = NULL;
@@ -35,9 +20,29 @@ static const char *contents_of(Driver *driver, const char *path) {
   return kept;
 }
 
+// Its messages do not go straight to the terminal, so it cannot tell.
+static bool shows_colours(void) {
+  const char *terminal = getenv("TERM");
+  return isatty(STDERR_FILENO) && terminal && strcmp(terminal, "dumb") != 0;
+}
+
+int flang_compile_copies(Driver *driver, Words words) {
+  Words all = {0};
+  VEC_EACH (word, &words) {
+    VEC_PUSH(&driver->arena, &all, *word);
+    if (word == words.items && shows_colours())
+      driver_add(driver, &all, "-fcolor-diagnostics");
+  }
+  const char *errors = scratch_path(driver, "errors");
+  driver_keep_outputs(driver);
+  int status = driver_call(driver, all, NULL, errors);
+  scratch_print_as_sources(contents_of(driver, errors), stderr);
+  return status;
+}
+
 static Answer ask(Driver *driver, Words words) {
   const char *output = scratch_path(driver, "output"), *errors = scratch_path(driver, "errors");
-  bool compiles = flang_run(driver, words, output, errors) == 0;
+  bool compiles = driver_call(driver, words, output, errors) == 0;
   return (Answer){compiles, contents_of(driver, output), contents_of(driver, errors)};
 }
 

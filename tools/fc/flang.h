@@ -5,8 +5,8 @@
 #include "frontend/fortran/fortran.h"
 #include "tools/driver/driver.h"
 
-// Gives the exit status. The output and the errors go to the files, unless those are NULL.
-int flang_run(Driver *driver, Words words, const char *output, const char *errors);
+// Gives the exit status. The messages name the user's sources, and not their copies.
+int flang_compile_copies(Driver *driver, Words words);
 
 // Checks one source under the user's flags. Like any compilation, that writes its modules.
 typedef struct Checker {

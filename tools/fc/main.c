@@ -182,6 +182,6 @@ int main(int count, char **arguments) {
     return EXIT_FAILURE;
   Words words = whole_command(&command);
   if (!scratch_exists())
-    driver_run(driver, &words);
-  return flang_run(driver, words, NULL, NULL);
+    driver_run(driver, words);
+  return flang_compile_copies(driver, words);
 }

@@ -4,14 +4,18 @@
 
 #include <errno.h>
 #include <ftw.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum { OPEN_FOLDERS = 4 };
 
+typedef struct Copy {
+  const char *path, *source;
+} Copy;
+
 static char folder[PATH_MAX];
+static VEC(Copy) copies;
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
   (void)status, (void)kind, (void)walk;
@@ -20,17 +24,13 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 
 static void remove_folder(void) { nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS); }
 
-// An interrupt ends flang, and the driver then cleans up and follows it.
-static void outlive(int signal) { (void)signal; }
-
 const char *scratch_path(Driver *driver, const char *name) {
   if (!*folder) {
     const char *parent = getenv("TMPDIR");
     snprintf(folder, sizeof folder, "%s/pagelane-XXXXXX", parent && *parent ? parent : P_tmpdir);
     if (!mkdtemp(folder) || atexit(remove_folder))
       driver_fail(driver, "cannot make the folder '%s': %m", folder);
-    (void)signal(SIGINT, outlive);
-    (void)signal(SIGTERM, outlive);
+    driver_defer_interrupts();
   }
   return arena_format(&driver->arena, "%s/%s", folder, name);
 }
@@ -45,7 +45,19 @@ const char *scratch_copy(Driver *driver, int number, const char *source, const c
   FILE *out = has_folder ? fopen(path, "we") : NULL;
   if (!out || fputs(text, out) == EOF || fclose(out) != 0)
     driver_fail(driver, "cannot write '%s': %m", path);
+  VEC_PUSH(arena, &copies, ((Copy){path, source}));
   return path;
+}
+
+void scratch_print_as_sources(const char *text, FILE *out) {
+  for (const char *at; (at = strstr(text, folder));) {
+    Copy found = {folder, folder};
+    VEC_EACH (copy, &copies)
+      found = strncmp(at, copy->path, strlen(copy->path)) == 0 ? *copy : found;
+    fprintf(out, "%.*s%s", (int)(at - text), text, found.source);
+    text = at + strlen(found.path);
+  }
+  (void)fputs(text, out);
 }
 
 bool scratch_exists(void) { return *folder; }

@@ -8,6 +8,8 @@
 const char *scratch_path(Driver *driver, const char *name);
 // Writes `text` under the name of `source`, which the passes can find again. Gives its path.
 const char *scratch_copy(Driver *driver, int number, const char *source, const char *text);
+// Prints the text with each copy's path replaced by that of its source.
+void scratch_print_as_sources(const char *text, FILE *out);
 bool scratch_exists(void);
 
 #endif

@@ -61,6 +61,23 @@ static void bypass_launcher(Arena *arena) {
   dup2(STDERR_FILENO, STDOUT_FILENO);
 }
 
+// The launcher would run what follows a ":" as a second program, and has no way to quote it. So the
+// words pass it with a dot in front, which a shell takes off.
+static char **without_colons(Arena *arena, char **command) {
+  static char script[] = "for word do shift; set -- \"$@\" \"${word#.}\"; done; exec \"$@\"";
+  VEC(char *) words = {0};
+  char *shell[] = {"/bin/sh", "-c", script, "pagelane"};
+  for (int index = 0; index < COUNT_OF(shell); index++)
+    VEC_PUSH(arena, &words, shell[index]);
+  bool has_colon = false;
+  for (char **word = command; *word; word++) {
+    has_colon |= strcmp(*word, ":") == 0;
+    VEC_PUSH(arena, &words, arena_format(arena, ".%s", *word));
+  }
+  VEC_PUSH(arena, &words, NULL);
+  return has_colon ? words.items : command;
+}
+
 char **ranks_prepare(char **command, int ranks) {
   static Arena arena;
   VEC(char *) words = {0};
@@ -74,6 +91,7 @@ char **ranks_prepare(char **command, int ranks) {
       VEC_PUSH(&arena, &words, on_this_host[index]);
     bypass_launcher(&arena);
   }
+  command = without_colons(&arena, command);
   do
     VEC_PUSH(&arena, &words, *command);
   while (*command++);

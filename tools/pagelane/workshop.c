@@ -4,6 +4,7 @@
 #include "support/draft.h"
 #include "tools/pagelane/commands.h"
 
+#include <fnmatch.h>
 #include <ftw.h>
 #include <limits.h>
 #include <stdio.h>
@@ -57,9 +58,18 @@ int workshop_close(Workshop *workshop, int status) {
   return process_interrupt() ? EXIT_SIGNALLED + process_interrupt() : status;
 }
 
+// So that it can be pasted into a shell.
+static void print_word(const char *word, char after) {
+  const char *quote = *word && fnmatch("*[![:alnum:]_@%+=:,./-]*", word, 0) ? "" : "'";
+  fputs(quote, stderr);
+  for (; *word; word++)
+    fprintf(stderr, "%s%c", *word == '\'' ? "'\\'" : "", *word);
+  fprintf(stderr, "%s%c", quote, after);
+}
+
 Outcome workshop_run(const Workshop *workshop, Words words, const char *output, double timeout) {
   for (int i = 0; workshop->verbose && i < words.count; i++)
-    fprintf(stderr, "%s%c", words.items[i], i + 1 < words.count ? ' ' : '\n');
+    print_word(words.items[i], i + 1 < words.count ? ' ' : '\n');
   VEC_PUSH(workshop->arena, &words, NULL);
   const char *unwanted = workshop->verbose ? workshop->errors : "/dev/null";
   Outcome outcome =

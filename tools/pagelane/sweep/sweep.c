@@ -97,7 +97,7 @@ static bool print_summary(Sweep *sweep) {
            sweep_format_metric(sweep, best));
   if (ties)
     printf(" (%d other %s the same)", ties, ties == 1 ? "point gives" : "points give");
-  puts(best >= 0 ? "" : "No point has a result.");
+  puts(best >= 0 ? "" : "No point has a result, so no file is written.");
   return !failed && !untried;
 }
 
@@ -111,7 +111,7 @@ static int run(Sweep *sweep, char **arguments) {
   if (!measure_all(sweep, &workshop))
     return workshop_close(&workshop, EXIT_USAGE);
   bool complete = print_summary(sweep);
-  bool saved = experiment_save(sweep, sweep_write_csv, sweep_write_plot);
+  bool saved = sweep_best(sweep) >= 0 && experiment_save(sweep, sweep_write_csv, sweep_write_plot);
   return workshop_close(&workshop, complete && saved ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 

@@ -1,11 +1,15 @@
 ;;; Reads forms from a file or from the user.
 (in-package :tuple)
 
-(defparameter *text-format* '(:utf-8 :crlf))
-
-(defun open-text (descriptor)
+(defun open-text (descriptor line-end)
   (ext:make-stream-from-fd descriptor :input :element-type 'character
-                           :external-format *text-format*))
+                           :external-format (list :utf-8 line-end)))
+
+;;; Lines may end in LF, CRLF or CR, of which ECL's :crlf fails on the last.
+(defun copy-lines (input output)
+  (loop for line = (read-line input nil) while line
+        do (write-line (substitute #\Newline #\Return (string-right-trim '(#\Return) line))
+                       output)))
 
 (defun skip-byte-order-mark (stream)
   (when (eql (peek-char nil stream nil) (code-char #xfeff))
@@ -46,7 +50,7 @@
            (trouble-in
             (lambda ()
               (skip-byte-order-mark input)
-              (loop for line = (read-line input nil) while line do (write-line line text))
+              (copy-lines input text)
               (setf text (get-output-stream-string text))
               (let* ((stream (make-string-input-stream text))
                      (*load-pathname* (ignore-errors (merge-pathnames path)))
@@ -113,6 +117,6 @@
                                (install-builtins)))))
     (prepare-user)
     (prog1 (cond (trouble (complain "tuple" trouble) 1)
-                 (path (run-file path (open-text descriptor)))
-                 (t (converse (open-text descriptor) is-terminal)))
+                 (path (run-file path (open-text descriptor :lf)))
+                 (t (converse (open-text descriptor :crlf) is-terminal)))
       (finish-output))))
