@@ -1,7 +1,7 @@
 # Builds each fuzzer and its seeds in $(OUT)/NAME/. scripts/fuzz runs it from the repository's root.
 CC := clang-22
 LLVM := $(shell llvm-config-22 --prefix)
-CFLAGS := $(OPTIMIZE) -gline-tables-only -MMD -fsanitize=address,undefined,float-cast-overflow \
+CFLAGS := $(OPTIMIZE) -gline-tables-only -MMD -MP -fsanitize=address,undefined,float-cast-overflow \
   -fsanitize=fuzzer-no-link -fno-sanitize-recover=all -D_GNU_SOURCE -DSOURCE_ROOT='"$(CURDIR)"' \
   -I. -Ibuild/config -isystem $(LLVM)/include
 LIBRARIES := -fuse-ld=lld -L$(LLVM)/lib -Wl,--as-needed -lclang -linih -ljansson -lm
