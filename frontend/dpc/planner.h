@@ -86,6 +86,8 @@ void plan_reduction(Planner *planner, Term *term);
 void plan_store(Planner *planner, Term *term);
 void plan_call(Planner *planner, Term *term);
 bool plan_shift(Planner *planner, Term *store);
+// Of all the VPs' stores to one place, only the last counts.
+void plan_store_once(Planner *planner, Term *store);
 // Makes the term a mention of the variable, and gives what it was.
 Term *planner_substitute(Planner *planner, Term *term, Variable *variable);
 

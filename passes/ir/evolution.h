@@ -60,10 +60,9 @@ Block loop_exiting_block(FlowLoop *loop);
 const Block *loop_blocks(FlowLoop *loop);
 int loop_block_count(FlowLoop *loop);
 #define EACH_LOOP_BLOCK(block, loop)                                                               \
-  for (struct LLVMOpaqueBasicBlock * block, *const *block##_next = loop_blocks(loop),              \
-                                                   *const *block##_end =                           \
-                                                       block##_next + loop_block_count(loop);      \
-       block##_next < block##_end && (block = *block##_next++);)
+  for (Block block, *block##_at = (Block *)loop_blocks(loop),                                      \
+                    *block##_end = block##_at + loop_block_count(loop);                            \
+       block##_at < block##_end && (block = *block##_at); block##_at++)
 void loop_set_property(FlowLoop *loop, const char *name, unsigned value);
 // Whether the property is there, and not 0.
 bool loop_has_property(FlowLoop *loop, const char *name);
