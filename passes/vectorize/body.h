@@ -84,8 +84,21 @@ bool is_dense(const Body *body, Type type);
 void body_build_graph(Body *body);
 Node *body_successor(const Body *body, const Node *node, int index);
 bool is_in_inner_loop(const Node *node);
+bool always_runs(const Node *node);
 // Records the consequences of a branch on which lanes disagree.
 void body_split_at(Body *body, Node *node);
+
+// source_order.c: for simd loops.
+typedef struct Placed {
+  const Node *node;
+  int first, last; // of the places in the source that an access stands for; `last` is 0 if unknown
+} Placed;
+// Before LLVM optimizes the body.
+void body_note_places(Arena *arena, Value function);
+void body_forget_places(Arena *arena, Value function);
+Placed body_place(const Body *body, Value access);
+// Whether `early`, which a step runs first, may come after `late` in the source.
+bool may_be_reversed(Placed early, Placed late);
 
 // shapes.c
 void body_find_shapes(Body *body);

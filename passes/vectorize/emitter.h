@@ -121,6 +121,8 @@ Value emit_variant_call(Emitter *e, Value call);
 bool is_known_ahead(const Body *body, Value access);
 // Most likely the address of `access` in the iteration `index`, as an integer; or NULL.
 Value build_sampled_address(Builder *b, const Body *body, Value access, Value index);
+// Why the following test cannot guard a simd loop, or NULL.
+const char *overlap_obstacle(PassContext *context, const Body *body, Value *at);
 // Whether a loop from `lo` to `hi` must run in order; NULL if it never must.
 Value build_overlap_test(Builder *b, const Body *body, const Plan *plan, Value lo, Value hi);
 // Whether an iteration may store what a later one loads before or in the loop at `header`.

@@ -15,6 +15,8 @@ bool is_in_inner_loop(const Node *node) {
   return false;
 }
 
+bool always_runs(const Node *node) { return !node || (node->certain && always_runs(node->parent)); }
+
 // LLVM inverts branches freely, but leaves their sides in the order of the source.
 static bool stands_before(Block first, Block second) {
   while (first && first != second)

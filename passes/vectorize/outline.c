@@ -214,6 +214,16 @@ static void pass_on_terms(Arena *arena, Value marker, Value function) {
       LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, terms[i]);
 }
 
+// Extraction lays the blocks out as they are listed, and their layout tells the source's order.
+static void list_as_laid_out(MarkedLoop *loop) {
+  Block block = loop->body.items[0], entry = LLVMGetEntryBasicBlock(LLVMGetBasicBlockParent(block));
+  for (int listed = 0; listed < loop->body.count;) {
+    if (map_get(&loop->in_body, block))
+      loop->body.items[listed++] = block;
+    block = LLVMGetNextBasicBlock(block) ? LLVMGetNextBasicBlock(block) : entry;
+  }
+}
+
 static void outline_loop(PassContext *context, Flow *flow, Value marker, const Map *sunk,
                          const Map *restricted) {
   MarkedLoop loop;
@@ -224,6 +234,10 @@ static void outline_loop(PassContext *context, Flow *flow, Value marker, const M
     return;
   }
   bool is_exempt = loop_has_property(flow_loop_of(flow, loop.header), STAGE_OFF_PROPERTY);
+  bool is_simd = LLVMGetCallSiteStringAttribute(marker, LLVMAttributeFunctionIndex, SIMD_ATTRIBUTE,
+                                                strlen(SIMD_ATTRIBUTE));
+  if (is_simd)
+    list_as_laid_out(&loop);
   open_loop(context->builder, &loop, counting, marker);
   Value function = llvm_extract_function(loop.body.items, loop.body.count, "vp");
   pass_on_terms(context->arena, marker, function);
@@ -235,6 +249,8 @@ static void outline_loop(PassContext *context, Flow *flow, Value marker, const M
   ir_add_attribute(function, "noinline", 0);
   raise_privates(function, sunk);
   body_keep_nests(function);
+  if (is_simd)
+    body_note_places(context->arena, function);
 }
 
 static Values markers_in(Arena *arena, Value function, Value marker_function) {

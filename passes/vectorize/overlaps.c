@@ -1,9 +1,8 @@
 // A simd loop may pass a value from one iteration to a later place in the next, also through two
-// pointers into one array. LLVM, which sees one iteration, moves accesses from one side of a branch
-// to the other and past them. So where a step runs one access before another that may be reached
-// without it, or where either is joined from several, the loop starts by testing that their
-// addresses do not meet the wrong way round. Any loop tests likewise where the stores of a record
-// wait for its last field, beyond a load.
+// pointers into one array. Where a step may run two accesses in another order than the source's,
+// the loop starts by testing that their addresses do not meet the wrong way round; if those cannot
+// be foreseen, it stays scalar. Any loop tests likewise where the stores of a record wait for its
+// last field, beyond a load.
 #include "passes/ir/evolution.h"
 #include "passes/ir/utilities.h"
 #include "passes/vectorize/emitter.h"
@@ -15,7 +14,7 @@ enum { MAX_PAIRS = 1000, MAX_WAYS = 16, MAX_ADDRESS_OPERATIONS = 32 };
 // Where an access is in the first, second and last iteration, as integers.
 enum { FIRST, SECOND, LAST, SAMPLES };
 typedef struct Track {
-  const Node *node;
+  Placed placed;
   Value object;
   bool writes;
   bool is_chosen; // it may stand for accesses at several places in the source
@@ -78,10 +77,6 @@ static Value sample(Sampler *s, Value value) {
   return known;
 }
 
-static bool always_runs(const Node *node) {
-  return !node || (node->certain && always_runs(node->parent));
-}
-
 // The loads of variables and members that cannot fault ahead of the loop.
 static Map find_sure_loads(const Body *body) {
   Map loads = {0};
@@ -112,7 +107,7 @@ static void follow(Sampler blank, Value lo, Value hi, Value access, Tracks *trac
   Value one = ir_int(b->i64, 1);
   Value indices[SAMPLES] = {lo, build_add(b, lo, one), build_sub(b, hi, one)};
   for (int ways = 1; blank.way < ways; blank.way++) {
-    Track track = {.node = map_get(&blank.body->node_of, LLVMGetInstructionParent(access)),
+    Track track = {.placed = body_place(blank.body, access),
                    .writes = LLVMIsAStoreInst(access),
                    .bytes = (int64_t)LLVMStoreSizeOfType(b->layout, accessed_type(access))};
     for (int i = 0; i < SAMPLES; i++) {
@@ -163,13 +158,16 @@ static Value may_meet(Builder *b, const Track *early, const Track *late, Value w
                       in_run);
 }
 
-// pagelane-simd has judged the accesses to one object, unless that has only become one since.
+// pagelane-simd has judged the accesses to one object, unless that has only become one since. In an
+// inner loop, which is one place, any branch or choice is in doubt.
 static bool needs_test(const Track *early, const Track *late) {
   bool are_constant = LLVMIsConstant(early->object) && LLVMIsConstant(late->object);
   bool are_same = is_same_object(early->object, late->object);
-  return (early->writes || late->writes) &&
-         (late->node->index >= early->node->end || early->is_chosen || late->is_chosen) &&
-         are_same == are_constant;
+  bool is_in_doubt = early->placed.last && early->placed.last == late->placed.first
+                         ? late->placed.node->index >= early->placed.node->end ||
+                               early->is_chosen || late->is_chosen
+                         : may_be_reversed(early->placed, late->placed);
+  return (early->writes || late->writes) && is_in_doubt && are_same == are_constant;
 }
 
 static Tracks follow_all(Builder *b, const Body *body, Value lo, Value hi) {
@@ -230,11 +228,89 @@ Value build_overlap_test(Builder *b, const Body *body, const Plan *plan, Value l
   int pairs = 0;
   VEC_EACH (late, &tracks)
     for (const Track *early = tracks.items; early < late; early++)
-      if (needs_test(early, late) && pairs++ < MAX_PAIRS) {
+      if (needs_test(early, late)) {
+        if (pairs++ == MAX_PAIRS)
+          return ir_int(b->i1, -1);
         Value meets = may_meet(b, early, late, width);
         overlaps = overlaps ? build_or(b, overlaps, meets) : meets;
       }
   return overlaps;
+}
+
+static bool keeps_steps_even(const Body *body, Value value) {
+  switch (ir_opcode(value)) {
+  case LLVMMul:
+    return body_is_uniform(body, LLVMGetOperand(value, 0)) ||
+           body_is_uniform(body, LLVMGetOperand(value, 1));
+  case LLVMShl:
+    return body_is_uniform(body, LLVMGetOperand(value, 1));
+  case LLVMAdd:
+  case LLVMSub:
+  case LLVMGetElementPtr:
+    return true;
+  default:
+    return body_shape(body, value).kind == SHAPE_LINEAR &&
+           (body_is_surely_linear(body, value) || LLVMIsACastInst(value));
+  }
+}
+
+// Whether the tracks through `value` are all that it may take. Multiplies `ways` by their number.
+static bool is_foreseen(const Body *body, const Map *sure_loads, Value value, int *ways,
+                        int *budget) {
+  if (!LLVMIsAInstruction(value) || value == body->index || map_get(sure_loads, value))
+    return true;
+  int first = LLVMIsASelectInst(value) != NULL, count = LLVMGetNumOperands(value);
+  const Node *node = map_get(&body->node_of, LLVMGetInstructionParent(value));
+  bool is_followed = first || LLVMIsAPHINode(value)
+                         ? (first || !node->latch) && (*ways *= count - first) <= MAX_WAYS
+                         : !llvm_reads_memory(value) && llvm_is_speculatable(value) &&
+                               keeps_steps_even(body, value);
+  for (int i = first; is_followed && i < count; i++)
+    is_followed =
+        --*budget > 0 && is_foreseen(body, sure_loads, LLVMGetOperand(value, i), ways, budget);
+  return is_followed;
+}
+
+typedef struct Suspect {
+  Value access;
+  Placed placed;
+  bool is_foreseen;
+} Suspect;
+
+static bool may_clash(Evolution *evolution, Value store, Value other) {
+  return LLVMIsAStoreInst(store) &&
+         evolution_may_touch(evolution, store, true, other, accessed_pointer(other));
+}
+
+static bool is_private(Arena *arena, Value access) {
+  Values objects = underlying_objects(arena, accessed_pointer(access));
+  return objects.count == 1 && LLVMIsAAllocaInst(objects.items[0]);
+}
+
+const char *overlap_obstacle(PassContext *context, const Body *body, Value *at) {
+  Map sure_loads = find_sure_loads(body);
+  VEC(Suspect) suspects = {0};
+  EACH_BODY_INSTRUCTION (access, body, 0, body->nodes.count) {
+    int ways = 1, budget = 4 * MAX_ADDRESS_OPERATIONS;
+    if (is_plain_access(access) && !is_private(body->arena, access))
+      VEC_PUSH(body->arena, &suspects,
+               (Suspect){access, body_place(body, access),
+                         is_foreseen(body, &sure_loads, accessed_pointer(access), &ways, &budget)});
+  }
+  Evolution *evolution = evolution_create(context->host, body->function);
+  Value clash = NULL;
+  VEC_EACH (late, &suspects)
+    for (const Suspect *early = suspects.items; !clash && early < late; early++)
+      if (!(early->is_foreseen && late->is_foreseen) &&
+          may_be_reversed(early->placed, late->placed) &&
+          (may_clash(evolution, early->access, late->access) ||
+           may_clash(evolution, late->access, early->access)))
+        clash = *at = (early->is_foreseen ? late : early)->access;
+  evolution_dispose(evolution);
+  return clash
+             ? "lanes could reverse two accesses that may meet, and one has an irregular address; "
+               "declare the pointers restrict"
+             : NULL;
 }
 
 // `a[i + 500] = f(a[i])` breaks a simd loop's promise, but no step is wide enough to notice, and a
@@ -246,7 +322,7 @@ Value build_chunk_overlap_test(Builder *b, const Body *body, const Node *header,
   int pairs = 0;
   VEC_EACH (late, &tracks)
     for (const Track *early = tracks.items;
-         late->writes && early->node->index <= header->latch->index; early++) {
+         late->writes && early->placed.node->index <= header->latch->index; early++) {
       if (pairs++ == MAX_PAIRS)
         return ir_int(b->i1, -1);
       overlaps = build_or(b, overlaps, may_meet(b, early, late, build_sub(b, hi, lo)));

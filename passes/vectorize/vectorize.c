@@ -201,6 +201,8 @@ static void vectorize_body(PassContext *context, Value function, Value index_fun
   Plan plan;
   Value cause = NULL;
   const char *obstacle = analyse_without_guards(context, &body, &cause);
+  if (!obstacle && body_is_simd(&body))
+    obstacle = overlap_obstacle(context, &body, &cause);
   if (!obstacle)
     obstacle = machine_has_unit(context->machine) ? plan_strips(context, &body, &plan, &cause)
                                                   : plan_loop(context, &body, &plan);
@@ -210,6 +212,7 @@ static void vectorize_body(PassContext *context, Value function, Value index_fun
     emit_strip_mined(context, &body, &plan);
   else
     emit_vectorized(context, &body, plan_scalable(context, &body, &plan));
+  body_forget_places(context->arena, function);
 }
 
 // A loop that is exempt from staging hands that to its body, and its body to the new loops.

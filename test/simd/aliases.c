@@ -46,8 +46,9 @@ HELPER(sunk_load) {
   }
 }
 
+// No test ahead of the loop can tell where the first load goes.
 HELPER(cases) {
-  // expected-remark@+1 {{vectorized loop}}
+  // expected-remark@+1 {{not vectorized: lanes could reverse two accesses}}
 #pragma omp simd
   for (int i = 0; i < n; i++)
     switch ((int)real[i] & 3) {
@@ -60,6 +61,22 @@ HELPER(cases) {
     case 1:
       out[i] = from[i];
     }
+}
+
+HELPER(gather_in_order) {
+  // expected-remark@+1 {{vectorized loop}}
+#pragma omp simd
+  for (int i = 0; i < n; i++)
+    if (real[i] > 0)
+      to[i] = 7;
+    else
+      out[i] = steps(from[out[i]]);
+}
+
+static int *count_up(int *numbers, int n) {
+  for (int i = 0; i < n; i++)
+    numbers[i] = i;
+  return numbers;
 }
 
 typedef struct Arrays {
@@ -80,5 +97,6 @@ KERNEL(across_sides) { sides(d->ints + n % 70 + 1, d->ints, d->out, d->real, n);
 KERNEL(past_joined_stores) { joined_stores(d->ints + 1, d->ints, d->out, d->real, n); }
 KERNEL(before_sunk_load) { sunk_load(d->ints, d->ints + n % 9 + 1, d->out, d->real, n); }
 KERNEL(across_cases) { cases(d->ints + 2, d->ints, d->out, d->real, n); }
+KERNEL(across_gather) { gather_in_order(d->ints + 1, d->ints, count_up(d->out, n), d->real, n); }
 KERNEL(in_place) { sides(d->ints, d->ints, d->out, d->real, n); }
 KERNEL(through_members) { members(&(Arrays){d->ints + 1, d->ints}, d, n); }

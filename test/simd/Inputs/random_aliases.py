@@ -12,10 +12,11 @@ class Body:
     def __init__(self, rng):
         self.rng = rng
         self.used = 0
+        self.subscripts = rng.choice([["i"], ["i"], ["at[i]"], ["i", "at[i]", "i % n"]])
 
     def access(self):
         self.used += 1
-        return f"p{self.used - 1}[i]"
+        return f"p{self.used - 1}[{self.rng.choice(self.subscripts)}]"
 
     def condition(self):
         return f"d->ints[i + {self.rng.randrange(3)}] % {self.rng.choice([2, 3, 5])}"
@@ -49,11 +50,13 @@ class Body:
 
 def kernel(rng, number):
     statements = Body(rng).block(2)
-    offsets = sorted((rng.randrange(6) for _ in range(POINTERS)), reverse=True)
+    close = [rng.randrange(6) for _ in range(POINTERS)]
+    offsets = sorted(rng.choice([close, list(range(POINTERS))]), reverse=True)
     parameters = "".join(f", int *p{k}" for k in range(POINTERS))
     arguments = "".join(f", d->out + {offset}" for offset in offsets)
     return f"""
-__attribute__((noinline, used)) static void loop{number}(Data *d, int n{parameters}) {{
+__attribute__((noinline, used)) static void loop{number}(Data *d, int n,
+    const long *at{parameters}) {{
 #pragma omp simd
   for (int i = 0; i < n; i++) {{
     int x = steps(d->ints[i + 3]);
@@ -63,12 +66,16 @@ __attribute__((noinline, used)) static void loop{number}(Data *d, int n{paramete
 }}
 KERNEL(kernel{number}) {{
   memcpy(d->out, d->ints, sizeof d->out);
-  loop{number}(d, n{arguments});
+  long at[MAX_COUNT];
+  for (int i = 0; i < n; i++)
+    at[i] = i;
+  loop{number}(d, n, at{arguments});
 }}"""
 
 
 def main():
     rng = random.Random(int(sys.argv[1]))
+    print("// expected-remark@* 0+ {{loop not vectorized}}")
     print('// expected-remark@* 1+ {{vectorized loop}}\n#include "twins.h"')
     for number in range(int(sys.argv[2])):
         print(kernel(rng, number))
