@@ -37,9 +37,11 @@ static const char *text_operand(const Namer *namer, Node node, int index) {
 }
 
 // Reserved names belong to generated code, which may end one with the user's name that it stands
-// for.
+// for. Those of OpenMP start with a dot.
 static const char *users_part(const char *name) {
   const char *mark = strstr(name, "_of_");
+  if (*name == '.')
+    return "";
   return strncmp(name, "__", 2) ? name : mark ? mark + strlen("_of_") : "";
 }
 

@@ -28,7 +28,23 @@ static bool has_wide_operand(Value instruction) {
   return false;
 }
 
+// Flang makes calls where the source shows none.
+static const char *call_obstacle(Value call) {
+  if (ir_calls_prefix(call, "_FortranAio"))
+    return "it has input or output";
+  if (ir_calls_prefix(call, "_FortranA"))
+    return "flang's library does an intrinsic or assignment in it; write that as loops";
+  if (ir_is_fortran(LLVMGetGlobalParent(ir_function_of(call))) &&
+      (ir_calls_prefix(call, "malloc") || ir_calls_prefix(call, "free") ||
+       ir_calls_prefix(call, "llvm.stack")))
+    return "it allocates an array, perhaps for an expression or an assignment; write those as "
+           "loops";
+  return "it calls a function with effects, or one from another file";
+}
+
 static const char *instruction_obstacle(Value instruction) {
+  if (LLVMIsACallInst(instruction) && !is_pure_call(instruction))
+    return call_obstacle(instruction);
   if (has_wide_operand(instruction))
     return "it computes with vectors or structs";
   switch (ir_opcode(instruction)) {
@@ -38,8 +54,6 @@ static const char *instruction_obstacle(Value instruction) {
       return "it has a volatile or atomic access";
     return is_scalar(accessed_type(instruction)) ? NULL : "it loads or stores vectors or structs";
   case LLVMCall:
-    return is_pure_call(instruction) ? NULL
-                                     : "it calls a function with effects, or one from another file";
   case LLVMBr:
     return NULL;
   case LLVMPHI:
@@ -57,12 +71,14 @@ static const char *instruction_obstacle(Value instruction) {
 
 Obstacle nest_glance(FlowLoop *loop) {
   int size = 0;
+  Obstacle first = {0}; // a call comes before it, since it may only be making the arguments
   EACH_LOOP_BLOCK (block, loop)
     EACH_INSTRUCTION (instruction, block) {
       const char *reason = ++size > NEST_MAX_INSTRUCTIONS ? "it is too long; split it"
                                                           : instruction_obstacle(instruction);
-      if (reason)
+      if (reason && (LLVMIsACallInst(instruction) || size > NEST_MAX_INSTRUCTIONS))
         return (Obstacle){reason, instruction};
+      first = first.reason || !reason ? first : (Obstacle){reason, instruction};
     }
-  return (Obstacle){0};
+  return first;
 }

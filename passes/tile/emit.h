@@ -212,6 +212,8 @@ Value emit_staged_call(Coder *caller);
 // emit_constants.c
 Value build_is_constant(Builder *b, Value value);
 bool is_power(Value call);
+// Why the nest's bits may depend on constants that only the link finds, or NULL.
+const char *link_time_obstacle(LLVMModuleRef module, const Nest *nest);
 // Changes some terms. Gives a test of whether kernels then round as the nest does, or NULL.
 Value emit_settled_constants(Coder *c);
 

@@ -5,6 +5,8 @@
 #include "passes/tile/emit.h"
 #include "passes/tile/tile.h"
 
+enum { MAX_DEPTH = 6 }; // of operations on invariants
+
 typedef struct Settler {
   Coder *c;
   Map seen, values, foldings; // by term
@@ -115,17 +117,21 @@ static Value has_few_elements(Settler *s, const Access *access) {
                    build_compare(b, copies, LLVMIntSLE, ir_int(b->i64, MAX_UNROLLED_COPIES)));
 }
 
+static bool is_fixed_element(const Access *access) {
+  bool is_fixed = !access->array->is_written;
+  for (int i = 0; i < access->array->rank; i++)
+    is_fixed &= !poly_has_counters(access->subscripts[i]);
+  return is_fixed;
+}
+
 // A field is asked by loading it here.
 static Value read_may_fold(Settler *s, const Access *access) {
   Coder *c = s->c;
   const Array *array = access->array;
   if (array_is_variable(array))
     return variable_may_fold(s, array);
-  bool is_fixed =
-      access->is_certain && access->domain == access->statement->domain && !array->is_written;
-  for (int i = 0; i < array->rank; i++)
-    is_fixed &= !poly_has_counters(access->subscripts[i]);
-  if (is_fixed) {
+  if (access->is_certain && access->domain == access->statement->domain &&
+      is_fixed_element(access)) {
     Element element = emit_element(c, access, &(Instance){0});
     return build_is_constant(c->b, emit_load(c, access, emit_address(c, access, &element)));
   }
@@ -173,7 +179,6 @@ bool is_power(Value call) {
 }
 
 static void settle(Settler *s, const Term *given) {
-  enum { MAX_DEPTH = 6 };
   Term *term = (Term *)given;
   if (!term || map_get(&s->seen, term))
     return;
@@ -196,6 +201,48 @@ static void settle(Settler *s, const Term *given) {
   }
   VEC_EACH (operand, &term->operands)
     settle(s, *operand);
+}
+
+static bool is_same_throughout(const Term *term, int budget) {
+  bool is_same = term->kind == TERM_INVARIANT || (term->kind == TERM_OPERATION && budget) ||
+                 (term->kind == TERM_READ && is_fixed_element(term->access));
+  VEC_EACH (operand, &term->operands)
+    is_same = is_same && is_same_throughout(*operand, budget - 1);
+  return is_same;
+}
+
+static bool is_literal(const Term *term) {
+  return term->kind == TERM_INVARIANT && LLVMIsConstant(term->value);
+}
+
+static bool rounds_by_arguments(Arena *arena, Map *seen, const Term *term) {
+  if (!term || term->kind != TERM_OPERATION || map_get(seen, term))
+    return false;
+  map_put(arena, seen, term, (Term *)term);
+  bool is_product = ir_is_intrinsic(term->value, "llvm.fmuladd");
+  int fixed = 0, literals = 0;
+  for (int i = 0; i < 2 && (is_product || is_power(term->value)); i++) {
+    fixed += is_same_throughout(term->operands.items[i], MAX_DEPTH);
+    literals += is_literal(term->operands.items[i]);
+  }
+  bool rounds = fixed > literals && (!is_product || fixed == 2);
+  VEC_EACH (operand, &term->operands)
+    rounds = rounds || rounds_by_arguments(arena, seen, *operand);
+  return rounds;
+}
+
+// Clang gives this flag, with the value 0, to a module for full LTO. ThinLTO leaves our questions
+// open until the link.
+const char *link_time_obstacle(LLVMModuleRef module, const Nest *nest) {
+  static const char flag[] = "ThinLTO";
+  Map seen = {0};
+  VEC_EACH (statement, &nest->statements)
+    if (LLVMGetModuleFlag(module, flag, sizeof flag - 1) &&
+        (rounds_by_arguments(nest->arena, &seen, (*statement)->guard) ||
+         rounds_by_arguments(nest->arena, &seen, (*statement)->value)))
+      return "under -flto, a product or power of fixed values may be rounded otherwise at the "
+             "link; compute it before the nest, or use -flto=thin";
+  return NULL;
 }
 
 Value emit_settled_constants(Coder *c) {

@@ -13,6 +13,7 @@ enum {
   THICK_CACHES = 8,
 };
 static const double least_gain = 1.25, least_gain_from_unit = 1.1;
+const char plan_gains_nothing[] = "tiles would not make it faster";
 static const char too_small[] = "it is too small to gain";
 
 static void list_bands(Plan *plan, const Step *step) {
@@ -186,7 +187,7 @@ const char *plan_judge(Plan *plan) {
     double shares = 2.0 * (double)cache / SHARE_BYTES_PER_CYCLE;
     points = shares * instances / staged;
   } else {
-    return "it already runs as fast as it could in tiles";
+    return plan_gains_nothing;
   }
   int jam = piece_with(faster_kernel(main), main->main)->shape.jam;
   plan->jam_span = jam < 0 || plan->target.has_chip ? NULL : loop_span(plan, &main->axes[jam]);

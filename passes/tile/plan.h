@@ -208,6 +208,8 @@ typedef struct Motion {
 
 // plan.c: NULL, or why the nest is better left as it is.
 const char *plan_nest(Plan *plan, Nest *nest, Target target);
+// The one reason that is no loss.
+extern const char plan_gains_nothing[];
 
 // Chooses the kernels of the bands in `step`, if that is yet to do. False if one is too complex.
 bool arrange_bands(Plan *plan, const Step *step);

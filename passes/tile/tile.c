@@ -4,6 +4,7 @@
 #include "passes/ir/report.h"
 #include "passes/stage/markers.h"
 #include "passes/stage/stage.h"
+#include "passes/tile/emit.h"
 #include "passes/tile/print.h"
 #include "passes/vectorize/unit.h"
 #include "passes/vectorize/vectorize.h"
@@ -69,8 +70,9 @@ static bool is_scaffolding(const Tiler *t, FlowLoop *loop) {
 static Outcome refuse(Tiler *t, FlowLoop *loop, Obstacle obstacle, Outcome outcome) {
   Value place = LLVMGetBasicBlockTerminator(loop_header(loop));
   unsigned line = obstacle.at ? ir_location(t->context->arena, obstacle.at).line : 0;
+  ReportKind kind = obstacle.reason == plan_gains_nothing ? REPORT_ANALYSIS : REPORT_MISSED;
   if (!t->is_second && !is_scaffolding(t, loop))
-    report(REPORT_MISSED, STAGE_PASS, "NotStaged", place, "nest not staged: %s%s", obstacle.reason,
+    report(kind, STAGE_PASS, "NotStaged", place, "nest not staged: %s%s", obstacle.reason,
            line ? arena_format(t->context->arena, " (line %u)", line) : "");
   return outcome;
 }
@@ -118,6 +120,8 @@ static Outcome try_nest(Tiler *t, FlowLoop *loop, Sets *sets) {
     return refuse(t, loop, sets_failed(sets) ? over_budget : obstacle, OUTCOME_TRY_INNER);
   if (!takes_single_loops(&t->target) && !is_directed(loop) && is_single_loop(&nest))
     return OUTCOME_LEFT;
+  if ((obstacle.reason = link_time_obstacle(t->context->module, &nest)))
+    return refuse(t, loop, obstacle, OUTCOME_TRY_INNER);
   int as_read = nest.statements.count;
   if (!t->target.is_direct)
     nest_privatize(&nest);
@@ -143,6 +147,8 @@ static Outcome try_nest(Tiler *t, FlowLoop *loop, Sets *sets) {
 }
 
 static Outcome consider(Tiler *t, FlowLoop *loop) {
+  static const Obstacle has_pragma = {
+      .reason = "a pragma asks for vectors in an inner loop; without it, the nest may be tiled"};
   if (loop_has_property(loop, STAGE_OFF_PROPERTY))
     return OUTCOME_LEFT;
   // A cache needs no help with a single loop.
@@ -156,7 +162,9 @@ static Outcome consider(Tiler *t, FlowLoop *loop) {
   if (t->target.vector_bits &&
       nest_has_property(t->evolution, loop, "llvm.loop.vectorize.enable") &&
       !(t->target.has_unit && loop_is_innermost(loop)))
-    return OUTCOME_TRY_INNER;
+    return loop_has_property(loop, "llvm.loop.vectorize.enable") || t->target.has_unit
+               ? OUTCOME_TRY_INNER
+               : refuse(t, loop, has_pragma, OUTCOME_TRY_INNER);
   Obstacle obstacle = nest_glance(loop);
   if (obstacle.reason)
     return refuse(t, loop, obstacle, OUTCOME_TRY_INNER);

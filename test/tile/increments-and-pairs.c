@@ -1,11 +1,11 @@
 // The original is priced as LLVM compiles it: with a loop for an increment of 1, and with the two
 // parts of a complex number in one vector.
-// RUN: pagelane-cc -O2 -Rpass=pagelane-stage -Rpass-missed=pagelane-stage -c %s -o %t.o 2>&1 \
+// RUN: pagelane-cc -O2 -Rpass=pagelane-stage -Rpass-analysis=pagelane-stage -c %s -o %t.o 2>&1 \
 // RUN:   | FileCheck %s
 // RUN: pagelane-cc -O2 --print-plan -fverify-intermediate-code -c %s -o %t.o \
 // RUN:   | FileCheck %s --check-prefix=PLAN
 
-// CHECK: pairs.c:[[@LINE+2]]:{{.*}} nest not staged: it already runs as fast
+// CHECK: pairs.c:[[@LINE+2]]:{{.*}} nest not staged: tiles would not make it faster
 void add_rows(int rows, int columns, const double *a, const double *weights, double *y, int step) {
   for (int r = 0; r < rows; r++)
     if (weights[r] != 0)
@@ -27,7 +27,7 @@ void row_products(int rows, int columns, const double *a, const double *x, doubl
   }
 }
 
-// CHECK: pairs.c:[[@LINE+2]]:{{.*}} nest not staged: it already runs as fast
+// CHECK: pairs.c:[[@LINE+2]]:{{.*}} nest not staged: tiles would not make it faster
 void complex_products(int n, const double (*a)[n][2], const double (*b)[n][2], double (*c)[n][2]) {
   for (int i = 0; i < n; i++)
     for (int j = 0; j < n; j++) {
