@@ -134,18 +134,13 @@ Terms posted_operands(const Scope *scope, const Term *store) {
   return may_fuse(scope, store, *value) ? (*value)->children : (Terms){value, 1, 1};
 }
 
-static bool acts(const Term *term) {
-  return term->kind == TERM_ASSIGN || term->kind == TERM_MACHINE || term_may_act_by_call(term) ||
-         term->kind == TERM_STATEMENTS;
-}
-
 // Whether the step is one store to a scalar of other VPs, which can be sent to their nodes.
 static bool can_post(const Scope *scope, const Step *step) {
   const Term *store = step->ordered && !step->term ? step->fragments.items->term : NULL;
   if (!store || store->kind != TERM_ASSIGN || !type_is_scalar(store->type))
     return false;
   const Term *part = term_child(store, 0), *value = term_child(store, 1);
-  if (term_any(part, acts) || term_any(value, acts) ||
+  if (term_any(part, term_may_store) || term_any(value, term_may_store) ||
       (!may_fuse(scope, store, value) && may_fuse(scope, store, without_signs_and_casts(value))))
     return false;
   for (; term_is_part(part); part = term_child(part, 0))

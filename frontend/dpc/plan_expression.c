@@ -4,13 +4,8 @@
 
 #include <string.h>
 
-static bool is_store(const Term *term) {
-  return term_may_act_by_call(term) || term->kind == TERM_ASSIGN || term->kind == TERM_MACHINE ||
-         term->kind == TERM_STATEMENTS;
-}
-
 static bool is_action(const Term *term) {
-  return is_store(term) || term->kind == TERM_REDUCTION || term->kind == TERM_SCAN;
+  return term_may_store(term) || term->kind == TERM_REDUCTION || term->kind == TERM_SCAN;
 }
 
 static bool is_sequenced(const Term *term) {
@@ -122,7 +117,7 @@ static void read_operands(Planner *planner, Term *term) {
 static void read_operand(Planner *planner, Term *term) {
   if (is_settled(term))
     return;
-  if (term_any(term, is_store) || type_is_array(term->type) || must_stay(planner, term)) {
+  if (term_any(term, term_may_store) || type_is_array(term->type) || must_stay(planner, term)) {
     read_operands(planner, term);
     return;
   }
@@ -220,7 +215,7 @@ static void act(Planner *planner, Term *term) {
       act(planner, *child);
     if (term->kind == TERM_ASSIGN)
       plan_store(planner, term);
-    else if (is_store(term))
+    else if (term_may_store(term))
       plan_call(planner, term);
   }
 }
@@ -249,7 +244,7 @@ static bool can_read_late(Planner *planner, const Term *term) {
 }
 
 void plan_expression(Planner *planner, Term *term) {
-  if (term_any(term, is_store) && !can_read_late(planner, term) &&
+  if (term_any(term, term_may_store) && !can_read_late(planner, term) &&
       !(planner_is_local(planner, term) && (term->discarded || !term_is_uniform(term))))
     read_operands(planner, term);
   act(planner, term);

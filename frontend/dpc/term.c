@@ -82,6 +82,11 @@ bool term_may_act_by_call(const Term *term) {
   return term->kind == TERM_CALL && !(term->function && term->function->kind == FUNCTION_MATH);
 }
 
+bool term_may_store(const Term *term) {
+  return term_may_act_by_call(term) || term->kind == TERM_ASSIGN || term->kind == TERM_MACHINE ||
+         term->kind == TERM_STATEMENTS;
+}
+
 bool term_is_compound_literal(const Term *term) {
   return term->node && term->node->kind == CXCursor_CompoundLiteralExpr;
 }

@@ -119,6 +119,7 @@ bool term_has_effect(const Term *term); // by itself, whatever its children do
 bool term_is_constant_neighbour(const Term *vp);
 bool term_calls_member_function(const Term *term);
 bool term_may_act_by_call(const Term *term); // any call but a mathematical one
+bool term_may_store(const Term *term);       // itself, whatever its operands do
 // The whole object, if the term is an address or an array.
 Term *term_pointed_at(const Term *term);
 bool term_is_compound_literal(const Term *term);

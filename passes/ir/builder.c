@@ -1,6 +1,8 @@
 // Positions, declarations and calls for the builder.
 #include "passes/ir/builder.h"
 
+#include "passes/ir/utilities.h"
+
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
@@ -41,6 +43,13 @@ Block build_block(Builder *b, const char *name) {
   Block block = LLVMCreateBasicBlockInContext(b->context, name);
   LLVMInsertExistingBasicBlockAfterInsertBlock(b->llvm, block);
   return block;
+}
+
+Block build_gap_before(Builder *b, Value instruction) {
+  Block first = LLVMGetInstructionParent(instruction), second = llvm_split_block(instruction);
+  LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(first));
+  build_at_end(b, first);
+  return second;
 }
 
 Value build_local(Builder *b, Type type) {

@@ -24,6 +24,9 @@ void build_located_at(Builder *b, Value instruction);
 Block build_current_block(Builder *b);
 // A new, empty block after the current one.
 Block build_block(Builder *b, const char *name);
+// Splits a block before `instruction`, and gives the second part. Emits at the end of the first,
+// which is left without a terminator.
+Block build_gap_before(Builder *b, Value instruction);
 // An alloca in the entry block of the current function.
 Value build_local(Builder *b, Type type);
 

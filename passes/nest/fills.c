@@ -52,9 +52,7 @@ static void expand(Builder *b, Value call) {
                     : NULL;
   if (!count || LLVMTypeOf(count) != b->i64)
     return;
-  Block before = LLVMGetInstructionParent(call), after = llvm_split_block(call);
-  LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(before));
-  build_at_end(b, before);
+  Block after = build_gap_before(b, call);
   CountedLoop loop = begin_loop(b, ir_int(b->i64, 0), count);
   Value value = LLVMConstNull(type);
   if (ir_is_intrinsic(call, "llvm.memcpy")) {

@@ -12,9 +12,7 @@
 #include "passes/stream/plan.h"
 
 void build_requirement(Builder *b, Value before, Value condition, Block otherwise) {
-  Block block = LLVMGetInstructionParent(before), rest = llvm_split_block(before);
-  LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(block));
-  build_at_end(b, block);
+  Block rest = build_gap_before(b, before);
   LLVMBuildCondBr(b->llvm, condition, rest, otherwise);
   build_before(b, before);
 }

@@ -35,11 +35,9 @@ static bool suits_unit(PassContext *context, Value call) {
 
 // Leaves `call` in a branch that only long copies take.
 static void keep_short_copies(Builder *b, Value call, int64_t longest) {
-  Block before = LLVMGetInstructionParent(call), long_copy = llvm_split_block(call);
-  Block after = llvm_split_block(LLVMGetNextInstruction(call));
-  LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(before));
   build_before(b, call);
-  build_at_end(b, before);
+  Block long_copy = build_gap_before(b, call);
+  Block after = llvm_split_block(LLVMGetNextInstruction(call));
   Block short_copy = build_block(b, "");
   Value bytes = LLVMGetOperand(call, 2);
   LLVMBuildCondBr(b->llvm, build_compare(b, bytes, LLVMIntUGT, ir_int(LLVMTypeOf(bytes), longest)),

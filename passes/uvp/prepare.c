@@ -94,9 +94,7 @@ static void run_lane_by_lane(Builder *b, Value instruction, Value marker) {
          "the vector unit has no %.*s, so the scalar processor does it lane by lane; write it with "
          "arithmetic and comparisons for speed",
          (int)strcspn(name, "."), name);
-  Block before = LLVMGetInstructionParent(instruction), after = llvm_split_block(instruction);
-  LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(before));
-  build_at_end(b, before);
+  Block after = build_gap_before(b, instruction);
   build_located_at(b, instruction);
   LaneLoop lanes = begin_lanes(b, marker, NULL);
   Value results = end_lanes(b, &lanes, build_in_lane(b, instruction, lanes.loop.counter),

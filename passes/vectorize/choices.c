@@ -103,8 +103,7 @@ static void part(Builder *b, Flow *flow, const Fork *fork) {
   build_before(b, access);
   for (int side = 0; side < 2; side++)
     addresses[side] = address_on_side(b, flow, fork, accessed_pointer(access), side);
-  Block before = LLVMGetInstructionParent(access), after = llvm_split_block(access), sides[2];
-  LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(before));
+  Block before = LLVMGetInstructionParent(access), after = build_gap_before(b, access), sides[2];
   build_before(b, access);
   Value result = LLVMIsALoadInst(access) ? LLVMBuildPhi(b->llvm, LLVMTypeOf(access), "") : NULL;
   for (int side = 0; side < 2; side++) {

@@ -29,11 +29,9 @@ static bool is_square_root(Value call) {
 // x < 0 ? sqrt(x) : the instruction's result
 static void guard_square_root(Builder *b, Value call) {
   Value x = LLVMGetOperand(call, 0);
-  Block before = LLVMGetInstructionParent(call), rare = llvm_split_block(call);
-  Block after = llvm_split_block(LLVMGetNextInstruction(call));
-  LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(before));
   build_before(b, call);
-  build_at_end(b, before);
+  Block before = LLVMGetInstructionParent(call), rare = build_gap_before(b, call);
+  Block after = llvm_split_block(LLVMGetNextInstruction(call));
   Value root = build_intrinsic(b, "llvm.sqrt", TYPES(LLVMTypeOf(x)), VALUES(x));
   LLVMBuildCondBr(b->llvm, LLVMBuildFCmp(b->llvm, LLVMRealOLT, x, LLVMConstNull(LLVMTypeOf(x)), ""),
                   rare, after);

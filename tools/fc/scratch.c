@@ -1,14 +1,12 @@
 #include "tools/fc/scratch.h"
 
 #include "config/paths.h"
+#include "support/folder.h"
 
 #include <errno.h>
-#include <ftw.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-enum { OPEN_FOLDERS = 4 };
 
 typedef struct Copy {
   const char *path, *source;
@@ -17,12 +15,7 @@ typedef struct Copy {
 static char folder[PATH_MAX];
 static VEC(Copy) copies;
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
-  (void)status, (void)kind, (void)walk;
-  return remove(path);
-}
-
-static void remove_folder(void) { nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS); }
+static void remove_folder(void) { folder_remove(folder); }
 
 const char *scratch_path(Driver *driver, const char *name) {
   if (!*folder) {

@@ -2,10 +2,10 @@
 #include "tools/pagelane/workshop.h"
 
 #include "support/draft.h"
+#include "support/folder.h"
 #include "tools/pagelane/commands.h"
 
 #include <fnmatch.h>
-#include <ftw.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -48,13 +48,8 @@ const char *workshop_write(const Workshop *workshop, const char *name, const cha
   return NULL;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
-  (void)status, (void)kind, (void)place;
-  return remove(path);
-}
-
 int workshop_close(Workshop *workshop, int status) {
-  nftw(workshop->folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+  folder_remove(workshop->folder);
   return process_interrupt() ? EXIT_SIGNALLED + process_interrupt() : status;
 }
 

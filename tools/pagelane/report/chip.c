@@ -41,12 +41,8 @@ static void put_key(Page *page, const Costs *costs) {
 
 static void put_map(Page *page, const Report *report, const Row *row, const Costs *costs) {
   double size = report_figure(report, "onchip.size"), step = report_figure(report, "onchip.page");
-  put(page, "<div class=\"row\"><div class=\"label\">");
-  if (row)
-    put_nest_name(page, row);
-  else
-    put(page, "<b>Whole program</b>");
-  put(page, "</div><div><div class=\"run\"><div class=\"strip chip\" style=\"--page:%.3f%%\">",
+  open_row(page, row);
+  put(page, "<div><div class=\"run\"><div class=\"strip chip\" style=\"--page:%.3f%%\">",
       step * MOST_PAGE_MARKS >= size ? percent_of(step, size) : 100);
   VEC_EACH (buffer, &costs->buffers)
     put_buffer(page, buffer, size);

@@ -75,12 +75,6 @@ void put_badge(Page *page, const Row *row) {
       row->number);
 }
 
-void put_nest_name(Page *page, const Row *row) {
-  put_badge(page, row);
-  put(page, " <a href=\"#nest-%d\">%s</a> <span class=\"quiet\">%s</span>", row->number,
-      nest_place(page->arena, row->first), nest_function(page->arena, row->first));
-}
-
 double percent_of(double part, double whole) { return 100 * fmin(share_of(part, whole), 1); }
 
 int row_colour(const Row *row) { return row->number <= COLOURS ? row->number : 0; }
@@ -92,4 +86,19 @@ int array_colour(Page *page, const char *name) {
     map_put_text(page->arena, &page->array_colours, name,
                  (void *)(uintptr_t)(page->array_colours.count % COLOURS + 1));
   return (int)(uintptr_t)map_get_text(&page->array_colours, name);
+}
+
+static void put_nest_name(Page *page, const Row *row) {
+  put_badge(page, row);
+  put(page, " <a href=\"#nest-%d\">%s</a> <span class=\"quiet\">%s</span>", row->number,
+      nest_place(page->arena, row->first), nest_function(page->arena, row->first));
+}
+
+void open_row(Page *page, const Row *row) {
+  put(page, "<div class=\"row\"><div class=\"label\">");
+  if (row)
+    put_nest_name(page, row);
+  else
+    put(page, "<b>Whole program</b>");
+  put(page, "</div>");
 }

@@ -27,9 +27,10 @@ void put_grid(Page *page, Grid grid);
 void put_letter(Page *page, int index);
 // A heading that names a report, unless it is the only one.
 void put_report_heading(Page *page, int index);
-// A nest's number, which links to its card; and that with its place.
+// A nest's number, which links to its card.
 void put_badge(Page *page, const Row *row);
-void put_nest_name(Page *page, const Row *row);
+// Starts a row with the name of its nest, or of the whole program if `row` is NULL.
+void open_row(Page *page, const Row *row);
 // The size of `part` in CSS's percentages.
 double percent_of(double part, double whole);
 int row_colour(const Row *row);

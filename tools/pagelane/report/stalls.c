@@ -53,12 +53,8 @@ static void put_run(Page *page, int index, const Costs *costs, double longest) {
 }
 
 static void put_row(Page *page, const Row *row, double longest) {
-  put(page, "<div class=\"row\"><div class=\"label\">");
-  if (row)
-    put_nest_name(page, row);
-  else
-    put(page, "<b>Whole program</b>");
-  put(page, "</div><div>");
+  open_row(page, row);
+  put(page, "<div>");
   EACH_REPORT (i, page)
     put_run(page, i, comparison_costs(page->all, row, i), longest);
   put(page, "</div></div>\n");
