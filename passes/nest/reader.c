@@ -139,13 +139,25 @@ Array *reader_add_array(Reader *r, Array array) {
   return added;
 }
 
+// A branch that the user wrote out of the nest or a loop in it, or else the header's.
+static Value early_exit(const Reader *r, FlowLoop *nest) {
+  EACH_LOOP_BLOCK (block, nest) {
+    FlowLoop *loop = evolution_loop_of(r->evolution, block);
+    Value branch = LLVMGetBasicBlockTerminator(block);
+    for (int i = 0; block != loop_header(loop) && i < ir_successor_count(block); i++)
+      if (!loop_contains(loop, ir_successor(block, i)) && LLVMGetDebugLocLine(branch))
+        return branch;
+  }
+  return LLVMGetBasicBlockTerminator(loop_header(nest));
+}
+
 static bool read_loops(Reader *r) {
   EACH_LOOP_BLOCK (block, r->nest->natural) {
     FlowLoop *loop = evolution_loop_of(r->evolution, block);
     Block exiting = loop_exiting_block(loop);
     if (!loop_is_simplified(loop) || (exiting != loop_header(loop) && !tests_last(loop)) ||
         evolution_loop_of(r->evolution, exiting) != loop)
-      return reader_refuse(r, LLVMGetBasicBlockTerminator(loop_header(loop)),
+      return reader_refuse(r, early_exit(r, loop),
                            "a loop can end early; give it one test, at its top");
     EACH_INSTRUCTION (instruction, block)
       if (ir_calls_prefix(instruction, VP_LOOP_MARKER))

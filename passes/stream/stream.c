@@ -24,6 +24,7 @@ typedef struct Streamer {
   Value function;
   Evolution *evolution;
   Map refused; // the headers of loops
+  Map covered; // the starts of loops in a streamed nest, whose plain copies need no remark
   Map said;    // a loop and its copies get each remark once
 } Streamer;
 
@@ -140,16 +141,24 @@ static bool offer(Streamer *s, FlowLoop *loop) {
   Plan plan = {.context = s->context, .evolution = s->evolution};
   const char *obstacle = read_loop(&plan, loop);
   FlowLoop *parent = loop_parent(loop);
-  if (obstacle && loop_is_innermost(loop) && !(parent && loop_has_property(parent, offered)))
+  bool is_covered = loop_start(loop) && map_get(&s->covered, loop_start(loop));
+  if (obstacle && !is_covered && loop_is_innermost(loop) &&
+      !(parent && loop_has_property(parent, offered)))
     say(s, REPORT_MISSED, loop, arena_format(s->context->arena, "loop not streamed: %s", obstacle));
   if (obstacle)
     return false;
   bool is_streamed = plan_choose(&plan);
   if (is_streamed && fork_on_length(&plan))
     return true;
-  report_tracks(s, &plan, is_streamed);
+  if (is_streamed || !is_covered)
+    report_tracks(s, &plan, is_streamed);
   if (!is_streamed)
     return false;
+  EACH_LOOP_BLOCK (block, loop) {
+    LLVMMetadataRef start = loop_start(evolution_loop_of(s->evolution, block));
+    if (start)
+      map_put(s->context->arena, &s->covered, start, s);
+  }
   loop_set_property(loop, offered, 1);
   emit_entry(&plan);
   emit_chunks(&plan);

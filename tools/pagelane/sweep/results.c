@@ -1,4 +1,5 @@
 // What a sweep has found: each point's metric, the best point, and the CSV.
+#include "tools/pagelane/report/words.h"
 #include "tools/pagelane/sweep/sweep.h"
 
 #include "tools/pagelane/csv.h"
@@ -53,7 +54,7 @@ const char *sweep_format_metric(Sweep *sweep, int point) {
   if (json_is_integer(value))
     return arena_format(arena, "%s %s", with_commas(arena, json_integer_value(value)),
                         sweep->metric);
-  return arena_format(arena, "%#.4g %s", json_real_value(value), sweep->metric);
+  return arena_format(arena, "%.4g %s", json_real_value(value), sweep->metric);
 }
 
 static bool nodes_vary(const Sweep *sweep) {
@@ -69,9 +70,9 @@ const char *sweep_format_node_figures(Sweep *sweep, int index) {
   if (!point->modelled || !nodes_vary(sweep))
     return "";
   double length = figure(point, "mean_vector_length");
-  return arena_format(arena, ", %.0f%% communication, %#.3g MFLOPS a node%s",
+  return arena_format(arena, ", %.0f%% communication, %s MFLOPS a node%s",
                       100 * figure(point, "comm_cycles") / fmax(figure(point, "cycles"), 1),
-                      figure(point, "mflops_per_node"),
+                      rounded_text(arena, figure(point, "mflops_per_node")),
                       length > 0 ? arena_format(arena, ", vectors of %.1f", length) : "");
 }
 
