@@ -105,7 +105,8 @@ def concurrent_loops(count: int) -> str:
 
 
 def block_length(count: int) -> str:
-    return f"{DOMAIN}void work(void) {{ [domain cell].{{\n{repeat(parallel_statement, count)}\n}} }}"
+    body = repeat(parallel_statement, count)
+    return f"{DOMAIN}void work(void) {{ [domain cell].{{\n{body}\n}} }}"
 
 
 def blocks_in_file(count: int) -> str:

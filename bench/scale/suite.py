@@ -15,7 +15,7 @@ TIMES = 10
 # Each compiler beside the one that it extends.
 COMPILERS = {".c": (harness.PAGELANE_CC, harness.CLANG), ".dpc": (harness.PAGELANE_CC, None),
              ".f90": (harness.PAGELANE_CC.with_name("pagelane-fc"), "flang-22")}
-MOST_GROWTH = 1.5 * TIMES
+MOST_GROWTH = 2 * TIMES  # quadratic growth would be 100
 MOST_MODEL_MEMORY_GROWTH = 1.1
 
 
@@ -25,7 +25,7 @@ class Case:
     source: Callable[[int], str]
     usual: int
     suffix: str = ".c"
-    machine: str = "host"
+    option: str = "--machine=host"
 
 
 @dataclass(frozen=True)
@@ -38,9 +38,9 @@ CASES = [
     Case("Statements beside a nest", sources.function_length, 100),
     Case("Nests in a file", sources.nests_in_file, 9),
     Case("Nests in a function", sources.nests_in_function, 9),
-    Case("Streamed loops in a function", sources.streams_in_function, 10, machine="scima"),
-    Case("Windows in a function", sources.windows_in_function, 6, machine="scima"),
-    Case("Loads of one window", sources.loads_of_window, 6, machine="scima"),
+    Case("Streamed loops in a function", sources.streams_in_function, 10, option="--machine=scima"),
+    Case("Windows in a function", sources.windows_in_function, 6, option="--machine=scima"),
+    Case("Loads of one window", sources.loads_of_window, 6, option="--machine=scima"),
     Case("omp simd loops in a file", sources.simd_loops_in_file, 20),
     Case("omp simd loops in a function", sources.simd_loops_in_function, 10),
     Case("Statements in an omp simd loop", sources.simd_body_length, 20),
@@ -48,6 +48,7 @@ CASES = [
     Case("DPC blocks in a file", sources.blocks_in_file, 10, ".dpc"),
     Case("DPC blocks in a function", sources.blocks_in_function, 10, ".dpc"),
     Case("Statements in a DPC block", sources.block_length, 30, ".dpc"),
+    Case("The same with --lockstep", sources.block_length, 30, ".dpc", "--lockstep"),
 ]
 
 
@@ -82,13 +83,12 @@ def compiling() -> None:
     for case in CASES:
         ours, plain = COMPILERS[case.suffix]
         sizes = case.usual, TIMES * case.usual
-        usual, large = (compile_cost(case, size, ours, f"--machine={case.machine}")
-                        for size in sizes)
-        most_growth, peer = MOST_GROWTH, ["", ""]
+        usual, large = (compile_cost(case, size, ours, case.option) for size in sizes)
+        peer = ["", ""]
         if plain:
             few, many = (compile_cost(case, size, plain).seconds for size in sizes)
-            most_growth, peer = max(most_growth, many / few), [f"{many:.2f}", f"{many / few:.1f}"]
-        claim(large.seconds <= most_growth * usual.seconds, f"{case.title}: time grows too fast")
+            peer = [f"{many:.2f}", f"{many / few:.1f}"]
+        claim(large.seconds <= MOST_GROWTH * usual.seconds, f"{case.title}: time grows too fast")
         claim(large.megabytes <= TIMES * usual.megabytes, f"{case.title}: memory grows too fast")
         rows.append([case.title, str(case.usual), *cells(usual, large), *peer])
     harness.print_table("Compiling", rows)

@@ -3,8 +3,24 @@
 
 #include <string.h>
 
+// Functions that each call the next one twice would double in size at each level.
+enum { MOST_INLINED_TERMS = 20000 };
+
 bool function_runs_alone(const Function *function) {
   return function->summary && !function->summary->effects.cause.term;
+}
+
+bool function_is_inlined(const Function *function) {
+  return function->alone && function_runs_alone(function) && !function->recursive &&
+         function->summary->terms <= MOST_INLINED_TERMS;
+}
+
+static long count_terms(const Term *term) {
+  const Function *callee = term->function;
+  long count = callee && function_is_inlined(callee) ? callee->summary->terms : 1;
+  VEC_EACH (child, &term->children)
+    count += count_terms(*child);
+  return count;
 }
 
 static bool uses_coordinates(const Term *term) {
@@ -41,6 +57,7 @@ static bool summarize(Program *program, Function *function) {
   effects_merge(&scope, &summary->effects, &effects);
   summary->uses_coordinates = term_any(body, uses_coordinates);
   summary->weight = term_weight(body);
+  summary->terms = count_terms(body);
   return grew || summary_size(summary) > size;
 }
 

@@ -37,6 +37,7 @@ typedef struct Effects {
 typedef struct Summary {
   Effects effects;
   long weight;
+  long terms; // with those of the member functions that are inlined into it
   bool uses_coordinates;
   int epoch;
   bool in_progress;
@@ -75,6 +76,8 @@ void summarize_calls(const Scope *scope, Term *body);
 // What the callee itself does. Has a cause if VPs must call it in turn, or together.
 Effects effects_of_callee(const Scope *scope, const Term *call);
 bool function_runs_alone(const Function *function);
+// Whether the body of a member function that runs alone replaces each call of it.
+bool function_is_inlined(const Function *function);
 bool call_may_write_through(const Scope *scope, const Term *call, const Term *part_of_argument);
 
 // weight.c: an estimate of one VP's operations.

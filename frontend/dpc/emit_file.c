@@ -37,7 +37,7 @@ static CXType result_type(const Function *function) {
 }
 
 static void put_alone_head(Printer *printer, const Function *function) {
-  bool is_called = function->recursive || printer->program->translation->is_debugged;
+  bool is_called = !function_is_inlined(function) || printer->program->translation->is_debugged;
   put(printer, "static __inline__ %s %Y %s__alone(const struct __dpc_view_%s *__dpc_view",
       is_called ? "" : "__attribute__((__always_inline__))", result_type(function), function->name,
       function->domain->tag);

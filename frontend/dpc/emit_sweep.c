@@ -64,6 +64,10 @@ static bool has_bands(const SweepNeeds *needs) {
   return !needs->step->ordered;
 }
 
+static bool has_edges(const SweepNeeds *needs) {
+  return needs->cursors.count || needs->margins.count || needs->borders.count;
+}
+
 static void open_band(Printer *printer, const SweepNeeds *needs) {
   const char *shape = shape_text(printer, printer->region->domain);
   put(printer,
@@ -75,9 +79,8 @@ static void open_band(Printer *printer, const SweepNeeds *needs) {
     put(printer, "__dpc_rows = 1;");
     return;
   }
-  bool has_edges = needs->cursors.count || needs->margins.count || needs->borders.count;
   put(printer, "__dpc_rows = __dpc_band(%s, __dpc_top, __dpc_first, __dpc_stop, %d);", shape,
-      has_edges);
+      has_edges(needs));
   VEC_EACH (cursor, &needs->cursors) {
     put(printer, "__dpc_rows = __dpc_lesser(__dpc_rows, __dpc_rows_to_edge(%s, __dpc_top", shape);
     emit_offset(printer, term_child(cursor->neighbour, cursor->neighbour->children.count - 2));
@@ -90,9 +93,13 @@ static void emit_runs(Printer *printer, const SweepNeeds *needs, const Tokens *b
     open_band(printer, needs);
   else
     put(printer, "{ const long __dpc_first = __dpc_start, __dpc_end = __dpc_stop;");
-  put(printer,
-      "for (long __dpc_lo = __dpc_first, __dpc_hi; __dpc_lo < __dpc_end; __dpc_lo = __dpc_hi) {"
-      "__dpc_hi = __dpc_end;");
+  // LLVM pays for each loop with the size of the function, and --lockstep makes very many sweeps.
+  if (printer->program->lockstep && !has_edges(needs))
+    put(printer, "{ const long __dpc_lo = __dpc_first, __dpc_hi = __dpc_end;");
+  else
+    put(printer,
+        "for (long __dpc_lo = __dpc_first, __dpc_hi; __dpc_lo < __dpc_end; __dpc_lo = __dpc_hi) {"
+        "__dpc_hi = __dpc_end;");
   for (int number = 0; number < needs->cursors.count; number++)
     emit_cursor(printer, &needs->cursors.items[number], number);
   VEC_EACH (reach, &needs->margins)

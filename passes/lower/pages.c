@@ -23,7 +23,7 @@ static const PageCall page_calls[] = {
     {"__pagelane_page_load", 5, "load", "load", "load"},
     {"__pagelane_page_store", 5, "store", "store", "store"},
     {"__pagelane_page_wait", 1, NULL, "wait", "wait"},
-    {"__pagelane_scm_alloc", 1, "alloc", "scm_alloc", "scm_alloc"},
+    {"__pagelane_scm_alloc", 1, "scm_alloc", "scm_alloc", "scm_alloc"},
     {"__pagelane_scm_free", 1, "free", "scm_free", "scm_free"},
     {"__pagelane_scm_load", 5, "load", "scm_load", "load"},
     {"__pagelane_scm_store", 5, "store", "scm_store", "store"},

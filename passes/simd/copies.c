@@ -40,6 +40,9 @@ static bool is_used_in_loop(Flow *flow, const SimdLoop *loop, Value local) {
 
 // Threads combine their sums through a list of addresses, in the first such call after the loop.
 void detach_reduction_copies(PassContext *context, Flow *flow, const SimdLoop *loop) {
+  if (!LLVMGetNamedFunction(context->module, "__kmpc_reduce") &&
+      !LLVMGetNamedFunction(context->module, "__kmpc_reduce_nowait"))
+    return;
   Value call = LLVMGetBasicBlockTerminator(loop->latch);
   while (call && !ir_calls_prefix(call, "__kmpc_reduce"))
     call = ir_next_in_function(call);
@@ -109,16 +112,17 @@ static void localize_assignment(Builder *b, Value store, const Record *record) {
 void localize_conditional_records(PassContext *context, Flow *flow, const SimdLoop *loop) {
   FlowLoop *natural = flow_loop_of(flow, loop->header);
   Values stores = {0}, latest = {0};
-  EACH_FUNCTION_INSTRUCTION (access, ir_function_of(loop->variable)) {
-    if (!natural || !loop_contains(natural, LLVMGetInstructionParent(access)))
-      continue;
-    if (ir_calls_prefix(access, "__kmpc_critical"))
-      return; // threads share them
-    if (LLVMIsAStoreInst(access) && accesses_record(access, "pl_cond."))
-      VEC_PUSH(context->arena, &stores, access);
-    else if (accesses_record(access, ".pl_cond."))
-      VEC_PUSH(context->arena, &latest, access);
-  }
+  if (!natural)
+    return;
+  EACH_LOOP_BLOCK (block, natural)
+    EACH_INSTRUCTION (access, block) {
+      if (ir_calls_prefix(access, "__kmpc_critical"))
+        return; // threads share them
+      if (LLVMIsAStoreInst(access) && accesses_record(access, "pl_cond."))
+        VEC_PUSH(context->arena, &stores, access);
+      else if (accesses_record(access, ".pl_cond."))
+        VEC_PUSH(context->arena, &latest, access);
+    }
   Map records = {0};
   VEC_EACH (store, &stores) {
     Value global = accessed_pointer(*store);

@@ -19,8 +19,16 @@ static unsigned tag_kind(Value local) {
   return ir_metadata_kind(LLVMGetValueContext(local), "pagelane.declared");
 }
 
+// Positions count the function's instructions.
+typedef struct Declaration {
+  int position, first_use;
+  bool is_fixed;
+} Declaration;
+
 bool is_outer_local(const SimdLoop *loop, Value local) {
-  return map_get(&loop->outer_locals, local) && LLVMGetMetadata(local, tag_kind(local));
+  const Declaration *own = map_get(loop->declarations, local), *counter = loop->counter_declaration;
+  return own && LLVMGetMetadata(local, tag_kind(local)) &&
+         own->position < (own->is_fixed ? counter->position : counter->first_use);
 }
 
 static bool is_lifetime(Value instruction) {
@@ -47,20 +55,26 @@ bool is_shared_copy(const SimdLoop *loop, Value local) {
          !is_private_local(loop, local) && !marked_loop_body_has(&loop->blocks, local);
 }
 
-static void note_outer_locals(PassContext *context, SimdLoop *loop) {
+static const Map *find_declarations(PassContext *context, Value function) {
   LLVMContextRef llvm = context->builder->context;
   Value tag = LLVMMetadataAsValue(llvm, LLVMMDNodeInContext2(llvm, NULL, 0));
-  bool passed_variable = false;
-  EACH_FUNCTION_INSTRUCTION (local, ir_function_of(loop->variable)) {
-    passed_variable |= local == loop->variable;
-    for (int i = 0; i < LLVMGetNumOperands(local); i++)
-      if (LLVMGetOperand(local, i) == loop->variable)
-        return;
-    if (LLVMIsAAllocaInst(local) && !(passed_variable && ir_is_fixed_local(local))) {
-      map_put(context->arena, &loop->outer_locals, local, local);
-      LLVMSetMetadata(local, tag_kind(local), tag);
+  Map *declarations = ARENA_NEW(context->arena, Map);
+  int position = 0;
+  EACH_FUNCTION_INSTRUCTION (at, function) {
+    position++;
+    for (int i = 0; i < LLVMGetNumOperands(at); i++) {
+      Declaration *used = map_get(declarations, LLVMGetOperand(at, i));
+      if (used && !used->first_use)
+        used->first_use = position;
     }
+    if (!LLVMIsAAllocaInst(at))
+      continue;
+    Declaration *declaration = ARENA_NEW(context->arena, Declaration);
+    *declaration = (Declaration){position, .is_fixed = ir_is_fixed_local(at)};
+    map_put(context->arena, declarations, at, declaration);
+    LLVMSetMetadata(at, tag_kind(at), tag);
   }
+  return declarations;
 }
 
 static Value call_scaffolding(Builder *b, const char *name, Type result, Value argument) {
@@ -86,13 +100,6 @@ static void wrap_start_values(PassContext *context, Flow *flow, const SimdLoop *
         LLVMSetOperand(store, 0,
                        call_scaffolding(context->builder, SIMD_START, LLVMTypeOf(value), value));
       }
-}
-
-const char *find_blocks(Arena *arena, SimdLoop *loop) {
-  Flow *flow = flow_create(ir_function_of(loop->marker));
-  const char *obstacle = marked_loop_find(arena, flow, loop->marker, &loop->blocks);
-  flow_dispose(flow);
-  return obstacle;
 }
 
 // Such as the constructor of an iterator, which would keep that in memory.
@@ -138,8 +145,11 @@ static bool has_structs(Type type) {
 }
 
 // Says that a private variable holds nothing when an iteration starts, or SROA would carry it.
-static void forget_privates(Builder *b, const SimdLoop *loop) {
-  EACH_INSTRUCTION (local, LLVMGetEntryBasicBlock(ir_function_of(loop->marker))) {
+static void forget_privates(PassContext *context, const SimdLoop *loop) {
+  Builder *b = context->builder;
+  Values locals = locals_used_in_body(context->arena, &loop->blocks);
+  VEC_EACH (entry, &locals) {
+    Value local = *entry;
     if (!is_private_local(loop, local))
       continue;
     EACH_USE (use, local)
@@ -156,23 +166,43 @@ static void forget_privates(Builder *b, const SimdLoop *loop) {
   }
 }
 
-static const char *open_body(PassContext *context, SimdLoop *loop) {
-  const char *obstacle = find_blocks(context->arena, loop);
-  for (int i = 0; !obstacle && i < MAX_INLINE_ROUNDS && inline_round(context->arena, loop); i++)
-    obstacle = find_blocks(context->arena, loop);
-  if (!obstacle)
-    forget_privates(context->builder, loop);
-  return obstacle;
+// Loops take their rounds together, so that one analysis of the function serves all in a round.
+static void open_bodies(PassContext *context, Value function, SimdLoops *loops) {
+  for (int round = 0, inlined = true; inlined; round++) {
+    Flow *flow = flow_create(function);
+    VEC_EACH (loop, loops)
+      if (loop->marker && !loop->obstacle)
+        loop->obstacle = marked_loop_find(context->arena, flow, loop->marker, &loop->blocks);
+    flow_dispose(flow);
+    inlined = false;
+    VEC_EACH (loop, loops)
+      if (loop->marker && !loop->obstacle && round < MAX_INLINE_ROUNDS)
+        inlined |= inline_round(context->arena, loop);
+  }
+  VEC_EACH (loop, loops)
+    if (loop->marker && !loop->obstacle)
+      forget_privates(context, loop);
+}
+
+static void prepare_copies(PassContext *context, Value function, SimdLoops *loops) {
+  const Map *declarations = find_declarations(context, function);
+  Flow *flow = flow_create(function);
+  VEC_EACH (loop, loops)
+    if (!loop->obstacle) {
+      loop->declarations = declarations;
+      loop->counter_declaration = map_get(declarations, loop->variable);
+      wrap_start_values(context, flow, loop);
+    }
+  VEC_EACH (loop, loops)
+    if (!loop->obstacle) {
+      detach_reduction_copies(context, flow, loop);
+      localize_conditional_records(context, flow, loop);
+    }
+  flow_dispose(flow);
 }
 
 static void mark_loop(PassContext *context, SimdLoop *loop, int number) {
   Builder *b = context->builder;
-  note_outer_locals(context, loop);
-  Flow *flow = flow_create(ir_function_of(loop->variable));
-  wrap_start_values(context, flow, loop);
-  detach_reduction_copies(context, flow, loop);
-  localize_conditional_records(context, flow, loop);
-  flow_dispose(flow);
   split_into_rows(context, loop);
   build_before(b, LLVMGetFirstInstruction(ir_successor(loop->header, 0)));
   build_located_at(b, simd_loop_place(loop));
@@ -191,14 +221,13 @@ static void find_markers(Value function, SimdLoops *loops) {
 }
 
 void isolate_loops(PassContext *context, Value function, SimdLoops *loops) {
+  prepare_copies(context, function, loops);
   VEC_EACH (loop, loops)
     if (!loop->obstacle)
       mark_loop(context, loop, (int)(loop - loops->items));
   llvm_remove_unreachable_blocks(function);
   find_markers(function, loops);
-  VEC_EACH (loop, loops)
-    if (loop->marker)
-      loop->obstacle = open_body(context, loop);
+  open_bodies(context, function, loops);
   fortran_localize(context, function);
   llvm_run_passes(context->host, function, simplify);
   fortran_widen_counters(context, function);

@@ -100,8 +100,7 @@ static void fold_update(PassContext *context, const Update *update) {
   ir_replace(update->load, fold_identity(update->fold, LLVMTypeOf(update->load)));
 }
 
-static bool has_work_for(const SimdLoop *loop, int updates) {
-  Flow *flow = flow_create(ir_function_of(loop->marker));
+static bool has_work_for(Flow *flow, const SimdLoop *loop, int updates) {
   int work = 0;
   bool has_loops = false;
   EACH_LOOP_INSTRUCTION (instruction, loop) {
@@ -109,11 +108,10 @@ static bool has_work_for(const SimdLoop *loop, int updates) {
     FlowLoop *around = flow_loop_of(flow, *instruction_block);
     has_loops |= around && around != flow_loop_of(flow, loop->blocks.header);
   }
-  flow_dispose(flow);
   return has_loops || work >= updates * WORK_PER_UPDATE;
 }
 
-const char *fold_array_updates(PassContext *context, SimdLoop *loop) {
+const char *fold_array_updates(PassContext *context, Flow *flow, SimdLoop *loop) {
   Updates updates = {0};
   if (!find_updates(context->arena, loop, &updates) || !updates.count)
     return NULL;
@@ -121,7 +119,7 @@ const char *fold_array_updates(PassContext *context, SimdLoop *loop) {
   VEC_EACH (update, &updates)
     scattered += marked_loop_body_has(&loop->blocks,
                                       ir_strip_constant_offsets(accessed_pointer(update->store)));
-  if (!has_work_for(loop, scattered))
+  if (!has_work_for(flow, loop, scattered))
     return "it does little but update an array, which scalar code does faster; give it more work";
   VEC_EACH (update, &updates)
     fold_update(context, update);

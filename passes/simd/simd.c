@@ -35,13 +35,13 @@ static const char *find_counter(SimdLoop *loop) {
                 : "its count is not known at its start; write it as `for (i = lo; i < hi; i++)`";
 }
 
-static const char *reshape(PassContext *context, SimdLoop *loop) {
+static const char *reshape(PassContext *context, Flow *flow, SimdLoop *loop) {
   Counting counting;
   const char *obstacle = clause_obstacle(context, loop);
-  if (obstacle || (obstacle = find_blocks(context->arena, loop)))
+  if (obstacle || (obstacle = marked_loop_find(context->arena, flow, loop->marker, &loop->blocks)))
     return obstacle;
   loop->shares_copy = writes_shared_copy(context->arena, loop);
-  if ((obstacle = find_counter(loop)) || (obstacle = fold_array_updates(context, loop)) ||
+  if ((obstacle = find_counter(loop)) || (obstacle = fold_array_updates(context, flow, loop)) ||
       (obstacle = fold_carried_variables(context, loop)) ||
       (obstacle = marked_loop_counting(&loop->blocks, &counting)))
     return obstacle;
@@ -81,16 +81,20 @@ static bool is_in_taken_loop(const SimdLoops *loops, const SimdLoop *loop) {
 static void convert_loops(PassContext *context, Value function, SimdLoops *loops) {
   isolate_loops(context, function, loops);
   SimdLoop *unjudged = loops->items;
+  Flow *flow = flow_create(function);
   VEC_EACH (loop, loops) {
     if (!loop->obstacle && loop->marker && is_in_taken_loop(loops, loop)) {
       judge_loops(context, function, unjudged, loop);
       unjudged = loop;
+      flow_dispose(flow);
+      flow = flow_create(function);
     }
     if (!loop->obstacle)
       loop->obstacle = !loop->marker                   ? never_runs
                        : is_in_taken_loop(loops, loop) ? nested
-                                                       : reshape(context, loop);
+                                                       : reshape(context, flow, loop);
   }
+  flow_dispose(flow);
   judge_loops(context, function, unjudged, loops->items + loops->count);
 }
 

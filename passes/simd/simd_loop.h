@@ -17,7 +17,8 @@ typedef struct SimdLoop {
   bool is_concurrent; // Fortran's `do concurrent`, which promises less
   // From then on.
   Value marker;
-  Map outer_locals;
+  const struct Declaration *counter_declaration;
+  const Map *declarations; // of all locals of the function
   MarkedLoop blocks;
   Value counter;
   int inlined;           // instructions
@@ -55,7 +56,6 @@ void localize_conditional_records(PassContext *context, Flow *flow, const SimdLo
 // isolate.c
 // Marks the loops without an obstacle, inlines their callees and puts variables in registers.
 void isolate_loops(PassContext *context, Value function, SimdLoops *loops);
-const char *find_blocks(Arena *arena, SimdLoop *loop);
 // Whether `local` is a variable that the program declares ahead of the directive.
 bool is_outer_local(const SimdLoop *loop, Value local);
 bool is_private_local(const SimdLoop *loop, Value local);
@@ -67,7 +67,7 @@ void remove_scaffolding(PassContext *context, Value function, const SimdLoops *l
 const char *fold_carried_variables(PassContext *context, SimdLoop *loop);
 
 // sections.c
-const char *fold_array_updates(PassContext *context, SimdLoop *loop);
+const char *fold_array_updates(PassContext *context, Flow *flow, SimdLoop *loop);
 bool writes_shared_copy(Arena *arena, const SimdLoop *loop);
 
 // dependences.c

@@ -156,6 +156,7 @@ static bool try_parts(Plan *plan, Tiling *tiling) {
     link->is_clash = source->index >= 0 && source != use_of(tiling, link->dependence->target)->part;
   }
   tiling->band.part_count = (int16_t)count;
+  plan->has_crowded_band |= count > BAND_MAX_PARTS;
   return count <= BAND_MAX_PARTS;
 }
 

@@ -144,5 +144,7 @@ const char *plan_nest(Plan *plan, Nest *nest, Target target) {
   if (!has_room_for_private_arrays(plan, &plan->root))
     return "a work array cannot be kept in tiles";
   const char *obstacle = arrange_bands(plan, &plan->root) ? plan_judge(plan) : too_complex;
+  if (obstacle && plan->has_crowded_band)
+    return too_complex;
   return obstacle || finish(plan) ? obstacle : too_complex;
 }

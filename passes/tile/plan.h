@@ -177,6 +177,7 @@ typedef struct Plan {
   Names names;
   Dependences dependences;
   Step root;
+  bool has_crowded_band; // which lost loops, since it had too many parts
   SecondChoice choice;
   const Loop *shunned; // that may not run in lanes
   VEC(Tiling *) tilings;

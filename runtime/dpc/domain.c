@@ -1,11 +1,12 @@
 // The memory of domains: members, their spare copies, and the frames of blocks.
 #include "runtime/dpc/domain.h"
 
+#include "runtime/native/pages.h"
+
 #include <errno.h>
 #include <pthread.h>
 #include <stdbool.h>
 #include <stdint.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -135,10 +136,7 @@ int __dpc_create(__dpc_domain *domain, __dpc_member *members, long member_count,
   return pagelane_allocate_members(domain, bytes);
 }
 
-void __dpc_out_of_memory(void) {
-  fputs("pagelane: error: there is not enough memory for a domain\n", stderr);
-  exit(EXIT_FAILURE);
-}
+void __dpc_out_of_memory(void) { pagelane_out_of_memory("a domain"); }
 
 void *__dpc_allocate(unsigned long bytes) {
   void *memory = malloc(bytes);

@@ -13,7 +13,7 @@ extern "C" {
 #define SCM_BUILTIN_(name) __asm__("__pagelane_scm_" name) __attribute__((__nothrow__, __nomerge__))
 
 /* Reserves on-chip memory. A buffer of a page or more starts on a page, and a smaller one lies
-   inside one page. On a modelled machine, asking for more than is free stops the program. */
+   inside one page. Asking for more than is free stops the program. */
 void *scm_alloc(size_t bytes) SCM_BUILTIN_("alloc");
 
 /* Frees a buffer, in any order. NULL is ignored. */

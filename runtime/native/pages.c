@@ -3,6 +3,7 @@
 #include "runtime/native/pages.h"
 
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,6 +17,18 @@ void *__pagelane_native_alloc(size_t bytes) {
     return NULL;
   void **buffer = (void **)(block + ALIGNMENT - (uintptr_t)block % ALIGNMENT);
   buffer[-1] = block;
+  return buffer;
+}
+
+void pagelane_out_of_memory(const char *what) {
+  (void)fprintf(stderr, "pagelane: error: there is not enough memory for %s\n", what);
+  exit(EXIT_FAILURE);
+}
+
+void *__pagelane_native_scm_alloc(size_t bytes) {
+  void *buffer = __pagelane_native_alloc(bytes);
+  if (!buffer)
+    pagelane_out_of_memory("scm_alloc");
   return buffer;
 }
 

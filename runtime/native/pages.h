@@ -6,6 +6,8 @@
 #include <stddef.h>
 
 void *__pagelane_native_alloc(size_t bytes);
+// Ends the program if it fails, as on a chip.
+void *__pagelane_native_scm_alloc(size_t bytes);
 void __pagelane_native_free(void *onchip);
 size_t __pagelane_native_room(void);
 size_t __pagelane_native_holds(const void *address);
@@ -15,5 +17,8 @@ void __pagelane_native_load(void *onchip, const void *memory, size_t size, size_
                             size_t stride);
 void __pagelane_native_store(void *memory, const void *onchip, size_t size, size_t block,
                              size_t stride);
+
+// Says that there is not enough memory for `what`, and ends the program.
+_Noreturn void pagelane_out_of_memory(const char *what);
 
 #endif

@@ -1,4 +1,5 @@
 // Staged nests on a port.
+#include "runtime/port/engine.h"
 #include "runtime/tiles/chip_plan.h"
 #include "runtime/tiles/drivers.h"
 
@@ -66,5 +67,6 @@ Word __pagelane_band_suits_port(const BandCall *call, const Transfers *transfers
 
 void __pagelane_band_run_on_port(const BandCall *call, const Transfers *transfers,
                                  const Figures *figures) {
-  pagelane_band_run_on_chip(call, transfers, NULL, figures);
+  if (!pagelane_band_run_on_chip(call, transfers, NULL, figures))
+    pagelane_port_stop("no room for " BAND_BUFFERS);
 }

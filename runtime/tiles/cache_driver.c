@@ -11,8 +11,6 @@
 #include "runtime/tiles/tell.h"
 
 #include <stdatomic.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 enum { STACK_BYTES = 8 << 10 };
@@ -136,8 +134,6 @@ static bool try_run(const BandCall *call, Word cache_bytes) {
 }
 
 void __pagelane_band_run_in_cache(const BandCall *call, Word cache_bytes) {
-  if (try_run(call, pagelane_cache_bytes(cache_bytes)) || try_run(call, STACK_BYTES / 2))
-    return;
-  (void)fputs("pagelane: out of memory for the buffers of a staged nest\n", stderr);
-  abort();
+  if (!try_run(call, pagelane_cache_bytes(cache_bytes)) && !try_run(call, STACK_BYTES / 2))
+    pagelane_out_of_memory(BAND_BUFFERS);
 }

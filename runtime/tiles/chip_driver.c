@@ -203,13 +203,12 @@ static bool is_resident(const BandCall *call, const Part *part, const Transfers 
 }
 
 // With a heap there may be other threads, which may take the room first.
-void pagelane_band_run_on_chip(const BandCall *call, const Transfers *transfers,
+bool pagelane_band_run_on_chip(const BandCall *call, const Transfers *transfers,
                                const Transfers *spill, const Figures *figures) {
   size_t room = transfers->room(), size = figures->onchip.size;
   ChipState chip = {(Word)(room < size ? room : size), .lacks_heap = !spill};
   for (int part = 0; (room < size || !spill) && part < call->band->part_count; part++)
     chip.resident |= (uint32_t)is_resident(call, &call->band->parts[part], transfers) << part;
-  if (!try_run(call, transfers, spill, figures, chip) &&
-      !(spill && try_run(call, transfers, spill, figures, (ChipState){0})))
-    __builtin_trap();
+  return try_run(call, transfers, spill, figures, chip) ||
+         (spill && try_run(call, transfers, spill, figures, (ChipState){0}));
 }

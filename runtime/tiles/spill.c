@@ -26,5 +26,6 @@ static const Transfers spill = {.load = load,
 
 void __pagelane_band_run_on_chip(const BandCall *call, const Transfers *transfers,
                                  const Figures *figures) {
-  pagelane_band_run_on_chip(call, transfers, &spill, figures);
+  if (!pagelane_band_run_on_chip(call, transfers, &spill, figures))
+    pagelane_out_of_memory(BAND_BUFFERS);
 }
