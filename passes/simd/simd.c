@@ -53,6 +53,7 @@ static const char *judge(PassContext *context, Evolution *evolution, SimdLoop *l
   if (loop->is_concurrent && !is_forced && streams_inside(context, evolution, loop))
     return inner_is_better;
   const char *obstacle = memory_obstacle(context, evolution, loop);
+  loop->may_lack_atomic = obstacle && !loop->is_concurrent && ir_is_fortran(context->module);
   if (obstacle)
     return obstacle;
   if (!llvm_can_extract(loop->blocks.body.items, loop->blocks.body.count))
@@ -108,6 +109,7 @@ static void try_loops(PassContext *context, Value function, SimdLoops *loops) {
   for (int i = 0; i < loops->count; i++) {
     loops->items[i].obstacle = tried.items[i].obstacle;
     loops->items[i].shares_copy = tried.items[i].shares_copy;
+    loops->items[i].may_lack_atomic = tried.items[i].may_lack_atomic;
   }
   delete_functions_after(context->host, last);
 }
@@ -161,10 +163,11 @@ static bool may_convert(PassContext *context, Value function) {
 
 // Told that its accesses are parallel, LLVM would lose updates of an array that lanes share.
 static bool withdraw_promise(Builder *b, const SimdLoop *loop) {
-  if (loop->shares_copy)
+  bool withdraws = loop->shares_copy || loop->may_lack_atomic;
+  if (withdraws)
     LLVMSetMetadata(LLVMGetBasicBlockTerminator(loop->latch),
                     ir_metadata_kind(b->context, "llvm.loop"), NULL);
-  return loop->shares_copy;
+  return withdraws;
 }
 
 static bool run_on_function(PassContext *context, Value function, bool on_concurrent) {

@@ -24,6 +24,7 @@ typedef struct SimdLoop {
   int inlined;           // instructions
   bool has_large_callee; // which LLVM might not inline
   bool shares_copy;      // lanes would write to one copy of a clause's array
+  bool may_lack_atomic;  // lanes may meet, and flang drops `atomic` and `ordered` without a trace
   const char *obstacle;
 } SimdLoop;
 typedef VEC(SimdLoop) SimdLoops;
