@@ -26,6 +26,7 @@ class Case:
     usual: int
     suffix: str = ".c"
     option: str = "--machine=host"
+    most_growth: int = MOST_GROWTH
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,8 @@ CASES = [
     Case("DPC blocks in a file", sources.blocks_in_file, 10, ".dpc"),
     Case("DPC blocks in a function", sources.blocks_in_function, 10, ".dpc"),
     Case("Statements in a DPC block", sources.block_length, 30, ".dpc"),
-    Case("The same with --lockstep", sources.block_length, 30, ".dpc", "--lockstep"),
+    # LLVM is not linear in the thousand loops that this puts into one function.
+    Case("The same with --lockstep", sources.block_length, 30, ".dpc", "--lockstep", 3 * TIMES),
 ]
 
 
@@ -88,7 +90,8 @@ def compiling() -> None:
         if plain:
             few, many = (compile_cost(case, size, plain).seconds for size in sizes)
             peer = [f"{many:.2f}", f"{many / few:.1f}"]
-        claim(large.seconds <= MOST_GROWTH * usual.seconds, f"{case.title}: time grows too fast")
+        claim(large.seconds <= case.most_growth * usual.seconds,
+              f"{case.title}: time grows too fast")
         claim(large.megabytes <= TIMES * usual.megabytes, f"{case.title}: memory grows too fast")
         rows.append([case.title, str(case.usual), *cells(usual, large), *peer])
     harness.print_table("Compiling", rows)
