@@ -201,11 +201,6 @@ static Place apply_indices(const Namer *namer, Place place, Value element) {
   return place;
 }
 
-static bool is_element(Value address) {
-  return LLVMIsAGetElementPtrInst(address) ||
-         (LLVMIsAConstantExpr(address) && LLVMGetConstOpcode(address) == LLVMGetElementPtr);
-}
-
 static Place place_of(const Namer *namer, Value address, int depth) {
   Variable variable = variable_of(namer, address);
   if (ir_is_intrinsic(address, "llvm.threadlocal.address"))
@@ -213,11 +208,11 @@ static Place place_of(const Namer *namer, Value address, int depth) {
   if (variable.name)
     return variable.is_storage ? (Place){variable.name, ".", "", variable.type, 0}
                                : follow_pointer(namer, variable.name, variable.type);
-  bool leads_on = is_element(address) || LLVMIsALoadInst(address) || LLVMIsAPHINode(address);
+  bool leads_on = is_offset(address) || LLVMIsALoadInst(address) || LLVMIsAPHINode(address);
   if (!leads_on || depth == LONGEST_CHAIN)
     return (Place){"", "", "", NULL, 0};
   Place place = place_of(namer, LLVMGetOperand(address, 0), depth + 1);
-  if (is_element(address))
+  if (is_offset(address))
     return apply_indices(namer, place, address);
   if (LLVMIsAPHINode(address))
     return *place.path || depth > LONGEST_CHAIN / 4 || LLVMCountIncoming(address) < 2

@@ -101,14 +101,6 @@ static Value widen_intrinsic(Emitter *e, Value call) {
   return result;
 }
 
-// `count` elements of `vector` from `first` on, starting over at its end.
-static Value slice(Emitter *e, Value vector, int first, int count) {
-  int choices[MAX_WIDTH], length = (int)LLVMGetVectorSize(LLVMTypeOf(vector));
-  for (int i = 0; i < count; i++)
-    choices[i] = (first + i) % length;
-  return lanes_shuffle(e, vector, vector, choices, count);
-}
-
 // Calls a library on `count` lanes from `first` on, in as many whole registers as that takes.
 static Value widen_mathematics(Emitter *e, Value call, int first, int count) {
   Type type = LLVMTypeOf(call);
@@ -124,12 +116,13 @@ static Value widen_mathematics(Emitter *e, Value call, int first, int count) {
     // What inactive lanes hold might send the whole vector down a slow path.
     Value harmless = lanes_splat(e, LLVMConstReal(type, 1));
     Value argument = lanes_blend(e, vector_of(e, LLVMGetOperand(call, i)), harmless);
-    arguments[i] = slice(e, argument, first, variant.name ? variant.lanes : MAX(count, 128 / bits));
+    arguments[i] =
+        lanes_cycle(e, argument, first, variant.name ? variant.lanes : MAX(count, 128 / bits));
   }
   Value result = variant.name ? build_call(e->b, variant.name, LLVMTypeOf(arguments[0]), arguments,
                                            (int)LLVMGetNumArgOperands(call))
                               : mathematics_build(e->b, e->arena, &e->plan->unit, call, arguments);
-  return slice(e, result, 0, count);
+  return lanes_cycle(e, result, 0, count);
 }
 
 bool has_vector_form(const Body *body, const Plan *plan, Value call) {

@@ -57,6 +57,13 @@ Value lanes_shuffle(Emitter *e, Value first, Value second, const int *choices, i
   return LLVMBuildShuffleVector(e->b->llvm, first, second, LLVMConstVector(indices, count), "");
 }
 
+Value lanes_cycle(Emitter *e, Value vector, int first, int count) {
+  int choices[MAX_WIDTH], length = (int)LLVMGetVectorSize(LLVMTypeOf(vector));
+  for (int i = 0; i < count; i++)
+    choices[i] = (first + i) % length;
+  return lanes_shuffle(e, vector, vector, choices, count);
+}
+
 Value lanes_slice(Emitter *e, Value first, Value second, int start, int count) {
   int choices[MAX_WIDTH];
   for (int i = 0; i < count; i++)

@@ -54,6 +54,8 @@ Value lanes_splat(Emitter *e, Value scalar);
 Value lanes_ramp(Emitter *e, Type element, int64_t stride);
 // `count` elements chosen from two vectors; -1 chooses none.
 Value lanes_shuffle(Emitter *e, Value first, Value second, const int *choices, int count);
+// `count` elements of `vector` from `first` on, starting over at its end.
+Value lanes_cycle(Emitter *e, Value vector, int first, int count);
 // `count` consecutive elements of two vectors, laid end to end.
 Value lanes_slice(Emitter *e, Value first, Value second, int start, int count);
 // The first `left` lanes of the step.

@@ -47,7 +47,9 @@ void keep_loop_scalar(PassContext *context, Value marker);
 // Calls of `function` then stay in place, and hinder nothing.
 void declare_opaque(Value function);
 void report_scalar(Value at, const char *reason);
-// Keeps LLVM's loop vectorizer, and its unroller too if asked, from the loop that `latch` closes.
+
+// seal.c: keeps LLVM's loop vectorizer, and its unroller too if asked, from the loop that `latch`
+// closes.
 void seal_loop(Builder *b, Block latch, bool allow_unrolling);
 void seal_loop_unrolled(Builder *b, Block latch, int count);
 

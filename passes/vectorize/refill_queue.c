@@ -82,24 +82,17 @@ static Value packing_table(Emitter *e, int span) {
   return table;
 }
 
-static Value resize(Emitter *e, Value vector, int count) {
-  int choices[AVX2_WORDS], size = (int)LLVMGetVectorSize(LLVMTypeOf(vector));
-  for (int i = 0; i < count; i++)
-    choices[i] = i % size;
-  return lanes_shuffle(e, vector, vector, choices, count);
-}
-
 static Value pack_by_table(Emitter *e, const Column *column, Value words, Value chosen) {
   Builder *b = e->b;
   int span = (int)LLVMGetIntTypeWidth(column->word) / 32;
   Type bytes = LLVMVectorType(b->i8, AVX2_WORDS), whole = LLVMVectorType(b->i32, AVX2_WORDS);
-  Value mask = bits_of_mask(b, chosen), full = resize(e, words, AVX2_WORDS / span);
+  Value mask = bits_of_mask(b, chosen), full = lanes_cycle(e, words, 0, AVX2_WORDS / span);
   Value entry = LLVMBuildGEP2(b->llvm, bytes, packing_table(e, span), &mask, 1, "");
   Value order = LLVMBuildZExt(b->llvm, LLVMBuildLoad2(b->llvm, bytes, entry, ""), whole, "");
   Value packed = build_intrinsic(b, "llvm.x86.avx2.permd", NULL, 0,
                                  VALUES(LLVMBuildBitCast(b->llvm, full, whole, ""), order));
-  return resize(e, LLVMBuildBitCast(b->llvm, packed, LLVMTypeOf(full), ""),
-                (int)LLVMGetVectorSize(LLVMTypeOf(words)));
+  return lanes_cycle(e, LLVMBuildBitCast(b->llvm, packed, LLVMTypeOf(full), ""), 0,
+                     (int)LLVMGetVectorSize(LLVMTypeOf(words)));
 }
 
 static bool has_compress(const Emitter *e) { return e->plan->unit.masked_bits == 8; }
