@@ -9,8 +9,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[3]
-SOURCES = """CMakeLists.txt cmake config docs frontend machines passes plugin ports runtime support
-tools"""
 
 
 def build(source: Path, tree: Path, flags: str, *targets: str) -> None:
@@ -112,9 +110,8 @@ def definition_of(root: Path, fault: Fault) -> tuple[Path, int]:
 
 def copy_sources(folder: Path) -> Path:
     copy = folder.resolve() / "planted"
-    copy.mkdir(parents=True, exist_ok=True)
-    subprocess.run(["cp", "-rp", *SOURCES.split(), copy], cwd=ROOT, check=True)
-    shutil.rmtree(copy / "build", ignore_errors=True)
+    shutil.rmtree(copy, ignore_errors=True)
+    shutil.copytree(ROOT, copy, ignore=lambda at, _: {"build", ".git"} if at == str(ROOT) else {})
     put_first_on_path(copy / "build" / "bin")
     return copy
 
