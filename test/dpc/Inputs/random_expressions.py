@@ -101,6 +101,7 @@ class Expressions:
     variables: list[Variable]
     functions: list[Function]
     hidden: frozenset[str] = field(default_factory=frozenset)
+    is_dead: bool = False  # no VP gets here, so what all would share may trap
 
     def pick(self, *options: tuple[float, str, Callable[[], T]]) -> T:
         """Each option has a weight, and the feature that it needs, if any."""
@@ -253,6 +254,8 @@ class Expressions:
 
     def uniform(self) -> Expression:
         """An integer that is likely to be the same for all VPs."""
+        if self.is_dead and self.rng.random() < .7:
+            return mono(self.rng.choice(["(5 / closed)", "apart[(closed - 1) * (1L << 40)]"]))
         known = self.visible(lambda each: each.type in INTEGERS and not each.length and
                              not (each.poly and each.writable))
         if self.rng.random() < .3:

@@ -6,7 +6,7 @@ from typing import Callable
 from lockstep import (Expression, Lines, Statement, apply, choice, conditional, evaluate, fresh,
                       held, indented, jump, loop, mono, sequence, step, store, switch)
 from random_expressions import (FEATURES, GLOBALS, INTEGERS, PLAIN, POINTERS, REALS, RECORD,
-                                Domain, Expressions, Function, Variable)
+                                Domain, Expressions, Function, ID, Variable)
 
 SMALL_SHAPES = [[1], [2], [7], [17], [64], [65], [131], [1025], [1, 1], [1, 9], [9, 1], [2, 2],
                 [5, 13], [16, 16], [3, 67], [33, 4], [1, 1, 3], [2, 3, 5], [4, 1, 19], [3, 8, 8]]
@@ -204,6 +204,13 @@ class Statements(Expressions):
         self.variables.pop()
         return for_loop(start, test, step(counter.mention, counter.root, "+", True), body)
 
+    def dead_branch(self, depth: int) -> Statement:
+        was_dead, self.is_dead = self.is_dead, True
+        body = self.body(depth)
+        self.is_dead = was_dead
+        test = self.rng.choice(["({} < closed)", "({} % 3 * closed)"])
+        return conditional(apply(test, ID), body, NOTHING)
+
     def statement(self, depth: int) -> Statement:
         nests = depth > 0
         return self.pick(
@@ -214,6 +221,7 @@ class Statements(Expressions):
             (4 * nests, "branches", lambda: conditional(
                 self.condition(2, True), self.body(depth),
                 self.body(depth) if self.rng.random() < .5 else NOTHING)),
+            (nests, "branches", lambda: self.dead_branch(depth)),
             (4 * nests, "loops", lambda: self.repetition(depth)),
             (1.5 * nests, "switches", lambda: self.cases(depth)))
 

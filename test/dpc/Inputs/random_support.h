@@ -26,6 +26,7 @@ static long ints[PLAIN], others[PLAIN], apart[PLAIN];
 static double reals[PLAIN];
 static unsigned char bytes[PLAIN];
 static long total, journal;
+long closed; // stays 0, which the compiler cannot know
 static unsigned short narrow;
 static double sum;
 static float rough;

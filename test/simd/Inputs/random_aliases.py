@@ -53,10 +53,14 @@ def kernel(rng, number):
     close = [rng.randrange(6) for _ in range(POINTERS)]
     offsets = sorted(rng.choice([close, list(range(POINTERS))]), reverse=True)
     parameters = "".join(f", int *p{k}" for k in range(POINTERS))
+    # Or the compiler sees that they point into one array.
+    derived = "".join(f"p{k} = p{POINTERS - 1} + {offset - offsets[-1]}; "
+                      for k, offset in enumerate(offsets)) * (rng.random() < 0.4)
     arguments = "".join(f", d->out + {offset}" for offset in offsets)
     return f"""
 __attribute__((noinline, used)) static void loop{number}(Data *d, int n,
     const long *at{parameters}) {{
+  {derived}
 #pragma omp simd
   for (int i = 0; i < n; i++) {{
     int x = steps(d->ints[i + 3]);

@@ -49,19 +49,21 @@ def kernel(number):
     extremum = random.choice(FLOAT_UPDATES)
     takes_greater = (">" in extremum) == (extremum[4] == extremum[-5])
     start = random.choice([0, 1] if clause else [0, 1, 40])
+    unnamed_sum = "s += d->real[i] / (x + 3);" * (random.random() < 0.15)
     print(f"""KERNEL(k{number}) {{
   {kind} v = {start};
-  float m = {"-9" if takes_greater else "9"};
+  float s = 0, m = {"-9" if takes_greater else "9"};
 #pragma omp simd {clause} reduction({"max" if takes_greater else "min"} : m)
   for (int i = 0; i < n; i++) {{
     int x = steps(d->ints[i]);
     {kind} own = x * 37;
     float y = d->odd[i];
-    {text}
+    {text} {unnamed_sum}
     {spell(random.choice(PLACES[:2]).replace("U", extremum), "m", "y")}
   }}
   d->results[0] = v;
   d->real_results[0] = m;
+  d->real_results[1] = s;
 }}""")
 
 

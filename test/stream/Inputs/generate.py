@@ -68,6 +68,8 @@ def nest(number):
     body = [statement(outer) for _ in range(random.randint(1, 2))]
     header, inner = random.choice([
         (None, []), (None, []), ("k = start[i]; k < start[i + 1]", ["k", "k", "k + 1", "2 * k"]),
+        (random.choice(["k = start[i]; k < start[i + 2]", "k = start[2 * i]; k < start[2 * i + 1]",
+                        "k = start[i] + m; k < start[i + 1]", "k = i; k < start[i]"]), ["k", "k"]),
         ("k = 0; k < m", ["i * m + k", "i * 7 + k", "i * m + k", "i + k", "k"])])
     if header:
         body[random.randrange(len(body))] = (

@@ -607,11 +607,26 @@ class Writer:
             for name in self.scalars:
                 self.assign(f"W({self.element(outputs[-1], [outer] * rank)})", name, ["+="])
 
+    def lookups(self) -> None:
+        """Reads at subscripts that depend on data, perhaps from what the nest writes."""
+        rank = self.pick([1, 1, 2])
+        output, keys = self.array(rank, True), self.array(rank)
+        keys.type = self.pick(["unsigned", "unsigned char", "short", "size_t"])
+        table = output if self.chance(0.3) else self.array(self.pick([1, 1, 2]))
+        with self.loops(rank) as point:
+            key = Index(f"(R({self.element(keys, point)}) & {self.pick([3, 15])})", 0, 0)
+            if self.chance(0.3):
+                key = Index(f"{key.text} + {point[-1].text}")
+            found = self.element(table, [*point[:table.rank - 1], key])
+            self.assign(f"W({self.element(output, point)})",
+                        self.blend([f"R({found})", self.operand()]))
+
     def function(self, name: str) -> tuple[str, str]:
         """Gives the definition, and its entry in the table of nests."""
         self.pick([self.any_tree, self.tangled_body, self.one_matrix] * 4 + [self.walk]
                   + [self.contraction, self.stencil, self.factorization, self.row_passes] * 2
-                  + [self.swapping_stencil, self.work_array, self.recurrence, self.filter])()
+                  + [self.swapping_stencil, self.work_array, self.recurrence, self.filter,
+                     self.lookups])()
         size = SIZES[min(self.depth, 6)]
         tile = ", ".join(str(self.pick([1, 2, 3, 5, 7, 9])) for _ in range(self.pick([1, 2, 3])))
         text = [*self.helpers, f"static void {name}(Arguments *in) {{",

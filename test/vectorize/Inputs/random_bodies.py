@@ -58,7 +58,14 @@ class Generator:
             lambda: f"({operand()} {self.random.choice('+-*^')} {operand()})",
             lambda: f"({operand()} >> {self.number(1, 5)})",
             lambda: f"(c ? {operand()} {self.random.choice('/%')} c : {operand()})",
+            lambda: self.guarded_trap(self.uniform(counters), operand()),
         )
+
+    def guarded_trap(self, uniform, otherwise):
+        """What all lanes share would trap just where no lane runs it."""
+        count = f"({uniform} & 3)"
+        risky = self.random.choice([f"999 / {count}", f"d->in.u8[({count} - 1u) * 9]"])
+        return f"(i < 40 * (long){count} ? (uint32_t)({risky}) : {otherwise})"
 
     def real(self, counters):
         term = self.random.choice(["x", "y", f"d->in.f64[{self.index(counters)}]", "c"])
