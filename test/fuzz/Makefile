@@ -26,7 +26,7 @@ $(OUT)/%/fuzzer: $(OUT)/objects/test/fuzz/%.o $(call objects,support/*.c)
 $(OUT)/objects/%.o: %.c
 	mkdir -p $(@D) && $(CC) $(CFLAGS) -c $< -o $@
 
-$(OUT)/%/seeds: test/fuzz/seed build/bin/pagelane-cc
+$(OUT)/%/seeds: test/fuzz/seed test/fuzz/prelude.h build/bin/pagelane-cc
 	rm -rf $@ && mkdir -p $@ && cd $(@D) && '$(CURDIR)/test/fuzz/seed' $*
 
 .SECONDARY:

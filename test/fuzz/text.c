@@ -43,7 +43,7 @@ static Span group_from(const char *text, size_t size, size_t at) {
 size_t LLVMFuzzerCustomMutator(char *data, size_t size, size_t most, unsigned seed) {
   static Finder *const finders[] = {word_from, line_from, group_from};
   static const char *const numbers[] = {"0", "-1", "2147483647", "9223372036854775807", "0.5"};
-  if (!size || rand_r(&seed) % 4 == 0)
+  if (!size || rand_r(&seed) % 8 == 0)
     return LLVMFuzzerMutate(data, size, most);
   Finder *find = finders[rand_r(&seed) % COUNT_OF(finders)];
   Span old = find(data, size, rand_r(&seed) % size), new = find(data, size, rand_r(&seed) % size);
