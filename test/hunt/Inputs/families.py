@@ -143,10 +143,10 @@ def directives(batch: Batch) -> int:
     return batch.transformed(r".* f\d+\(.*\{$")
 
 
-def simd_loops(generator: str, *flags: str) -> Callable[[Batch], int]:
+def simd_loops(generator: str, flag: str, *arguments: str) -> Callable[[Batch], int]:
     def check(batch: Batch) -> int:
-        batch.generate(generator)
-        common = [*flags, "-fopenmp-simd", "-ffp-contract=off", f"-I{TESTS}/simd/Inputs", "batch.c"]
+        batch.generate(generator, *arguments)
+        common = [flag, "-fopenmp-simd", "-ffp-contract=off", f"-I{TESTS}/simd/Inputs", "batch.c"]
         batch.run("clang-22", "-w", "-DREFERENCE", *common, "-c", "-o", "plain.o")
         batch.run(*PAGELANE_CC, *settings.clang_flags(batch.rng), *batch.machine(host, host, unit),
                   *common, "plain.o", "-lm", "-o", "ours")
@@ -206,7 +206,8 @@ FAMILIES = {
     "streams": Family(streams, 40, 1600),
     "directives": Family(directives, 10, 1000),
     "simd-updates": Family(simd_loops("simd/Inputs/random_updates.py", "-fwrapv"), 20, 1500),
-    "simd-aliases": Family(simd_loops("simd/Inputs/random_aliases.py", "-DMAX_COUNT=90"), 20, 700),
+    "simd-aliases": Family(simd_loops("simd/Inputs/random_aliases.py", "-DMAX_COUNT=90", "derived"),
+                           20, 700),
     "vp-loops": Family(vp_loops, 10, 600),
     "dpc": Family(dpc, 10, 1300),
     "fortran": Family(fortran, 10, 300),

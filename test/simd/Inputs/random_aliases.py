@@ -1,6 +1,7 @@
 """Prints random simd loops whose accesses each have a pointer of their own into one array.
 
 A later access never has a greater offset, so all dependences point forward, as OpenMP allows.
+Usage: random_aliases.py SEED LOOPS [derived]. With `derived`, the compiler may see the offsets.
 """
 import random
 import sys
@@ -48,14 +49,13 @@ class Body:
         return "{ " + " ".join(self.statement(depth) for _ in range(self.rng.randint(1, 2))) + " }"
 
 
-def kernel(rng, number):
+def kernel(rng, number, is_derived):
     statements = Body(rng).block(2)
     close = [rng.randrange(6) for _ in range(POINTERS)]
     offsets = sorted(rng.choice([close, list(range(POINTERS))]), reverse=True)
     parameters = "".join(f", int *p{k}" for k in range(POINTERS))
-    # Or the compiler sees that they point into one array.
     derived = "".join(f"p{k} = p{POINTERS - 1} + {offset - offsets[-1]}; "
-                      for k, offset in enumerate(offsets)) * (rng.random() < 0.4)
+                      for k, offset in enumerate(offsets)) * is_derived
     arguments = "".join(f", d->out + {offset}" for offset in offsets)
     return f"""
 __attribute__((noinline, used)) static void loop{number}(Data *d, int n,
@@ -82,7 +82,7 @@ def main():
     print("// expected-remark@* 0+ {{loop not vectorized}}")
     print('// expected-remark@* 1+ {{vectorized loop}}\n#include "twins.h"')
     for number in range(int(sys.argv[2])):
-        print(kernel(rng, number))
+        print(kernel(rng, number, "derived" in sys.argv and number % 2))
 
 
 main()
