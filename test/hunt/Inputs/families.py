@@ -9,10 +9,12 @@ import re
 import shlex
 import subprocess
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Callable
 
+import csmith_forms
 import settings
 from settings import chip, host, network, ranks, threads, unit
 
@@ -23,6 +25,7 @@ import compare_random  # noqa: E402
 REMARKS = ["-Rpass=pagelane", "-w"]
 PAGELANE_CC = ["pagelane-cc", "-fverify-intermediate-code", "-fno-caret-diagnostics", *REMARKS]
 SMALL_CACHE = "--set=cache.size=1K"  # so that small nests are worth staging
+CSMITH = "-I/usr/include/csmith"
 MOST_SECONDS = 600
 
 
@@ -85,23 +88,32 @@ def against_clang(batch: Batch, flags: list[str], options: list[str]) -> None:
     batch.compare()
 
 
-def csmith(batch: Batch) -> int:
-    """Passes over programs that do not end. Its loops are short, so caches are made tiny."""
-    include = "-I/usr/include/csmith"
+def write_csmith(batch: Batch, options: list[str], form: Callable) -> None:
+    """Passes over programs that do not end."""
     for seed in range(batch.seed * 100, batch.seed * 100 + 100):
-        batch.run("csmith", "--seed", seed, "--max-funcs", 3, "--no-volatiles", "--no-argc",
-                  "--max-block-depth", 4, "--quiet", "-o", "batch.c")
-        batch.run("clang-22", "-w", include, "batch.c", "-o", "plain")
-        try:
+        program = batch.run("csmith", "--seed", seed, *options).decode()
+        (batch.folder / "batch.c").write_text(form(program, batch.rng))
+        batch.run("clang-22", "-w", CSMITH, "batch.c", "-o", "plain")
+        with suppress(Failure):
             batch.run("bash", "-c", "ulimit -t 1; timeout 0.3 ./plain")
-            break
-        except Failure:
-            continue
-    batch.run(*PAGELANE_CC, include, *settings.clang_flags(batch.rng), "--stage=auto",
+            return
+
+
+def csmith(batch: Batch) -> int:
+    write_csmith(batch, csmith_forms.options_for_tiles(batch.rng), csmith_forms.with_tiles)
+    batch.run(*PAGELANE_CC, CSMITH, *settings.clang_flags(batch.rng), "--stage=auto",
               "--set=cache.size=512", *batch.machine(host, threads, chip, unit), "batch.c",
               "-o", "ours")
     batch.compare()
-    return "remark:" in batch.remarks
+    return batch.transformed("#include")
+
+
+def csmith_lanes(batch: Batch) -> int:
+    write_csmith(batch, csmith_forms.options_for_lanes(batch.rng), csmith_forms.in_lanes)
+    batch.run(*PAGELANE_CC, CSMITH, *settings.clang_flags(batch.rng), "-fopenmp-simd",
+              *batch.machine(host, host, host, unit), "batch.c", "-o", "ours")
+    batch.compare()
+    return batch.transformed("#include")
 
 
 def instrumented_later(batch: Batch, build: list[str]) -> str:
@@ -202,6 +214,7 @@ class Family:
 
 FAMILIES = {
     "csmith": Family(csmith, 1, 2000),
+    "csmith-lanes": Family(csmith_lanes, 1, 1000),
     "nests": Family(nests, 20, 3000),
     "streams": Family(streams, 40, 1600),
     "directives": Family(directives, 10, 1000),
