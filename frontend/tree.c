@@ -43,6 +43,10 @@ static int token_at(const Tree *tree, CXSourceLocation location, int shift) {
   return low;
 }
 
+int tree_token_of(const Tree *tree, CXCursor cursor) {
+  return token_at(tree, clang_getCursorLocation(cursor), 0);
+}
+
 // Names a declaration for as long as the translation unit lives.
 static const void *declaration_key(CXCursor declaration) { return declaration.data[0]; }
 
@@ -61,7 +65,7 @@ static Node *node_new(Tree *tree, Node *parent, CXCursor cursor) {
                  .type = clang_getCanonicalType(clang_getCursorType(cursor)),
                  .first = token_at(tree, clang_getRangeStart(extent), 0),
                  .last = token_at(tree, clang_getRangeEnd(extent), -1),
-                 .at = token_at(tree, clang_getCursorLocation(cursor), 0),
+                 .at = tree_token_of(tree, cursor),
                  .parent = parent};
   VEC_PUSH(arena, &parent->children, node);
   if (clang_isDeclaration(cursor.kind))

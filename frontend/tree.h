@@ -33,6 +33,7 @@ typedef struct Tree {
   CXTranslationUnit unit;
   unsigned *offsets; // of each token in the text that libclang read
   Map declarations;
+  struct HiddenTypes *hidden_types;
 } Tree;
 
 // Reports libclang's errors, and returns false if there were any. Free the tree in either case.
@@ -45,6 +46,7 @@ Node *tree_declaration(const Tree *tree, const Node *node);
 Node *tree_definition(const Tree *tree, const Node *node);
 // The node of a declaration, or NULL.
 Node *tree_node_of(const Tree *tree, CXCursor declaration);
+int tree_token_of(const Tree *tree, CXCursor cursor);
 // The innermost node whose tokens include `index`.
 Node *tree_node_at(Tree *tree, int index);
 // Takes a libclang string.

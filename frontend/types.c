@@ -1,5 +1,7 @@
 #include "frontend/types.h"
 
+#include "frontend/hidden_types.h"
+
 #include <string.h>
 
 static CXType without_enum(CXType type) {
@@ -109,8 +111,9 @@ const char *type_spelling(Tree *tree, CXType type) {
     return element ? arena_format(arena, "__typeof__(%s[%lld])", element, clang_getArraySize(type))
                    : NULL;
   }
-  const char *text = tree_text(tree, clang_getTypeSpelling(type));
-  if (strstr(text, "(unnamed") || strstr(text, "(anonymous") || type_is_variably_modified(type))
+  const char *text = with_aliases(tree, type, tree_text(tree, clang_getTypeSpelling(type)));
+  if (!text || strstr(text, "(unnamed") || strstr(text, "(anonymous") ||
+      type_is_variably_modified(type))
     return NULL;
   return strpbrk(text, "*(") ? arena_format(arena, "__typeof__(%s)", text) : text;
 }

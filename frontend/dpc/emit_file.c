@@ -2,6 +2,7 @@
 
 #include "frontend/dpc/print.h"
 #include "frontend/dpc/rewrite.h"
+#include "frontend/hidden_types.h"
 
 #include <string.h>
 
@@ -239,6 +240,7 @@ void emit_file(Program *program) {
   emit_main(&file);
   emit_exposure(&file);
   replace_directives(&file);
+  declare_aliases(&program->tree, &file.edits);
   if (program->translation->failed)
     return;
   edits_apply(&file.edits);

@@ -14,8 +14,8 @@ const char *spelling_of(Printer *printer, CXType type) {
   const char *text = type_spelling(&printer->program->tree, type);
   if (!text && !printer->program->translation->failed)
     translation_error(printer->program->translation, printer->at,
-                      "a value of this type must cross a cut, so the type needs a name and a "
-                      "fixed size");
+                      "a value of this type must cross a cut, so the type needs a fixed size, "
+                      "and a name that no local declaration hides");
   return text ? text : "int";
 }
 
