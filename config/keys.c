@@ -190,7 +190,9 @@ void machine_print(FILE *out, const Machine *machine) {
     int section_length = (int)strcspn(key->name, ".");
     if (strncmp(previous, key->name, section_length + 1) != 0)
       fprintf(out, "%s[%.*s]\n", *previous ? "\n" : "", section_length, key->name);
-    fprintf(out, "%s = %s\n", key->name + section_length + 1, value);
+    const char *name = key->name + section_length + 1;
+    bool has_room = strlen(name) + strlen(" = ") + strlen(value) < MACHINE_LINE_BYTES;
+    fprintf(out, has_room ? "%s = %s\n" : "%s=%s\n", name, value);
     previous = key->name;
   }
 }

@@ -5,15 +5,17 @@
 #include "config/figures.h"
 #include "config/options.h"
 
+enum { MACHINE_LINE_BYTES = 200 }; // inih's limit, so that any text in a file is kept whole
+
 // A plain value that owns nothing, so it may be copied.
 typedef struct Machine {
   char name[64];
-  char description[160];
+  char description[MACHINE_LINE_BYTES];
   bool modelled; // its programs run on the model
   bool ported;   // or through a port; with neither, they run natively
   struct {
-    char name[64]; // of a shipped port, or empty
-    int64_t hold;  // 1 if each transfer is held back until its wait
+    char name[MACHINE_LINE_BYTES]; // of a shipped port, or empty
+    int64_t hold;                  // 1 if each transfer is held back until its wait
   } port;
   Figures figures;
 } Machine;
