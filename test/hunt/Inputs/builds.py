@@ -74,6 +74,7 @@ class Fault:
     function: str
     answer: str
     family: str
+    machines: tuple[str, ...] = ()  # the kinds that use the function, if few do
 
 
 FAULTS = [
@@ -81,18 +82,20 @@ FAULTS = [
     Fault("passes/tile", "leads_to", "false", "nests"),
     Fault("passes/nest", "can_hold", "true", "nests"),
     Fault("passes/nest", "is_filled_first", "true", "nests"),
-    Fault("passes/nest", "is_apart_from_writes", "true", "nests"),
+    Fault("passes/nest", "is_apart_from_writes", "true", "nests", ("unit",)),
     Fault("runtime/tiles", "__pagelane_extents_are_apart", "true", "nests"),
     Fault("passes/tile", "find_dependences", "", "fortran"),
     Fault("passes/stream", "tracks_may_meet", "false", "streams"),
-    Fault("passes/stream", "bounds_are_chained", "true", "streams"),
-    Fault("runtime/streams", "store_shown", "", "csmith"),
+    Fault("runtime/streams", "store_shown", "", "streams"),
+    Fault("passes/tile", "find_dependences", "", "csmith"),
     Fault("passes/stage", "excludes", "true", "directives"),
     Fault("passes/stage", "examine_call", "(Intruder){0}", "directives"),
     Fault("passes/simd", "may_regroup", "true", "simd-updates"),
-    Fault("passes/simd", "conflict", "false", "simd-aliases"),
+    Fault("passes/vectorize", "needs_test", "false", "simd-aliases"),
     Fault("passes/vectorize", "fold_identity", "LLVMConstNull(type)", "simd-updates"),
     Fault("passes/vectorize", "needs_a_lane", "false", "vp-loops"),
+    Fault("passes/vectorize", "may_wrap", "false", "vp-loops"),
+    Fault("passes/vectorize", "body_is_surely_linear", "true", "csmith-lanes"),
     Fault("frontend/dpc", "accesses_meet", "false", "dpc"),
     Fault("frontend/dpc", "loop_diverges", "false", "dpc"),
     Fault("frontend/dpc", "term_is_safe", "true", "dpc"),

@@ -52,7 +52,7 @@ def hunt_planted(given: argparse.Namespace) -> int:
     print("| Function | Made to give | Family | Caught within |\n|---|---|---|--:|")
     copy, missed = builds.copy_sources(given.folder), 0
     for fault in (fault for fault in builds.FAULTS if fault.family in given.families):
-        tally = Counter()
+        tally, given.machines = Counter(), fault.machines
         with builds.planted(copy, fault):
             for seed in seeds_of(given, fault.family):
                 tally += check(given, fault.family, seed)
