@@ -2,6 +2,14 @@
 
 #include <string.h>
 
+bool vec_has(const void *pointers, int count, const void *pointer) {
+  for (int i = 0; i < count; i++)
+    if (!memcmp((const char *)pointers + (size_t)i * sizeof pointer, (const void *)&pointer,
+                sizeof pointer))
+      return true;
+  return false;
+}
+
 void *vec_grow(Arena *arena, const void *items, int *capacity, size_t item_bytes) {
   size_t used_bytes = (size_t)*capacity * item_bytes;
   *capacity = *capacity ? 2 * *capacity : 4;

@@ -4,6 +4,8 @@
 
 #include "support/arena.h"
 
+#include <stdbool.h>
+
 #define VEC(Type)                                                                                  \
   struct {                                                                                         \
     Type *items;                                                                                   \
@@ -28,8 +30,20 @@
   for (__typeof__(*(vec)->items) *item = (vec)->items; item && item < (vec)->items + (vec)->count; \
        item++)
 
+// For a vector of pointers; the condition checks the item's type. VEC_ADD pushes one that is not
+// there yet.
+#define VEC_HAS(vec, item)                                                                         \
+  vec_has((const void *)(vec)->items, (vec)->count, true ? (item) : *(vec)->items)
+#define VEC_ADD(arena, vec, item)                                                                  \
+  do {                                                                                             \
+    __typeof__(*(vec)->items) added_item = item;                                                   \
+    if (!VEC_HAS(vec, added_item))                                                                 \
+      VEC_PUSH(arena, vec, added_item);                                                            \
+  } while (0)
+
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
 
+bool vec_has(const void *pointers, int count, const void *pointer);
 void *vec_grow(Arena *arena, const void *items, int *capacity, size_t item_bytes);
 
 #endif

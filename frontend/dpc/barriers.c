@@ -38,7 +38,7 @@ static Pending done_by(const Plan *plan, const Step *step) {
     if (access.mode == MODE_COMBINE || (place->by_name && plan_replicates(plan, place->variable)))
       continue;
     if (!place->steady || step->kind != STEP_SWEEP ||
-        (place->member && members_include(&plan->shifted, place->member)))
+        (place->member && VEC_HAS(&plan->shifted, place->member)))
       place->key = NULL;
     effects_add(&plan->scope, is_led ? &done.by_leader : &done.by_team, access);
   }

@@ -131,7 +131,7 @@ static void add_summary(const Scope *scope, Effects *effects, const Term *call) 
     effects_add(scope, effects, access);
   }
   VEC_EACH (member, &function->summary->effects.renamed)
-    members_add(scope->arena, &effects->renamed, *member);
+    VEC_ADD(scope->arena, &effects->renamed, *member);
 }
 
 static bool meets_itself(const Scope *scope, const Effects *effects) {

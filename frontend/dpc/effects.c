@@ -2,18 +2,6 @@
 
 #include <string.h>
 
-bool members_include(const Members *members, const Member *member) {
-  VEC_EACH (each, members)
-    if (*each == member)
-      return true;
-  return false;
-}
-
-void members_add(Arena *arena, Members *members, Member *member) {
-  if (!members_include(members, member))
-    VEC_PUSH(arena, members, member);
-}
-
 static bool same_text(const char *a, const char *b) { return a && b ? !strcmp(a, b) : a == b; }
 
 static bool same_root(const Place *a, const Place *b) {
@@ -43,7 +31,7 @@ void effects_merge(const Scope *scope, Effects *effects, const Effects *more) {
   VEC_EACH (access, &more->accesses)
     effects_add(scope, effects, *access);
   VEC_EACH (member, &more->renamed)
-    members_add(scope->arena, &effects->renamed, *member);
+    VEC_ADD(scope->arena, &effects->renamed, *member);
   if (!effects->cause.term)
     effects->cause = more->cause;
 }
@@ -103,7 +91,7 @@ Cause effects_meet(const Scope *scope, const Effects *first, const Effects *seco
         continue;
       if (!renaming_helps(earlier, later))
         return explain(scope, earlier, later);
-      members_add(scope->arena, renamed, later->place.member);
+      VEC_ADD(scope->arena, renamed, later->place.member);
     }
   return (Cause){0};
 }

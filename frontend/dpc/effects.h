@@ -63,8 +63,6 @@ bool accesses_meet(const Scope *scope, const Access *a, const Access *b);
 bool effects_interfere(const Scope *scope, const Effects *a, const Effects *b);
 void effects_add(const Scope *scope, Effects *effects, Access access);
 void effects_merge(const Scope *scope, Effects *effects, const Effects *more);
-bool members_include(const Members *members, const Member *member);
-void members_add(Arena *arena, Members *members, Member *member);
 
 // stores.c
 StoreKind store_kind(const Scope *scope, const Term *store);

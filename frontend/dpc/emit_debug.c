@@ -56,7 +56,7 @@ static void show_member(Printer *printer, Member *member) {
       member->name, member->name);
   if (!printer->sweep && type_is_scalar(member->type))
     put(printer, "__dpc_view->own[%d];", member->index);
-  else if (printer->sweep && members_include(&printer->sweep->promoted, member))
+  else if (printer->sweep && VEC_HAS(&printer->sweep->promoted, member))
     put(printer, "(void *)&__dpc_own%d;", member->number);
   else
     show_planes(printer, member->name, member->type, data_text(printer, member),
@@ -96,8 +96,8 @@ static void show_members(Printer *printer) {
 static void show_variable(Printer *printer, Variable *variable) {
   const Step *sweep = printer->sweep ? printer->sweep->step : NULL;
   bool is_replicated = plan_replicates(printer->plan, variable);
-  bool is_local = is_replicated || (sweep && variables_include(&sweep->used, variable) &&
-                                    !variable_stays_in_plane(variable));
+  bool is_local = is_replicated ||
+                  (sweep && VEC_HAS(&sweep->used, variable) && !variable_stays_in_plane(variable));
   bool is_in_plane = !is_local && variable->per_vp;
   if ((is_local && keeps_its_name(variable)) || (is_in_plane && !(sweep && variable->stored)))
     return;

@@ -49,8 +49,7 @@ static void want_planes(Printer *printer, const char *planes, CXType type, long 
 static void want_variables(Printer *printer, const Step *step) {
   VEC_EACH (entry, &printer->region->variables) {
     const Variable *variable = *entry;
-    bool is_read =
-        variables_include(&step->used, variable) && !variables_include(&step->fresh, variable);
+    bool is_read = VEC_HAS(&step->used, variable) && !VEC_HAS(&step->fresh, variable);
     if (!variable->stored || !is_read)
       continue;
     long bytes = type_size(variable->type);
@@ -63,7 +62,7 @@ static void want_variables(Printer *printer, const Step *step) {
 static void select_member(Printer *printer, Member *member) {
   put(printer, "__dpc_select(&%s.head, %d, %s,", domain_text(printer, member->domain),
       member->index, data_text(printer, member));
-  put(printer, members_include(&printer->plan->shifted, member) ? "__dpc_shift%d);" : "0);",
+  put(printer, VEC_HAS(&printer->plan->shifted, member) ? "__dpc_shift%d);" : "0);",
       member->number);
 }
 
@@ -163,7 +162,7 @@ static Members written_members(Arena *arena, const Step *step) {
   Members written = {0};
   VEC_EACH (access, &step->effects.accesses)
     if (access->place.member && access->mode == MODE_WRITE)
-      members_add(arena, &written, access->place.member);
+      VEC_ADD(arena, &written, access->place.member);
   return written;
 }
 

@@ -94,8 +94,7 @@ static bool only_searches(const Printer *printer, const Step *step) {
     if (access->mode == MODE_WRITE)
       return false;
   VEC_EACH (variable, &step->used)
-    if ((*variable)->stored &&
-        (variables_include(&step->written, *variable) || (*variable)->address_taken))
+    if ((*variable)->stored && (VEC_HAS(&step->written, *variable) || (*variable)->address_taken))
       return false;
   // A call may fail an assertion, which is an effect too.
   // On nodes, a walk must go on to the edge.

@@ -156,7 +156,7 @@ static void emit_thread(Printer *printer, const Work *work) {
   VEC_EACH (replica, &plan->changed_replicas)
     put(printer, "__dpc_after%d = %s;", (*replica)->number, (*replica)->name);
   VEC_EACH (member, &work->planes)
-    if (members_include(&plan->renamed, *member))
+    if (VEC_HAS(&plan->renamed, *member))
       put(printer, "%s.members[%d] = (__dpc_member){%s, %s};",
           domain_text(printer, (*member)->domain), (*member)->index,
           plane_name(printer, "data", *member), plane_name(printer, "spare", *member));

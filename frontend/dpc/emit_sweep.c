@@ -199,7 +199,7 @@ static void emit_planes(Printer *printer, const Step *step, const Members *plane
     const char *name = domain_text(printer, member->domain);
     put(printer, "char *const %s = %s.members[%d].data;", plane_name(printer, "data", member), name,
         member->index);
-    if (members_include(&step->effects.renamed, member))
+    if (VEC_HAS(&step->effects.renamed, member))
       put(printer, "char *const %s = %s.members[%d].spare;", plane_name(printer, "spare", member),
           name, member->index);
   }

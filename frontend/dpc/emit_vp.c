@@ -9,7 +9,7 @@ static bool is_worth_promoting(const Step *step, const Member *member) {
       in_loop |= access->in_loop;
       all_own &= access->place.own;
     }
-  return members_include(&step->effects.renamed, member) ||
+  return VEC_HAS(&step->effects.renamed, member) ||
          (in_loop && all_own && type_is_scalar(member->type) &&
           !clang_isVolatileQualifiedType(member->type));
 }
@@ -18,7 +18,7 @@ static bool is_worth_promoting(const Step *step, const Member *member) {
 static Members members_to_promote(Arena *arena, const Step *step) {
   Members promoted = {0};
   VEC_EACH (access, &step->effects.accesses)
-    if (access->place.own && !step->ordered && !members_include(&promoted, access->place.member) &&
+    if (access->place.own && !step->ordered && !VEC_HAS(&promoted, access->place.member) &&
         is_worth_promoting(step, access->place.member))
       VEC_PUSH(arena, &promoted, access->place.member);
   return promoted;
@@ -44,7 +44,7 @@ static bool callee_needs_row(const Term *term) {
 
 static void add_to_view(Printer *printer, Member *member) {
   put(printer, "__dpc_view->data[%d] = %s;", member->index, data_text(printer, member));
-  if (members_include(&printer->sweep->promoted, member))
+  if (VEC_HAS(&printer->sweep->promoted, member))
     put(printer, "__dpc_view->own[%d] = &__dpc_own%d;", member->index, member->number);
   else if (type_is_scalar(member->type))
     put(printer, "__dpc_view->own[%d] = &%s;", member->index, own_element(printer, member, false));
@@ -82,7 +82,7 @@ static void emit_loads(Printer *printer, const Step *step) {
       continue;
     put(printer, "%Y %s %s", variable->type, variable->printed_name,
         variable->aligned ? "__attribute__((__aligned__(64)))" : "");
-    if (variable->stored && !variables_include(&step->fresh, variable))
+    if (variable->stored && !VEC_HAS(&step->fresh, variable))
       put(printer, "= __dpc_plane%d[__dpc_id]", variable->number);
     else if (type_is_scalar(variable->type)) // inactive VPs store it too
       put(printer, "= 0");
@@ -101,12 +101,12 @@ static void emit_loads(Printer *printer, const Step *step) {
 static void emit_stores(Printer *printer, const Step *step) {
   VEC_EACH (variable, &step->used)
     if ((*variable)->stored && !variable_stays_in_plane(*variable) &&
-        variables_include(&step->written, *variable))
+        VEC_HAS(&step->written, *variable))
       put(printer, "__dpc_plane%d[__dpc_id] = %s;", (*variable)->number, (*variable)->printed_name);
   VEC_EACH (member, &printer->sweep->promoted)
     if (writes(step, *member))
       put(printer, "%s = __dpc_own%d;",
-          own_element(printer, *member, members_include(&step->effects.renamed, *member)),
+          own_element(printer, *member, VEC_HAS(&step->effects.renamed, *member)),
           (*member)->number);
   VEC_EACH (combination, &step->combinations)
     emit_contribution(printer, step, combination);

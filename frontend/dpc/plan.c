@@ -2,18 +2,6 @@
 #include "frontend/dpc/nodes.h"
 #include "frontend/dpc/planner.h"
 
-bool variables_include(const Variables *variables, const Variable *variable) {
-  VEC_EACH (each, variables)
-    if (*each == variable)
-      return true;
-  return false;
-}
-
-void variables_add(Arena *arena, Variables *variables, Variable *variable) {
-  if (!variables_include(variables, variable))
-    VEC_PUSH(arena, variables, variable);
-}
-
 static void list_into(Arena *arena, Steps *list, const Steps *steps) {
   VEC_EACH (step, steps) {
     VEC_PUSH(arena, list, *step);
@@ -65,7 +53,7 @@ static void survey(Plan *plan) {
     if (place->root == ROOT_WORLD || (place->member && access->callee == FUNCTION_VISIBLE))
       plan->caches_planes = false;
     if (place->member && access->callee == FUNCTION_MEMBER)
-      members_add(plan->scope.arena, &plan->viewed, place->member);
+      VEC_ADD(plan->scope.arena, &plan->viewed, place->member);
     if (place->variable && place->variable->thread_local)
       plan->single_thread = true;
   }
@@ -98,7 +86,7 @@ static void undo_shifts(Planner *planner) {
   VEC_EACH (member, &planner->plan->shifted) {
     Step *step = planner_add_step(planner, STEP_UNSHIFT, NULL);
     step->member = *member;
-    members_add(planner->arena, &step->effects.renamed, *member);
+    VEC_ADD(planner->arena, &step->effects.renamed, *member);
     effects_add(planner->scope, &step->effects,
                 (Access){.place = {.root = ROOT_MEMBER, .member = *member}, MODE_WRITE});
   }
@@ -138,7 +126,7 @@ static void weigh(Plan *plan) {
     if (step->kind == STEP_CALL)
       weight.fixed += term_weight(step->term);
     VEC_EACH (member, &step->effects.renamed)
-      members_add(plan->scope.arena, &plan->renamed, *member);
+      VEC_ADD(plan->scope.arena, &plan->renamed, *member);
     VEC_EACH (fragment, &step->fragments)
       if (fragment->term && !step->ordered)
         weight_add(arena, &weight, term_weight_in(arena, plan->region, fragment->term),

@@ -128,7 +128,5 @@ bool plan_replicates(const Plan *plan, const Variable *variable);
 bool sweep_any(const Step *step, bool (*test)(const Term *));
 // The steps and all in them.
 Steps steps_list(Arena *arena, const Steps *steps);
-bool variables_include(const Variables *variables, const Variable *variable);
-void variables_add(Arena *arena, Variables *variables, Variable *variable);
 
 #endif

@@ -46,7 +46,7 @@ static Copies lend_copies(Planner *planner, Term *call) {
   Members written = {0};
   VEC_EACH (loan, &call->loans)
     if (call_may_write_through(planner->scope, call, *loan))
-      members_add(planner->arena, &written, (*loan)->member);
+      VEC_ADD(planner->arena, &written, (*loan)->member);
   VEC_EACH (entry, &call->loans) {
     Term *loan = *entry;
     loan->lent = false;
@@ -57,7 +57,7 @@ static Copies lend_copies(Planner *planner, Term *call) {
       share_copy(planner, loan, member, copies.in.items[earlier]);
     VEC_PUSH(planner->arena, &copies.in,
              planner_store(planner, copy, term_copy(planner->arena, member)));
-    if (members_include(&written, member->member))
+    if (VEC_HAS(&written, member->member))
       VEC_PUSH(
           planner->arena, &copies.out,
           term_of_assignment(planner->arena, member, "", planner_mention(planner, loan, copy)));

@@ -73,7 +73,7 @@ bool plan_shift(Planner *planner, Term *store) {
     return false;
   const Term *target = term_child(store, 0), *value = term_child(store, 1);
   if (target->kind != TERM_MEMBER || value->kind != TERM_MEMBER ||
-      target->member != value->member || members_include(&plan->viewed, target->member) ||
+      target->member != value->member || VEC_HAS(&plan->viewed, target->member) ||
       (type_is_scalar(target->type) && !planner->loop_depth) ||
       (planner->program->spreads && type_has_plain_pointer(planner->program, target->type)))
     return false;
@@ -88,7 +88,7 @@ bool plan_shift(Planner *planner, Term *store) {
     Effects reads = effects_of(planner->scope, *offset);
     effects_merge(planner->scope, &step->effects, &reads);
   }
-  members_add(planner->arena, &plan->shifted, step->member);
+  VEC_ADD(planner->arena, &plan->shifted, step->member);
   planner_remark(planner, false,
                  (Cause){store, arena_format(planner->arena,
                                              "member '%s' shifts by an index, and "

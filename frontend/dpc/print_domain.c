@@ -54,7 +54,7 @@ const char *data_text(Printer *printer, Member *member) {
   if (!printer->planes)
     return arena_format(printer->arena, "%s.members[%d].data", domain_text(printer, member->domain),
                         member->index);
-  members_add(printer->arena, printer->planes, member);
+  VEC_ADD(printer->arena, printer->planes, member);
   return plane_name(printer, "data", member);
 }
 
@@ -82,7 +82,7 @@ int view_slot(Printer *printer, const Term *neighbour) {
 }
 
 static bool is_shifted(const Printer *printer, const Member *member) {
-  return printer->plan && member && members_include(&printer->plan->shifted, member);
+  return printer->plan && member && VEC_HAS(&printer->plan->shifted, member);
 }
 
 const char *distance_text(Printer *printer, const Term *neighbour, const Member *member) {

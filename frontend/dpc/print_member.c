@@ -177,8 +177,7 @@ void print_copy_assignment(Printer *printer, const Term *store) {
 static bool is_kept_apart(Printer *printer, const Term *term) {
   return term->kind == TERM_MEMBER && type_is_scalar(term->type) &&
          member_is_own(printer->region, term) &&
-         (!printer->plan ||
-          (printer->sweep && members_include(&printer->sweep->promoted, term->member)));
+         (!printer->plan || (printer->sweep && VEC_HAS(&printer->sweep->promoted, term->member)));
 }
 
 static void print_fetched(Printer *printer, const Term *term) {

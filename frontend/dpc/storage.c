@@ -32,9 +32,9 @@ static bool is_kept_per_vp(const Variable *variable) {
 }
 
 static void note_read(Liveness *liveness, Variable *variable, const Variable *mask) {
-  variables_add(liveness->arena, &liveness->sweep->used, variable);
+  VEC_ADD(liveness->arena, &liveness->sweep->used, variable);
   if (!is_covered(liveness, variable, mask))
-    variables_add(liveness->arena, &liveness->exposed, variable);
+    VEC_ADD(liveness->arena, &liveness->exposed, variable);
 }
 
 static Variable *wholly_assigned(const Term *term) {
@@ -61,11 +61,11 @@ static void note_fragment(Liveness *liveness, const Fragment *fragment) {
     const Term *term = *entry;
     const Term *target = term->kind == TERM_ASSIGN ? term_whole(term_child(term, 0)) : NULL;
     if (target && target->kind == TERM_VARIABLE)
-      variables_add(arena, &sweep->written, target->variable);
+      VEC_ADD(arena, &sweep->written, target->variable);
     if (term->kind != TERM_VARIABLE || !is_kept_per_vp(term->variable))
       continue;
     if (term->variable == assigned && !passed_target)
-      variables_add(arena, &sweep->used, assigned);
+      VEC_ADD(arena, &sweep->used, assigned);
     else
       note_read(liveness, term->variable, fragment->mask);
     passed_target |= term->variable == assigned;
@@ -80,11 +80,11 @@ static void find_planes(Arena *arena, Step *sweep, bool is_only_sweep, bool is_d
     note_fragment(&liveness, fragment);
   VEC_EACH (entry, &sweep->used) {
     Variable *variable = *entry;
-    bool is_exposed = variables_include(&liveness.exposed, variable);
+    bool is_exposed = VEC_HAS(&liveness.exposed, variable);
     bool may_be_seen = variable->escapes || (is_debugged && variable->scope);
     variable->stored |= is_exposed || (may_be_seen && !is_only_sweep);
     if (!is_exposed && is_covered(&liveness, variable, NULL))
-      variables_add(arena, &sweep->fresh, variable);
+      VEC_ADD(arena, &sweep->fresh, variable);
   }
 }
 
@@ -136,13 +136,13 @@ static void consider_replica(Plan *plan, const Uses *uses, Variable *variable) {
   if (variable->region)
     variable->replicated = true;
   else
-    variables_add(plan->scope.arena, &plan->replicas, variable);
+    VEC_ADD(plan->scope.arena, &plan->replicas, variable);
   if (changes && !variable->region)
-    variables_add(plan->scope.arena, &plan->changed_replicas, variable);
+    VEC_ADD(plan->scope.arena, &plan->changed_replicas, variable);
 }
 
 bool plan_replicates(const Plan *plan, const Variable *variable) {
-  return variable->lifted || variable->replicated || variables_include(&plan->replicas, variable);
+  return variable->lifted || variable->replicated || VEC_HAS(&plan->replicas, variable);
 }
 
 void plan_storage(Plan *plan) {

@@ -68,18 +68,18 @@ static bool gather_step(const Plan *plan, Step *step, Tiling *tiling, Effects *s
   if (step->kind == STEP_SWEEP)
     VEC_PUSH(arena, &tiling->sweeps, step);
   VEC_EACH (member, &step->effects.renamed)
-    members_add(arena, &tiling->swapped, *member);
+    VEC_ADD(arena, &tiling->swapped, *member);
   VEC_EACH (known, &step->effects.accesses) {
     Access access = *known;
     Place *place = &access.place;
-    if (place->member && members_include(&plan->shifted, place->member))
+    if (place->member && VEC_HAS(&plan->shifted, place->member))
       return false;
     if (!place->steady)
       place->key = NULL;
     if (!place->by_name || !plan_replicates(plan, place->variable))
       effects_add(&plan->scope, step->kind == STEP_SWEEP ? swept : between, access);
     else if (access.mode == MODE_WRITE)
-      variables_add(arena, &tiling->changed, place->variable);
+      VEC_ADD(arena, &tiling->changed, place->variable);
   }
   return true;
 }
@@ -91,14 +91,14 @@ static long bytes_per_vp(const Plan *plan, const Tiling *tiling, const Effects *
   long bytes = 1;
   VEC_EACH (access, &swept->accesses)
     if (access->place.member)
-      members_add(arena, &members, access->place.member);
+      VEC_ADD(arena, &members, access->place.member);
     else if (access->place.key)
       bytes += sizeof(double);
   VEC_EACH (sweep, &tiling->sweeps)
     VEC_EACH (variable, &(*sweep)->used)
-      variables_add(arena, &variables, *variable);
+      VEC_ADD(arena, &variables, *variable);
   VEC_EACH (member, &members)
-    bytes += type_size((*member)->type) << members_include(&tiling->swapped, *member);
+    bytes += type_size((*member)->type) << VEC_HAS(&tiling->swapped, *member);
   VEC_EACH (variable, &variables)
     bytes += (*variable)->stored ? type_size((*variable)->type) : 0;
   return bytes;

@@ -38,12 +38,12 @@ static bool foresee_variable(Foresight *f, Term *term) {
   if (f->finder->may_change_mono_data && f->finder->has_stored_anywhere && !variable->hoisted)
     return false;
   if (!variable->per_vp || variable->lifted)
-    return !variables_include(&f->finder->stored_variables, variable) &&
+    return !VEC_HAS(&f->finder->stored_variables, variable) &&
            (variable->hoisted || !is_declared_within(scope->region, variable));
   if (!type_is_scalar(variable->type) || variable->address_taken)
     return false;
-  if (variable->stored && !variables_include(&f->finder->stored_variables, variable)) {
-    variables_add(scope->arena, &f->want->used, variable);
+  if (variable->stored && !VEC_HAS(&f->finder->stored_variables, variable)) {
+    VEC_ADD(scope->arena, &f->want->used, variable);
     return true;
   }
   const char *type = type_spelling(&scope->program->tree, variable->type);
@@ -71,7 +71,7 @@ static bool foresee_own_part(Foresight *f, Term *term) {
         term_of_pattern(scope->arena, term, scope->program->long_type, "__dpc_k", NULL, NULL));
   }
   return term_child(term, 0)->kind == TERM_THIS && !term->lent &&
-         !members_include(&f->finder->stored_members, term->member);
+         !VEC_HAS(&f->finder->stored_members, term->member);
 }
 
 static bool may_trap_itself(const Term *term) {
@@ -182,12 +182,12 @@ static void note_stores(Finder *finder, const Term *term) {
   Effects effects = term->kind == TERM_CALL ? effects_of_callee(finder->scope, term) : (Effects){0};
   VEC_EACH (access, &effects.accesses)
     if (access->place.member && access->mode != MODE_READ)
-      members_add(arena, &finder->stored_members, access->place.member);
+      VEC_ADD(arena, &finder->stored_members, access->place.member);
   const Term *target = term->kind == TERM_ASSIGN ? term_whole(term_child(term, 0)) : term;
   if (target->kind == TERM_MEMBER && target != term)
-    members_add(arena, &finder->stored_members, target->member);
+    VEC_ADD(arena, &finder->stored_members, target->member);
   else if (target->kind == TERM_DEFINITION || (target->kind == TERM_VARIABLE && target != term))
-    variables_add(arena, &finder->stored_variables, target->variable);
+    VEC_ADD(arena, &finder->stored_variables, target->variable);
   else
     finder->has_stored_anywhere |= term->kind == TERM_ASSIGN || term_may_act_by_call(term);
   finder->has_jumped |= term->kind >= TERM_BREAK ||

@@ -2,80 +2,22 @@
 // up in the body, or safelen iterations ago. Vectors keep that order, but LLVM, which sees one
 // iteration, may swap accesses that it can tell apart. So two accesses to one array are either
 // shown never to meet in a step, or too obscure for LLVM too, or keep the loop from us.
-#include "passes/ir/evolution.h"
 #include "passes/ir/utilities.h"
-#include "passes/simd/simd_loop.h"
+#include "passes/simd/survey.h"
 #include "passes/vectorize/body.h"
 #include "passes/vectorize/folds.h"
-#include "passes/vectorize/libm.h"
 #include "passes/vectorize/vector_abi.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
 
-enum { MAX_ACCESSES = 1000, MAX_OFFSET_BITS = 48, SHORT_LOOP = 8 };
+enum { MAX_ACCESSES = 1000 };
 
 static const char shared_variable[] =
     "it writes a variable that all iterations share; declare that in the body, or name it in a "
     "private or reduction clause";
 static const char dependent[] = "an iteration may touch an element that another writes; write the "
                                 "results to an array of their own";
-
-typedef struct Access {
-  Value instruction, pointer, object;
-  int64_t bytes; // 0 if unknown
-  bool writes;
-} Access;
-
-typedef struct Survey {
-  PassContext *context;
-  SimdLoop *loop;
-  Evolution *evolution;
-  FlowLoop *natural;
-  Map varying, advancing; // what depends on the counter; and what moves along with it
-  Map reach;              // for a block, the Map of blocks that follow it in an iteration
-  VEC(Access) accesses;
-} Survey;
-
-static bool advances_with_operand(Value user) {
-  switch (ir_opcode(user)) {
-  case LLVMTrunc:
-    return LLVMGetIntTypeWidth(LLVMTypeOf(user)) >= 32;
-  case LLVMAdd:
-  case LLVMSub:
-  case LLVMMul:
-  case LLVMShl:
-  case LLVMSExt:
-  case LLVMZExt:
-  case LLVMPHI:
-  case LLVMGetElementPtr:
-    return true;
-  default:
-    return false;
-  }
-}
-
-static Map derived_from_counter(const Survey *s, bool only_advancing) {
-  Map found = {0};
-  Values pending = {0};
-  VEC_PUSH(s->context->arena, &pending, s->loop->counter);
-  while (pending.count) {
-    Value value = VEC_POP(&pending);
-    EACH_USE (use, value) {
-      Value user = LLVMGetUser(use);
-      if (map_get(&found, user) || (only_advancing && !advances_with_operand(user)))
-        continue;
-      map_put(s->context->arena, &found, user, user);
-      VEC_PUSH(s->context->arena, &pending, user);
-    }
-  }
-  return found;
-}
-
-static Survey survey_create(PassContext *context, Evolution *evolution, SimdLoop *loop) {
-  return (Survey){context, loop, evolution,
-                  .natural = evolution_loop_of(evolution, loop->blocks.header)};
-}
 
 static bool is_shared_data(const Survey *s, Value object) {
   bool is_constant = LLVMIsAGlobalVariable(object) && LLVMIsGlobalConstant(object);
@@ -121,20 +63,6 @@ static const char *collect_accesses(Survey *s) {
   }
   return s->accesses.count > MAX_ACCESSES ? "its body is too large; split it into several loops"
                                           : NULL;
-}
-
-static bool small_constant(Formula formula, int64_t *result) {
-  return formula_is_number(formula, result) && *result > -(1LL << MAX_OFFSET_BITS) &&
-         *result < 1LL << MAX_OFFSET_BITS;
-}
-
-// How far `value` moves from one iteration to the next, if that is a constant.
-static bool stride_of(const Survey *s, Value value, int64_t *stride) {
-  Formula formula = formula_of(s->evolution, value), step;
-  for (FlowLoop *loop; (loop = formula_recurrence(formula, &formula, &step));)
-    if (loop == s->natural)
-      return small_constant(step, stride);
-  return false;
 }
 
 static bool distance_of(const Survey *s, Value from, Value to, int64_t *distance) {
@@ -320,7 +248,6 @@ static const char *concurrent_obstacle(Survey *s) {
 
 const char *memory_obstacle(PassContext *context, Evolution *evolution, SimdLoop *loop) {
   Survey s = survey_create(context, evolution, loop);
-  s.varying = derived_from_counter(&s, false);
   s.advancing = derived_from_counter(&s, true);
   const char *obstacle = collect_accesses(&s);
   VEC_EACH (access, &s.accesses)
@@ -329,69 +256,4 @@ const char *memory_obstacle(PassContext *context, Evolution *evolution, SimdLoop
   if (!obstacle && loop->is_concurrent)
     obstacle = concurrent_obstacle(&s);
   return obstacle;
-}
-
-static bool is_consecutive(const Survey *s, Value access) {
-  Value pointer = accessed_pointer(access);
-  int64_t stride;
-  return !map_get(&s->varying, pointer)
-             ? !LLVMIsAStoreInst(access)
-             : stride_of(s, pointer, &stride) &&
-                   stride == (int64_t)LLVMABISizeOfType(s->context->builder->layout,
-                                                        accessed_type(access));
-}
-
-static bool is_easy_fold(const Survey *s, Value call) {
-  if (fold_called(call) == FOLD_LAST)
-    return LLVMIsConstant(LLVMGetOperand(call, 2));
-  return !fold_keeps_order(fold_called(call)) ||
-         ir_text_attribute(s->context->arena, ir_function_of(call), "no-nans-fp-math");
-}
-
-static bool is_easy(const Survey *s, Value instruction) {
-  LLVMOpcode opcode = ir_opcode(instruction);
-  if (instruction == s->loop->marker || is_hint(instruction))
-    return true;
-  if (is_plain_access(instruction))
-    return is_consecutive(s, instruction);
-  if (is_fold(instruction))
-    return is_easy_fold(s, instruction);
-  if (opcode == LLVMCall)
-    return ir_callee(instruction) && !libm_glibc_name(instruction) &&
-           llvm_intrinsic_is_lanewise(LLVMGetIntrinsicID(ir_callee(instruction)));
-  bool divides =
-      opcode == LLVMSDiv || opcode == LLVMUDiv || opcode == LLVMSRem || opcode == LLVMURem;
-  return !divides || LLVMIsConstant(LLVMGetOperand(instruction, 1));
-}
-
-bool suits_llvm(PassContext *context, Evolution *evolution, SimdLoop *loop) {
-  if (loop->blocks.body.count > 1 || loop->has_large_callee)
-    return false;
-  Survey s = survey_create(context, evolution, loop);
-  s.varying = derived_from_counter(&s, false);
-  bool easy = true;
-  EACH_LOOP_INSTRUCTION (instruction, loop)
-    easy &= is_easy(&s, instruction);
-  return easy;
-}
-
-static bool is_inner_stream(const Survey *s, Value write) {
-  if (LLVMIsAMemIntrinsic(write))
-    return !LLVMIsConstant(LLVMGetOperand(write, 2));
-  Survey inner = *s;
-  inner.natural = evolution_loop_of(s->evolution, LLVMGetInstructionParent(write));
-  int64_t repeats;
-  return LLVMIsAStoreInst(write) && inner.natural != s->natural && is_consecutive(&inner, write) &&
-         !is_consecutive(s, write) &&
-         !(small_constant(evolution_repeats(s->evolution, inner.natural), &repeats) &&
-           repeats < SHORT_LOOP);
-}
-
-bool streams_inside(PassContext *context, Evolution *evolution, SimdLoop *loop) {
-  Survey s = survey_create(context, evolution, loop);
-  s.varying = derived_from_counter(&s, false);
-  EACH_LOOP_INSTRUCTION (instruction, loop)
-    if (is_inner_stream(&s, instruction))
-      return true;
-  return false;
 }

@@ -73,6 +73,8 @@ bool writes_shared_copy(Arena *arena, const SimdLoop *loop);
 
 // dependences.c
 const char *memory_obstacle(PassContext *context, Evolution *evolution, SimdLoop *loop);
+
+// benefit.c
 // Whether the body is one block whose accesses are all consecutive, with nothing that LLVM's
 // vectorizer does worse.
 bool suits_llvm(PassContext *context, Evolution *evolution, SimdLoop *loop);
