@@ -78,10 +78,13 @@ static int add_declared_names(Scan *scan, int index, int end, Map *names) {
   return index;
 }
 
-static Tag *tag_named(Scan *scan, int index) {
+// An unknown name leaves the current tag, whose parallel code may go on.
+static bool select_tag(Scan *scan, int index) {
   const char *name = scan->tokens->items[index].text;
   Tag *tag = map_get_text(&scan->tags, name);
-  if (!tag)
+  if (tag)
+    scan->parallel_tag = tag;
+  else
     translation_error(scan->rewrite.translation, index, "there is no domain '%s'", name);
   return tag;
 }
@@ -171,7 +174,7 @@ static int rewrite_block(Scan *scan, int open) {
     translation_error(translation, open + 4, "expected '.' or '{' after the domain of a block");
   else if (last < 0)
     translation_error(translation, open, "the statement of this block does not end");
-  else if ((scan->parallel_tag = tag_named(scan, open + 2))) {
+  else if (select_tag(scan, open + 2)) {
     scan->rewrite.parallel_first = head_last + 1;
     scan->rewrite.parallel_last = last;
     open_parallel_code(scan, edits_replace(&scan->rewrite.edits, open, head_last), open, MARK_BLOCK,
@@ -200,7 +203,7 @@ static void rename_function(Scan *scan, int first, int name) {
 // member function: tag '::' name '(' parameters ')' body?
 static int rewrite_member_function(Scan *scan, int tag, int name) {
   const Tokens *tokens = scan->tokens;
-  if (!(scan->parallel_tag = tag_named(scan, tag)))
+  if (!select_tag(scan, tag))
     return name;
   map_put_text(scan->arena, &scan->parallel_tag->functions, tokens->items[name].text, scan);
   rename_function(scan, tag, name);

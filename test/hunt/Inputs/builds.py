@@ -52,9 +52,11 @@ def use_address_sanitizer(folder: Path) -> None:
     library = clang_file("libclang_rt.asan-x86_64.so")
     shared = f"-shared-libasan -Wl,-rpath,{library.parent}"
     # Clang keeps its memory until it exits, and is not instrumented itself.
-    os.environ["ASAN_OPTIONS"] = ("detect_leaks=0 detect_container_overflow=0 "
-                                  "allow_user_poisoning=0 verify_asan_link_order=0")
+    # Reports go to files, since SimGrid's stacks draw a warning that is no fault.
     tree = folder.resolve() / "address"
+    os.environ["ASAN_OPTIONS"] = ("detect_leaks=0 detect_container_overflow=0 "
+                                  "allow_user_poisoning=0 verify_asan_link_order=0 "
+                                  f"log_path='{tree}/report'")
     build(ROOT, tree, "-fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all "
           f"-gline-tables-only -Wno-unused-command-line-argument {shared}")
     put_first_on_path(tree / "bin")
