@@ -25,6 +25,7 @@ bool llvm_has_address_taken(Block block);
 
 // The scalar that all lanes of `vector` are seen to hold, or NULL.
 Value llvm_splat_of(Value vector);
+Value llvm_constant_splat(Type vector, Value scalar);
 bool llvm_is_speculatable(Value instruction);
 // Whether two instructions do the same to their operands.
 bool llvm_is_same_operation(Value left, Value right);

@@ -29,9 +29,17 @@ static bool is_vector_code(Value instruction) {
   return false;
 }
 
-static bool has_unit_types(Value instruction) {
+// Selection knows the constants that are splats or addresses.
+static bool is_obscure(Value value) {
+  return LLVMIsAConstantExpr(value) && has_lanes(LLVMTypeOf(value)) && !llvm_splat_of(value) &&
+         LLVMGetConstOpcode(value) != LLVMGetElementPtr;
+}
+
+static bool has_unit_values(Value instruction) {
   for (int i = -1; i < LLVMGetNumOperands(instruction); i++)
-    if (has_lanes(type_at(instruction, i)) && !uvp_type_of(type_at(instruction, i)))
+    if (has_lanes(type_at(instruction, i)) &&
+        (!uvp_type_of(type_at(instruction, i)) ||
+         (i >= 0 && is_obscure(LLVMGetOperand(instruction, i)))))
       return false;
   return true;
 }
@@ -130,6 +138,34 @@ static void expose_splats(Builder *b, Value function) {
   }
 }
 
+// NULL if it cannot be told.
+static Value constant_first_lane(Builder *b, Value constant) {
+  if (!is_obscure(constant))
+    return llvm_splat_of(constant);
+  LLVMOpcode opcode = LLVMGetConstOpcode(constant);
+  if (opcode == LLVMInsertElement && LLVMIsNull(LLVMGetOperand(constant, 2)))
+    return LLVMGetOperand(constant, 1);
+  Value left = constant_first_lane(b, LLVMGetOperand(constant, 0));
+  if (opcode == LLVMShuffleVector)
+    return left;
+  bool is_binary = opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMXor;
+  Value right = is_binary ? constant_first_lane(b, LLVMGetOperand(constant, 1)) : NULL;
+  return left && right ? LLVMBuildBinOp(b->llvm, opcode, left, right, "") : NULL;
+}
+
+// If the scalar of such a splat then proves constant, LLVM cannot fold what is left.
+static void fold_splats(Builder *b, Value function) {
+  EACH_FUNCTION_INSTRUCTION (user, function)
+    for (int i = 0; i < LLVMGetNumOperands(user); i++) {
+      Value shuffle = LLVMGetOperand(user, i);
+      if (!is_obscure(shuffle) || LLVMGetConstOpcode(shuffle) != LLVMShuffleVector)
+        continue;
+      Value first = constant_first_lane(b, shuffle);
+      if (first)
+        LLVMSetOperand(user, i, llvm_constant_splat(LLVMTypeOf(shuffle), first));
+    }
+}
+
 // LLVM hoists vectors that are the same in each strip, but only a strip has a length.
 static void sink_into_strip(PassContext *context, Value function, Value marker) {
   Code code = code_create(context, function);
@@ -161,7 +197,7 @@ static Value find_obstacle(Value function, Value marker) {
     if (!is_vector_code(instruction))
       continue;
     bool can_sink = has_lanes(LLVMTypeOf(instruction)) && !LLVMIsAPHINode(instruction);
-    if (!has_unit_types(instruction) ||
+    if (!has_unit_values(instruction) ||
         !(is_selectable(instruction) || has_scalar_form(instruction)) ||
         (!can_sink && is_outside_strip(flow, instruction, marker)))
       obstacle = instruction;
@@ -173,6 +209,7 @@ static Value find_obstacle(Value function, Value marker) {
 Value prepare_strips(PassContext *context, Value function, Value marker) {
   llvm_remove_unreachable_blocks(function);
   expose_splats(context->builder, function);
+  fold_splats(context->builder, function);
   Value obstacle = find_obstacle(function, marker);
   if (obstacle)
     return obstacle;

@@ -168,6 +168,11 @@ bool llvm_has_address_taken(Block block) { return unwrap(block)->hasAddressTaken
 
 Value llvm_splat_of(Value vector) { return wrap(llvm::getSplatValue(unwrap(vector))); }
 
+Value llvm_constant_splat(Type vector, Value scalar) {
+  return wrap(llvm::ConstantVector::getSplat(unwrap<llvm::VectorType>(vector)->getElementCount(),
+                                             unwrap<llvm::Constant>(scalar)));
+}
+
 bool llvm_is_speculatable(Value instruction) {
   return isSafeToSpeculativelyExecute(instructionOf(instruction));
 }
