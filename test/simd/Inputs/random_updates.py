@@ -6,7 +6,7 @@ TYPES = ["int8_t", "uint8_t", "int16_t", "int", "unsigned", "long", "_Bool"]
 INTEGER_UPDATES = [
     ["V += X", "V -= X", "V = X + V", "V++", "V = X - V"],
     ["V *= X | 1", "V = (X | 1) * V"],
-    ["V &= ~(1 << X % 8)", "V = V && X != 7", "V = d->ints[X & 63] != 3 && V", "V = V && C && C"],
+    ["V &= ~(1 << (X & 7))", "V = V && X != 7", "V = d->ints[X & 63] != 3 && V", "V = V && C && C"],
     ["V |= X", "V = V || X == 7", "V = C || V", "V = V || d->ints[X & 63] == 3", "V |= C"],
     ["V ^= X", "V = !V"],
     ["if (X > V) V = X", "V = V > X ? V : X", "V = X <= V ? V : X", "if (C && V < X) V = X"],
