@@ -97,6 +97,7 @@ FAULTS = [
     Fault("passes/vectorize", "fold_identity", "LLVMConstNull(type)", "simd-updates"),
     Fault("passes/vectorize", "needs_a_lane", "false", "vp-loops"),
     Fault("passes/vectorize", "may_wrap", "false", "vp-loops"),
+    Fault("passes/vectorize", "is_dense", "true", "vp-loops"),
     Fault("passes/vectorize", "body_is_surely_linear", "true", "csmith-lanes"),
     Fault("frontend/dpc", "accesses_meet", "false", "dpc"),
     Fault("frontend/dpc", "loop_diverges", "false", "dpc"),

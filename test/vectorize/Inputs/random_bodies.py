@@ -1,16 +1,24 @@
 """Prints random VP loop bodies for twins.h: random_bodies.py SEED COUNT [refill]."""
 import random
+import re
 import sys
 
 INTEGERS = {"a": "uint32_t", "b": "uint32_t", "c": "uint8_t", "w": "uint64_t", "u": "uint32_t"}
 REALS = {"x": "double", "y": "float"}
 RESULTS = {"a": "i32", "b": "i16", "c": "u8", "w": "u64", "x": "f64", "y": "f32"}
+PRELUDE = """#include "twins.h"
+static long double shared_padded[SIZE];
+__attribute__((constructor(102))) static void fill_padded(void) {
+  for (int i = 0; i < SIZE; i++)
+    shared_padded[i] = initial.in.f64[i] / 3.0L;
+}"""
 
 
 class Generator:
     def __init__(self, seed):
         self.random = random.Random(seed)
         self.names = 0
+        self.is_padded = seed % 8 == 7
 
     def one_of(self, *makers):
         return self.random.choice(makers)()
@@ -89,7 +97,13 @@ class Generator:
             lambda: f"{self.random.choice(list(REALS))} = {self.real(counters)};",
             lambda: f"t[{self.random.choice([self.uniform(counters), 'b'])} & 7] += {target};",
             lambda: f"d->out.i32[i + {self.number(1, 3)} * COUNT] ^= {self.integer(counters)};",
+            lambda: self.padded_update(counters) if self.is_padded else self.assignment(counters),
         )
+
+    def padded_update(self, counters):
+        """A `long double` fills only part of its place in an array."""
+        index = self.random.choice([self.uniform(counters), "a"])
+        return f"padded[{index} & 3] += shared_padded[{self.index(counters)}] * x;"
 
     def loop(self, counters, labels, depth):
         counter = self.fresh("j")
@@ -141,6 +155,9 @@ class Generator:
         start = "".join(f"{variables[v]} {v} = d->in.{array}[i]; " for v, array in RESULTS.items())
         end = "".join(f"d->out.{array}[i] = {v}; " for v, array in RESULTS.items())
         body = self.body()
+        if "padded[" in body:
+            start += "long double padded[4] = {3, 4};"
+            end = "x += (double)padded[n & 3]; " + end
         return (
             f"KERNEL({name}, {start} uint32_t u = n; uint32_t t[8] = {{1, 2}};\n"
             f"{body}\nend: w += u{' + t[n & 7]' * ('t[' in body)}; {end})"
@@ -154,7 +171,7 @@ class RefillGenerator(Generator):
         return f"{self.random.choice(list(INTEGERS))} % SIZE"
 
     def without_stores(self, make):
-        while "t[" in (text := make()) or "d->out" in text:
+        while re.search(r"t\[|d->out|padded", text := make()):
             pass
         return text
 
@@ -171,7 +188,7 @@ class RefillGenerator(Generator):
 def main():
     seed, count = map(int, sys.argv[1:3])
     generator = RefillGenerator if sys.argv[3:] else Generator
-    print('#include "twins.h"')
+    print(PRELUDE)
     for number in range(seed, seed + count):
         print(generator(number).kernel(f"seed{number}"))
 
