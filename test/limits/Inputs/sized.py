@@ -61,6 +61,12 @@ def arrays(count):
                 repeat("unsigned c@[100][100] = {{1, @}, {@}};", count - 1))
 
 
+def tangled_stores(count):
+    stores = (f"a[{k % 5 + 1} * i + j + {k}][i + {k % 7 + 1} * j] += b[j][i];"
+              for k in range(count))
+    return work(100, "[n]", f"{SQUARE} {{ {' '.join(stores)} }}")
+
+
 def nests(count):
     return work(100, "[n]", repeat(f"{SQUARE} a[i][j] += b[j][i] + @;", count))
 
@@ -81,6 +87,10 @@ def simd_accesses(count):
 
 def vp_instructions(count):
     return parallel("double t = x;" + repeat("t = 7 / t + 1;", count // 2) + "x = t * 1e6;")
+
+
+def vp_blocks(count):
+    return parallel(repeat("if (x & 1u << @ % 9) a[ID + 100] = x = b[x & 63];", count // 2))
 
 
 def windows(count):
