@@ -13,6 +13,7 @@ static const char attachment[] = "pagelane.array";
 enum { LONGEST_CHAIN = 32, BYTE_BITS = 8 };
 // DWARF's tags.
 enum { TAG_ARRAY = 0x01, TAG_MEMBER = 0x0d, TAG_POINTER = 0x0f, TAG_REFERENCE = 0x10 };
+enum { TAG_MEMBER_POINTER = 0x1f, TAG_RVALUE_REFERENCE = 0x42 };
 
 typedef struct Variable {
   const char *name;
@@ -110,7 +111,9 @@ static Variable variable_of(const Namer *namer, Value value) {
 }
 
 static bool is_pointer(Node type) {
-  return LLVMGetDINodeTag(type) == TAG_POINTER || LLVMGetDINodeTag(type) == TAG_REFERENCE;
+  uint16_t tag = LLVMGetDINodeTag(type);
+  return tag == TAG_POINTER || tag == TAG_REFERENCE || tag == TAG_RVALUE_REFERENCE ||
+         tag == TAG_MEMBER_POINTER;
 }
 
 // Without typedefs and qualifiers.
@@ -136,6 +139,7 @@ static Node member_at(const Namer *namer, Node record, int64_t offset) {
   Node elements = node_operand(namer, record, TYPE_ELEMENTS), found = NULL, member;
   for (int i = 0; elements && (member = node_operand(namer, elements, i)); i++)
     if (LLVMGetDINodeTag(member) == TAG_MEMBER &&
+        !(LLVMDITypeGetFlags(member) & LLVMDIFlagStaticMember) &&
         (int64_t)LLVMDITypeGetOffsetInBits(member) <= offset * BYTE_BITS &&
         !hides(namer, found, member))
       found = member;
@@ -162,10 +166,11 @@ static Place enter_member(const Namer *namer, Place place) {
   return place;
 }
 
-// Goes down through arrays and members to the scalar.
+// Goes down through arrays and members to the scalar. A Fortran type can hold an array of itself.
 static Place settle(const Namer *namer, Place place) {
-  while ((place.type = plain_type(namer, place.type)) &&
-         LLVMGetMetadataKind(place.type) == LLVMDICompositeTypeMetadataKind)
+  for (int depth = 0; (place.type = plain_type(namer, place.type)) && depth < LONGEST_CHAIN &&
+                      LLVMGetMetadataKind(place.type) == LLVMDICompositeTypeMetadataKind;
+       depth++)
     place = LLVMGetDINodeTag(place.type) != TAG_ARRAY
                 ? enter_member(namer, place)
                 : (Place){place.path, "[].", place.path, node_operand(namer, place.type, TYPE_BASE),
