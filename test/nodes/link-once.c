@@ -108,6 +108,9 @@ static void use_descriptors(size_t few) {
   SHOW(write(log, data, 2 * few));
   SHOW(write(file, data, 1));
   SHOW(hash(mmap(NULL, 100000, PROT_READ, MAP_PRIVATE, file, 4096), 100000));
+  SHOW(hash(mmap(NULL, few, PROT_READ, MAP_SHARED, file, 0), few));
+  char *closed = mmap(NULL, few, PROT_NONE, MAP_PRIVATE, file, 0);
+  SHOW(mprotect(closed, few, PROT_READ) ? -1 : hash(closed, few));
   SHOW(add_numbers(fdopen(file, "r")));
   SHOW(close(log));
 }

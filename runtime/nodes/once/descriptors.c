@@ -154,9 +154,9 @@ WRAP(mmap, void *, (void *place, size_t bytes, int access, int flags, int file, 
   if (flags & MAP_ANONYMOUS || !descriptor_acts_once(file, "mmap"))
     return __real_mmap(place, bytes, access, flags, file, at);
   if (once_begin("mmap", bytes)) {
-    void *map = __real_mmap(place, bytes, access, flags, file, at);
-    bool is_readable = map != MAP_FAILED && access != PROT_NONE;
-    once_end(map != MAP_FAILED, map, is_readable ? bytes_in_file(file, at, bytes) : 0);
+    void *map = __real_mmap(place, bytes, access | PROT_READ, flags, file, at);
+    if (once_end(map != MAP_FAILED, map, map != MAP_FAILED ? bytes_in_file(file, at, bytes) : 0))
+      mprotect(map, bytes, access);
     return map;
   }
   void *copy =

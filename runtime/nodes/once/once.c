@@ -33,7 +33,7 @@ long once_end(long result, void *data, size_t bytes) {
   memcpy(&outcome, news.data, sizeof outcome);
   if (outcome.bytes > MOST_RIDING_BYTES)
     nodes_broadcast(0, data, outcome.bytes);
-  else if (outcome.bytes && data)
+  else if (outcome.bytes && data && link_node() != 0) // whose data may be read-only
     memcpy(data, news.data + sizeof outcome, outcome.bytes);
   free(news.data);
   pagelane_node.call = NULL;

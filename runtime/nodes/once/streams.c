@@ -59,6 +59,7 @@ static void write_out(Stream *stream, const char *data, size_t bytes) {
 
 static ssize_t write_stream(void *cookie, const char *data, size_t bytes) {
   Stream *stream = cookie;
+  stream->file->_offset = -1; // glibc would go on believing in the position before this write
   if (pagelane_node.in_vps)
     pieces_keep(stream->number, data, bytes);
   else if (link_node() == 0)
@@ -95,19 +96,24 @@ static int close_stream(void *cookie) {
   return acts_once ? (int)once_end(result, NULL, 0) : result;
 }
 
+static FILE *open_cookie(Stream *stream, const char *mode, cookie_io_functions_t functions) {
+  FILE *file = fopencookie(stream, (char[]){*mode, strchr(mode, '+') ? '+' : 0, 0}, functions);
+  if (!file)
+    link_fail("pagelane: error: node %d cannot open a stream in mode '%s': %m", link_node(), mode);
+  setvbuf(file, stream->buffer, _IOFBF, sizeof stream->buffer);
+  return file;
+}
+
 static FILE *share(int descriptor, FILE *inner, const char *mode) {
   static long opened = STANDARD_STREAMS;
   static const cookie_io_functions_t functions = {read_stream, write_stream, seek_stream,
                                                   close_stream};
   Stream *stream = (Stream *)parcel_new(sizeof *stream).data;
   memset(stream, 0, offsetof(Stream, buffer));
-  stream->file = fopencookie(stream, (char[]){*mode, strchr(mode, '+') ? '+' : 0, 0}, functions);
-  if (!stream->file)
-    link_fail("pagelane: error: node %d cannot open a stream in mode '%s': %m", link_node(), mode);
+  stream->file = open_cookie(stream, mode, functions);
   stream->number = opened++;
   stream->file->_fileno = stream->descriptor = descriptor; // for fileno
   stream->inner = inner;
-  setvbuf(stream->file, stream->buffer, _IOFBF, sizeof stream->buffer);
   LIST_INSERT_HEAD(&streams, stream, others);
   return stream->file;
 }
@@ -146,26 +152,29 @@ WRAP(fdopen, FILE *, (int descriptor, const char *mode)) {
   return once_end(inner != NULL, NULL, 0) ? share(descriptor, inner, mode) : NULL;
 }
 
+// The real freopen would drop the cookie, so a new stream lends its flags, which hold the mode.
+static void start_afresh(Stream *stream, const char *mode) {
+  __fpurge(stream->file);
+  setvbuf(stream->file, stream->buffer, _IOFBF, sizeof stream->buffer);
+  FILE *pattern = open_cookie(stream, mode, (cookie_io_functions_t){0});
+  stream->file->_flags = pattern->_flags;
+  fclose(pattern);
+}
+
 // The new file takes the old one's descriptor, as in the C library.
 static FILE *reopen_shared(Stream *stream, const char *path, const char *mode) {
-  FILE *file = stream->file;
-  bool both = strchr(mode, '+');
-  if (((both || *mode == 'r') && !__freadable(file)) ||
-      ((both || *mode != 'r') && !__fwritable(file)))
-    link_fail("pagelane: error: on several nodes, freopen cannot turn a stream to mode '%s'; use "
-              "fclose and fopen",
-              mode);
-  fflush(file);
-  if (!path)
-    return file;
-  FILE *fresh = once_begin("freopen", 0) ? __real_fopen(path, mode) : NULL;
+  char same_file[32];
+  snprintf(same_file, sizeof same_file, "/proc/self/fd/%d", stream->descriptor);
+  fflush(stream->file);
+  FILE *fresh = once_begin("freopen", 0) ? __real_fopen(path ? path : same_file, mode) : NULL;
   if (fresh) {
     dup3(fileno(fresh), stream->descriptor, 0);
     fclose(fresh);
   }
-  __fpurge(file);
-  clearerr(file);
-  return once_end(fresh != NULL, NULL, 0) ? file : NULL;
+  if (!once_end(fresh != NULL, NULL, 0))
+    return NULL;
+  start_afresh(stream, mode);
+  return stream->file;
 }
 
 WRAP(freopen, FILE *, (const char *path, const char *mode, FILE *file)) {
