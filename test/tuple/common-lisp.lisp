@@ -59,3 +59,34 @@
       (reduce #'+ (mapcar (lambda (scaled) scaled) '(1 2)))
       (flet ((scaled (x) (* 2 x))) (reduce #'+ (mapcar #'scaled '(1 2)))))
 ; CHECK-NEXT: (3 3 6)
+
+;;; Lexical variables that only a macro names, and symbol macros that the form does not use
+(progn (defpemacro stretched (x) `(* factor ,x)) (defmacro moved (x) `(+ offset ,x))
+       (set 'factor 100))
+; CHECK-NEXT: 100
+(let ((factor 7) (offset 1)) (ppe (moved (stretched penumber))))
+; CHECK-NEXT: #P(1 8 15)
+(let ((uses 0))
+  (symbol-macrolet ((next (incf uses)))
+    (list (pe-values 'next) (pe-values (let ((next 5)) next)) uses (pe-values next))))
+; CHECK-NEXT: ((NEXT NEXT NEXT) (5 5 5) 0 (1 1 1))
+(let ((late 4)) (defpemacro with (pair form) `(let (,pair) ,form)) (ppe (with (x late) (* x x))))
+; CHECK-NEXT: #P(16 16 16)
+
+;;; Types, places and printing
+(some-pevalue (list (typecase (lambda ()) (function :yes)) (typep #'car 'function)
+                    (typep 1 'function)))
+; CHECK-NEXT: #<PE cons (:YES T NIL)>
+(deftype mass () '(double-float 0d0))
+; CHECK-NEXT: MASS
+(some-pevalue (+ (aref (make-array 1 :element-type 'mass) 0) 1))
+; CHECK-NEXT: 1.0d0
+(ppe (let ((a 1) (b penumber)) (list (shiftf a b 9) a b)))
+; CHECK-NEXT: #P((1 0 9) (1 1 9) (1 2 9))
+(handler-case (on-pes (let ((x 1.5)) (check-type x integer))) (type-error () :refused))
+; CHECK-NEXT: :REFUSED
+(let ((short (make-array 5 :fill-pointer 2 :initial-element 1)))
+  (list (pe-values (elt short 1)) (ignore-errors (pe-values (elt short 4)))))
+; CHECK-NEXT: ((1 1 1) NIL)
+(let ((nowhere (make-broadcast-stream))) (every-pe (let ((x (list 1))) (eq (print x nowhere) x))))
+; CHECK-NEXT: T

@@ -12,8 +12,8 @@
 
 ;;; So do these, on copies of their arguments.
 (defparameter *copying-functions*
-  '(print prin1 princ terpri format error typep equalp
-    si:assert-failure si:ecase-error si:etypecase-error))
+  '(terpri format error equalp
+    si:assert-failure si:ecase-error si:etypecase-error si:do-check-type))
 
 (defun is-bignum (object) (typep object 'bignum))
 
@@ -49,13 +49,29 @@
   (multiple-value-bind (value is-found) (gethash key table)
     (if is-found value (gethash (from-pe key) table default))))
 
+(defun printer (function)
+  (lambda (object &optional stream) (funcall function (from-pe object) stream) object))
+
+(defun has-type (object type)
+  (typep (if (is-handle object :function) #'identity (from-pe object)) (from-pe type)))
+
+(defun zero-of (type)
+  (loop for (kind zero) in `((double-float 0d0) (float 0f0) (character ,(code-char 0)) (t 0))
+        when (subtypep (from-pe type) kind) return zero))
+
 (defun install-builtins ()
   (let ((*is-builtin* t))
     (install-primitives)
     (install-function 'si:aset (gethash '%aset *functions*))
     (install-function '%equal #'equal)
     (install-function '%reverse #'reverse)
+    (install-function '%elt #'elt)
+    (install-function '%elt-set #'si:elt-set)
+    (install-function '%zero-of-any #'zero-of)
     (install-function 'gethash #'look-up)
+    (install-function 'typep #'has-type)
+    (dolist (name '(print prin1 princ))
+      (install-function name (printer (fdefinition name))))
     (dolist (name *serial-functions*)
       (install-function name (fallback-of name)))
     (dolist (name *copying-functions*)

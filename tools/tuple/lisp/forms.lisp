@@ -73,6 +73,8 @@
     (refuse "A PE form has only one value."))
   (translate `(let ((,(or (first names) (gensym)) ,value)) ,@body) scope))
 
+(define-form multiple-value-prog1 (form &rest forms) (translate `(prog1 ,form ,@forms) scope))
+
 (define-form symbol-macrolet (definitions &rest body)
   (loop for (name expansion) in definitions
         do (setf scope (extend scope :variable name (constantly expansion))))

@@ -44,12 +44,33 @@
 (defun record-of (name records)
   (find name records :key (lambda (record) (and (consp record) (first record)))))
 
-;;; The front end's lexical variables that `form` may use.
-(defun lexicals-in (form environment)
-  (loop for name in (symbols-in form)
+;;; Those of `names` that are lexical variables of the front end, or its local symbol macros.
+(defun lexicals-among (names environment)
+  (loop for name in names
         for record = (record-of name (first environment))
         when (and record (not (constantp name)) (not (member (second record) '(special :special))))
           collect name))
+
+(defun is-symbol-macro (name environment) (nth-value 1 (macroexpand-1 name environment)))
+
+(defun names-used-by (form names)
+  (let* ((*routine* (make-routine))
+         (scope (loop for name in names collect (list :variable name (make-local)))))
+    (translate form scope)
+    (loop for (nil name local) in scope when (local-is-used local) collect name)))
+
+;;; The lexicals that `form` may use. A trial finds those that only its macros name. Since a macro
+;;; may be defined later, variables that it merely mentions count too.
+(defun lexicals-in (form environment)
+  (let ((mentioned (lexicals-among (symbols-in form) environment))
+        (visible (lexicals-among (loop for record in (first environment)
+                                       when (consp record) collect (first record))
+                                 environment)))
+    (handler-case (and visible
+                       (union (names-used-by form visible)
+                              (remove-if (lambda (name) (is-symbol-macro name environment))
+                                         mentioned)))
+      (error () mentioned))))
 
 (defun define-variable (name kind form names values)
   (unless (and (symbolp name) (not (constantp name))
@@ -84,7 +105,7 @@
 
 (defmacro on-pes (&body forms &environment environment)
   "Evaluates FORMS on all PEs, and gives no values."
-  (let ((names (lexicals-in forms environment)))
+  (let ((names (lexicals-in `(progn ,@forms) environment)))
     `(run-form (load-time-value (list nil)) '(progn ,@forms) ',names (list ,@names))))
 
 (defun results (count) (loop for pe below (min count pecount) collect (pes-result pe)))
@@ -141,7 +162,7 @@
                   'function)))))
 
 (defun is-pe-form (form environment)
-  (loop with lexicals = (lexicals-in form environment)
+  (loop with lexicals = (lexicals-among (symbols-in form) environment)
         for name in (remove-duplicates (symbols-in-code form))
         when (and (gethash name *global-kinds*) (not (boundp name)) (not (member name lexicals)))
           collect name into variables

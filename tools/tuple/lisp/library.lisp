@@ -134,7 +134,8 @@
       (or (eql x y) (and (%is-front x) (%is-front y) (%equal x y))))
 
     (%zero-of (type)
-      (case type ((nil t) nil) (double-float 0d0) ((single-float float) 0f0) (t 0)))
+      (case type
+        ((nil t) nil) (fixnum 0) (double-float 0d0) (single-float 0f0) (t (%zero-of-any type))))
     (%fill (vector contents)
       (unless (= (length vector) (length contents))
         (error "~S does not have ~D element~:P." contents (length vector)))
@@ -148,11 +149,14 @@
     (vector (&rest elements) (%fill (%make-vector (length elements) nil) elements))
     (svref (vector index) (aref vector index))
     (%cons-at (list index) (or (nthcdr index list) (aref (vector) index)))
-    (elt (x index) (if (listp x) (car (%cons-at x index)) (aref x index)))
+    (elt (x index)
+      (cond ((listp x) (car (%cons-at x index))) ((%is-front x) (%elt x index)) (t (aref x index))))
 
     ;; What the front end's macros expand to.
     (si:cons-car (x) (car x))
     (si:cons-cdr (x) (cdr x))
     (si:elt-set (x index value)
-      (if (listp x) (car (rplaca (%cons-at x index) value)) (%aset x index value)))
+      (cond ((listp x) (car (rplaca (%cons-at x index) value)))
+            ((%is-front x) (%elt-set x index value))
+            (t (%aset x index value))))
     (si:svset (vector index value) (%aset vector index value))))
