@@ -2,6 +2,7 @@
 // arguments and the environment at a random offset in their pages, which would change the misses.
 #include "runtime/model/model.h"
 
+#include <link.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -50,11 +51,22 @@ size_t pagelane_stack_limit(void) {
   return whole_frames(MIN(limit.rlim_cur, (rlim_t)LARGEST_LIMIT));
 }
 
+// As a Fortran program does that passes an internal procedure as an argument.
+static int runs_code_on_stack(struct dl_phdr_info *object, size_t size, void *unused) {
+  (void)size, (void)unused;
+  for (int i = 0; i < object->dlpi_phnum; i++)
+    if (object->dlpi_phdr[i].p_type == PT_GNU_STACK && object->dlpi_phdr[i].p_flags & PF_X)
+      return true;
+  return false;
+}
+
 // Twice the usual limit, because instrumented functions have larger frames.
 static stack_t make_stack(void) {
   size_t bytes = 2 * pagelane_stack_limit();
   char *guard = pagelane_reserve(GUARD_BYTES + bytes);
   mprotect(guard, GUARD_BYTES, PROT_NONE);
+  if (dl_iterate_phdr(runs_code_on_stack, NULL))
+    mprotect(guard + GUARD_BYTES, bytes, PROT_READ | PROT_WRITE | PROT_EXEC);
   return (stack_t){.ss_sp = guard + GUARD_BYTES, .ss_size = bytes};
 }
 
