@@ -12,6 +12,7 @@
 #include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -92,7 +93,9 @@ static void fill_disk(void) {
   fputs("lost", file);
   SHOW(fflush(file));
   SHOW(ferror(file));
-  fclose(file);
+  clearerr(file);
+  SHOW(ferror(file));
+  SHOW(fclose(file));
   file = fopen("/dev/full", "w");
   fputs("lost", file);
   SHOW(fclose(file));
@@ -149,6 +152,14 @@ static void read_clocks(void) {
   agree(hash((char *)values, sizeof values));
 }
 
+static volatile sig_atomic_t last_signal;
+static void note_signal(int number) { last_signal = number; }
+
+static void signal_self(void) {
+  signal(SIGUSR2, note_signal);
+  SHOW(kill(getpid(), SIGUSR2) ? -1 : last_signal);
+}
+
 static void print_on_one_node(void) {
   FILE *file = fopen("left open", "w");
   for (int line = 0; dpc_node() == 0 && line < 10000; line++) {
@@ -167,6 +178,7 @@ int main(int count, char **arguments) {
   use_names();
   run_commands();
   read_clocks();
+  signal_self();
   print_on_one_node();
 }
 // NOLINTEND(bugprone-command-processor, bugprone-unchecked-string-to-number-conversion)

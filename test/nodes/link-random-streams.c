@@ -1,11 +1,17 @@
 // Random calls of stdio give every node a plain program's answers, and leave the same files.
 // RUN: rm -rf %t && mkdir -p %t/plain %t/mpi %t/model && cd %t
-// RUN: clang -O1 %s -o plain.exe && (cd plain && ../plain.exe > out)
+// RUN: clang -O1 -DPLAIN %s -o plain.exe && (cd plain && ../plain.exe > out)
 // RUN: pagelane-cc -O1 --mpi %s -o mpi.exe && pagelane-cc -O1 --machine=hypercube %s -o model.exe
 // RUN: for kind in mpi model; do (cd $kind && env PAGELANE_REPORT=../report.json \
 // RUN:   timeout 100 pagelane run --nodes=2 ../$kind.exe > out) && diff -r plain $kind || exit 1; done
 #include <stdio.h>
 #include <stdlib.h>
+
+#ifdef PLAIN
+#define dpc_node() 0
+#else
+int dpc_node(void);
+#endif
 
 #ifndef FILES
 #define FILES 60
@@ -62,6 +68,21 @@ static void write_some(FILE *file) {
     show("fflush", fflush(file));
 }
 
+static void write_alone(FILE *file) {
+  long count = some_length();
+  if (dpc_node() == 0)
+    fwrite(data, 1, count, file);
+  clearerr(file);
+}
+
+static void revisit(FILE *file) {
+  fpos_t position;
+  show("fgetpos", fgetpos(file, &position));
+  rewind(file); // NOLINT(bugprone-unsafe-functions)
+  show("fgetc", fgetc(file));
+  show("fsetpos", fsetpos(file, &position));
+}
+
 static void use_file(const char *name) {
   FILE *file = fopen(name, "w");
   write_some(file);
@@ -75,8 +96,9 @@ static void use_file(const char *name) {
     }
     if (!below(30))
       setvbuf(file = freopen(name, "r+", file), NULL, below(2) ? _IOLBF : _IOFBF, 0);
-    for (long way = below(2), count = below(3); count--;)
-      (way ? read_some : write_some)(file);
+    static void (*const actions[])(FILE *) = {read_some, write_some, write_alone, revisit};
+    for (long kind = below(7) / 2, count = below(3); count--;)
+      actions[kind](file);
     if (below(2))
       show("ftell", ftell(file));
     show("ferror", ferror(file) != 0);

@@ -17,6 +17,8 @@ bool descriptor_acts_once(int descriptor, const char *call) LONG_NAME(descriptor
 int descriptor_adopt(int opened, void *data, size_t bytes) LONG_NAME(descriptor_adopt);
 
 // For those that must not act once.
+off_t __real_lseek(int file, off_t offset, int whence);
+ssize_t __real_read(int file, void *data, size_t bytes);
 ssize_t __real_write(int file, const void *data, size_t bytes);
 int __real_close(int descriptor);
 

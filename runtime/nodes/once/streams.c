@@ -24,6 +24,7 @@ typedef struct Stream {
   FILE *inner; // on node 0, what opened the descriptor; glibc's fclose serves for popen too
   int error;   // on node 0, of the first write that failed
   bool is_told;
+  bool is_alone;       // its reads and seeks send no message
   const char *held_at; // its place in the buffer when VPs began to run
   LIST_ENTRY(Stream) others;
   char buffer[1 << 16];
@@ -41,8 +42,18 @@ static Stream *stream_of(const FILE *file) {
 
 bool stream_is_shared(const FILE *file) { return stream_of(file); }
 
+bool stream_begin_alone(FILE *file, const char *call) {
+  Stream *stream = stream_of(file);
+  if (!stream || !__fwritable(file))
+    return false;
+  return stream->is_alone = descriptor_acts_once(stream->descriptor, call);
+}
+
+void stream_end_alone(FILE *file) { stream_of(file)->is_alone = false; }
+
 static ssize_t read_stream(void *cookie, char *data, size_t bytes) {
-  return read(((Stream *)cookie)->descriptor, data, bytes);
+  const Stream *stream = cookie;
+  return (stream->is_alone ? __real_read : read)(stream->descriptor, data, bytes);
 }
 
 static void write_out(Stream *stream, const char *data, size_t bytes) {
@@ -68,7 +79,8 @@ static ssize_t write_stream(void *cookie, const char *data, size_t bytes) {
 }
 
 static int seek_stream(void *cookie, off64_t *offset, int whence) {
-  *offset = lseek(((Stream *)cookie)->descriptor, *offset, whence);
+  const Stream *stream = cookie;
+  *offset = (stream->is_alone ? __real_lseek : lseek)(stream->descriptor, *offset, whence);
   return *offset < 0 ? -1 : 0;
 }
 
@@ -209,6 +221,14 @@ WRAP(ferror, int, (FILE * file)) {
     return __real_ferror(file);
   once_begin("ferror", 0);
   return once_end(tell_error(stream, __real_ferror(file)), NULL, 0) != 0;
+}
+
+// An error that the program has not heard of stays, since the write seemed to succeed.
+WRAP(clearerr, void, (FILE * file)) {
+  Stream *stream = stream_of(file);
+  if (stream && stream->is_told)
+    stream->is_told = stream->error = 0;
+  __real_clearerr(file);
 }
 
 void streams_start(void) { stdin = share(STDIN_FILENO, NULL, "r"); }

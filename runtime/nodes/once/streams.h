@@ -8,6 +8,11 @@
 
 bool stream_is_shared(const FILE *file) LONG_NAME(stream_is_shared);
 
+// Between the two, this node's stdio uses the file by itself. The first gives false, and does
+// nothing, unless the stream is shared and can be written.
+bool stream_begin_alone(FILE *file, const char *call) LONG_NAME(stream_begin_alone);
+void stream_end_alone(FILE *file) LONG_NAME(stream_end_alone);
+
 // Replaces stdin with a shared stream.
 void streams_start(void) LONG_NAME(streams_start);
 

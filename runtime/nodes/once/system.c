@@ -5,8 +5,21 @@
 #include <string.h>
 #include <sys/stat.h>
 
+static pid_t shared_pid;
+
+WRAP(getpid, pid_t, (void)) {
+  if (!node_is_serial())
+    return __real_getpid();
+  once_begin("getpid", 0);
+  return shared_pid = (pid_t)once_end(__real_getpid(), NULL, 0);
+}
+
+// A program that signals itself means every node.
+WRAP(kill, int, (pid_t process, int signal)) {
+  return __real_kill(shared_pid && process == shared_pid ? __real_getpid() : process, signal);
+}
+
 // clang-format off
-ONCE(getpid, pid_t, (void), ())
 ONCE(getppid, pid_t, (void), ())
 ONCE_IF(getrandom, ssize_t, (void *data, size_t bytes, unsigned flags), (data, bytes, flags),
         node_is_serial(), data, bytes, (result < 0 ? 0 : result))
