@@ -11,10 +11,13 @@ typedef enum TokenKind {
   TOKEN_KEYWORD,
   TOKEN_LITERAL,
   TOKEN_PUNCTUATOR,
-  TOKEN_PRAGMA,        // part of a pragma of clang's own, which libclang never sees
+  TOKEN_PRAGMA,        // part of a pragma of clang's own, which libclang sees only if it packs
   TOKEN_DIRECTIVE,     // opens one of our directives; the text is "scm" or "dpc"
   TOKEN_DIRECTIVE_END, // closes it
 } TokenKind;
+
+// How the text starts of a TOKEN_PRAGMA that changes the layout of structs.
+#define PACK_PRAGMA "_Pragma(\"pack("
 
 typedef struct Token {
   const char *text;

@@ -4,6 +4,7 @@
 
 #include "config/paths.h"
 #include "frontend/dpc/dpc.h"
+#include "frontend/openmp.h"
 
 #include <string.h>
 #include <strings.h>
@@ -86,6 +87,7 @@ void translate(Translation *translation) {
   if (translation->has_precompiled_header)
     translation_error(translation, translation->frozen,
                       "a file with DPC or directives cannot use a precompiled header");
+  openmp_survey(translation);
   delimit_directives(translation);
   check_delimiters(translation);
   if (!translation->failed && has_directive(translation, "dpc"))

@@ -32,8 +32,9 @@ typedef struct Translation {
   int frozen; // clang has parsed this many tokens already, up to the first directive: no edits
               // there
   bool has_precompiled_header, strict_aliasing, may_fuse;
-  bool may_round_freely; // so that two copies of an expression may differ
-  bool is_debugged;      // -O0 -g
+  bool may_round_freely;            // so that two copies of an expression may differ
+  bool is_debugged;                 // -O0 -g
+  VEC(const char *) thread_private; // the names in OpenMP's `threadprivate` directives
   VEC(Message) messages;
   bool failed;
 } Translation;

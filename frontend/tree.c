@@ -22,7 +22,7 @@ static struct CXUnsavedFile write_text(Tree *tree) {
     tree->offsets[index] = (unsigned)(end - text);
     if (visible <= index)
       visible = tokens_skip_pragmas(tokens, index);
-    if (visible == index)
+    if (visible == index || !strncmp(tokens->items[index].text, PACK_PRAGMA, strlen(PACK_PRAGMA)))
       end = stpcpy(stpcpy(end, tokens->items[index].text), "\n");
   }
   return (struct CXUnsavedFile){"pagelane-input.c", text, (unsigned long)(end - text)};

@@ -3,6 +3,8 @@
 
 #include "frontend/dpc/rewrite.h"
 
+#include "frontend/openmp.h"
+
 #include <string.h>
 
 static const char *name_of(Program *program, const Node *node) {
@@ -154,7 +156,8 @@ Variable *program_new_variable(Program *program, Node *declaration) {
       .node = declaration,
       .automatic = clang_Cursor_hasVarDeclGlobalStorage(declaration->cursor) != 1,
       .external = clang_getCursorLinkage(declaration->cursor) == CXLinkage_External,
-      .thread_local = clang_getCursorTLSKind(declaration->cursor) != CXTLS_None,
+      .thread_local = clang_getCursorTLSKind(declaration->cursor) != CXTLS_None ||
+                      openmp_is_thread_private(program->translation, name_of(program, declaration)),
       .from_system = from_system,
       .aligned = has_attribute(declaration, CXCursor_AlignedAttr, NULL),
       .mono = true,

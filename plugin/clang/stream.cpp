@@ -1,10 +1,13 @@
 #include "plugin/clang/stream.h"
 
+#include "plugin/clang/early_pragmas.h"
+
 #include "clang/Basic/TargetInfo.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
 
+#include <deque>
 #include <map>
 #include <memory>
 #include <utility>
@@ -27,6 +30,10 @@ public:
 
   // For coverage, the watcher is also shown the tokens of directives, which are not counted.
   void watch(const clang::Token &token) {
+    if (!duePragmas.empty()) {
+      duePragmas.front().restore(compiler.getSema());
+      duePragmas.pop_front();
+    }
     if (translating ||
         std::exchange(tokenCount, preprocessor.getTokenCount()) == preprocessor.getTokenCount())
       return;
@@ -53,12 +60,31 @@ private:
       preprocessor.LexUnexpandedToken(input.emplace_back());
     else
       preprocessor.Lex(input.emplace_back());
+    if (!earlyPragmas.back().second.holdIn(compiler.getSema()))
+      noteEarlyPragmas();
+  }
+
+  void noteEarlyPragmas() {
+    earlyPragmas.emplace_back(input.size() - 1, EarlyPragmas(compiler.getSema()));
+  }
+
+  // The watcher is shown only the tokens that do not count as reinjected.
+  void scheduleEarlyPragmas(clang::Token &token, int origin) {
+    token.setFlag(clang::Token::IsReinjected);
+    for (; !earlyPragmas.empty() && earlyPragmas.front().first <= origin;
+         earlyPragmas.pop_front()) {
+      if (!token.getFlag(clang::Token::IsReinjected))
+        duePragmas.pop_back();
+      duePragmas.push_back(earlyPragmas.front().second);
+      token.clearFlag(clang::Token::IsReinjected);
+    }
   }
 
   void translateRest(clang::Token &current) {
     translating = true;
     translation.options = &options;
     translation.frozen = static_cast<int>(input.size()) - 1;
+    noteEarlyPragmas();
     while (input.back().isNot(tok::eof))
       readToken();
     unwrapTokens();
@@ -79,7 +105,7 @@ private:
       wrapTokens();
     output.push_back(input.back());
     arena_free(&translation.arena);
-    preprocessor.EnterTokenStream(output, /*DisableMacroExpansion=*/true, /*IsReinject=*/true);
+    preprocessor.EnterTokenStream(output, /*DisableMacroExpansion=*/true, /*IsReinject=*/false);
     preprocessor.Lex(current);
   }
 
@@ -87,8 +113,24 @@ private:
     return arena_copy_text(&translation.arena, text.empty() ? "" : text.data(), text.size());
   }
 
-  Token unwrap(const clang::Token &token, bool inPragma) {
-    if (token.isAnnotation() || inPragma)
+  Token unwrapPack(const clang::Token &token) {
+    const auto *pack = static_cast<clang::Sema::PragmaPackInfo *>(token.getAnnotationValue());
+    std::string alignment =
+        pack->Alignment.is(tok::numeric_constant) ? preprocessor.getSpelling(pack->Alignment) : "";
+    llvm::SmallVector<llvm::StringRef> words = {pack->Action & clang::Sema::PSK_Push ? "push" : "",
+                                                pack->Action & clang::Sema::PSK_Pop ? "pop" : "",
+                                                pack->Action & clang::Sema::PSK_Show ? "show" : "",
+                                                pack->SlotLabel, alignment};
+    llvm::erase(words, "");
+    return {.text = keep(PACK_PRAGMA + llvm::join(words, ",") + ")\")"), .kind = TOKEN_PRAGMA};
+  }
+
+  Token unwrap(const clang::Token &token) {
+    if (token.is(tok::annot_embed))
+      return unwrapEmbed(token);
+    if (token.is(tok::annot_pragma_pack))
+      return unwrapPack(token);
+    if (token.isAnnotation())
       return {.text = token.getName(), .kind = TOKEN_PRAGMA};
     if (const clang::IdentifierInfo *name = token.getIdentifierInfo())
       return {.text = name->getNameStart(),
@@ -103,7 +145,8 @@ private:
     bool inPragma = false;
     for (const clang::Token &token : input) {
       inPragma |= token.isOneOf(tok::annot_pragma_openmp, tok::annot_pragma_openacc);
-      Token result = token.is(tok::annot_embed) ? unwrapEmbed(token) : unwrap(token, inPragma);
+      Token result = unwrap(token);
+      result.kind = inPragma ? TOKEN_PRAGMA : result.kind;
       inPragma &= !token.isOneOf(tok::annot_pragma_openmp_end, tok::annot_pragma_openacc_end);
       result.origin = translation.tokens.count;
       result.starts_line = token.isAtStartOfLine();
@@ -135,6 +178,13 @@ private:
     addArgument(language.MicrosoftExt ? "-fms-extensions" : "-fno-ms-extensions");
     addArgument(language.Blocks ? "-fblocks" : "-fno-blocks");
     addArgument(language.Freestanding ? "-ffreestanding" : "-fhosted");
+    addArgument(language.WCharSize == 2 ? "-fshort-wchar" : "-fno-short-wchar");
+    if (language.PackStruct)
+      addArgument("-fpack-struct=" + llvm::Twine(language.PackStruct));
+    if (language.LongDoubleSize)
+      addArgument("-mlong-double-" + llvm::Twine(language.LongDoubleSize));
+    if (language.AlignDouble)
+      addArgument("-malign-double");
     for (const std::string &feature : compiler.getTargetOpts().Features)
       for (const char *argument : {"-Xclang", "-target-feature", "-Xclang", feature.c_str()})
         addArgument(argument);
@@ -186,8 +236,22 @@ private:
     clang::FileID file = sources.createFileID(
         llvm::MemoryBuffer::getMemBufferCopy(text, "<pagelane>"), clang::SrcMgr::C_System);
     clang::Lexer lexer(file, sources.getBufferOrFake(file), sources, compiler.getLangOpts());
-    for (const Token &token : tokens)
+    for (const Token &token : tokens) {
       output.push_back(token.generated ? wrapGenerated(token, lexer) : input[token.origin]);
+      scheduleEarlyPragmas(output.back(), token.origin);
+    }
+    keepOutlinesStrict();
+  }
+
+  // Clang compiles an outlined statement by the file's options, whatever FENV_ACCESS says.
+  void keepOutlinesStrict() {
+    auto accessesEnvironment = [](const clang::Token &token) {
+      return token.isOneOf(tok::annot_pragma_fenv_access, tok::annot_pragma_fenv_access_ms) &&
+             reinterpret_cast<uintptr_t>(token.getAnnotationValue()) == tok::OOS_ON;
+    };
+    auto outlines = [](const clang::Token &token) { return token.is(tok::annot_pragma_captured); };
+    if (llvm::any_of(output, outlines) && llvm::any_of(input, accessesEnvironment))
+      compiler.getLangOpts().RoundingMath = true;
   }
 
   clang::Token wrapGenerated(const Token &token, clang::Lexer &lexer) {
@@ -215,6 +279,8 @@ private:
   std::vector<clang::Token> input, output;
   std::map<clang::FileID, clang::FileID> twins;
   std::map<int, clang::SourceLocation> places;
+  std::deque<std::pair<int, EarlyPragmas>> earlyPragmas; // each from that token of the input on
+  std::deque<EarlyPragmas> duePragmas;
   Translation translation = {};
   unsigned tokenCount = preprocessor.getTokenCount();
   bool translating = false;

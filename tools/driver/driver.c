@@ -62,6 +62,10 @@ bool driver_takes_value(const char *argument) {
                                       "-Xclang",     "-Xflang",
                                       "-Xlinker",    "-mllvm",
                                       "-mmlir",      "--sysroot",
+                                      "--param",     "-isysroot",
+                                      "-T",          "-u",
+                                      "-z",          "-B",
+                                      "-Xassembler", "-Xpreprocessor",
                                       "-module-dir", "-fintrinsic-modules-path"};
   for (int index = 0; index < COUNT_OF(names); index++)
     if (strcmp(argument, names[index]) == 0)

@@ -23,6 +23,7 @@ typedef struct Command {
   Words words; // the user's, for flang
   Words flags; // those of them that bear on what a source means
   VEC(Source) sources;
+  const char *module_folder;
   Form form;
   Dialect dialect;
   bool only_preprocesses, has_debug_info, has_full_debug_info, wants_remarks, has_directives;
@@ -53,6 +54,8 @@ static void note_flag(Command *command, char **argument) {
   if (matches("-I?*", flag) || (matches("-I", flag) && argument[1]))
     VEC_PUSH(&command->driver.arena, &command->dialect.include_paths,
              flag[2] ? flag + 2 : argument[1]);
+  if (matches("-J?*", flag) || matches("@(-J|-module-dir)", flag))
+    command->module_folder = matches("-J?*", flag) ? flag + 2 : argument[1];
   if (matches("-g@(|[0-3]|gdb*|dwarf*|line-*)", flag)) {
     command->has_debug_info = !matches("-g0", flag);
     command->has_full_debug_info = !matches("-g@(0|1|line-*)", flag);
@@ -97,6 +100,14 @@ static void write_earlier_modules(Command *command, Source *source) {
   source->has_modules_written = true;
 }
 
+// For includes that the scan does not see. Flang would prefer an old module there to one under -J.
+static void search_beside(Command *command, const char *source) {
+  Arena *arena = &command->driver.arena;
+  if (command->module_folder)
+    add_to_both(command, arena_format(arena, "-I%s", command->module_folder));
+  add_to_both(command, arena_format(arena, "-I%s", dirname(arena_format(arena, "%s", source))));
+}
+
 // Gives false if the directives have errors.
 static bool substitute_copy(Command *command, Source *source) {
   Driver *driver = &command->driver;
@@ -106,10 +117,8 @@ static bool substitute_copy(Command *command, Source *source) {
   FortranFile file;
   fortran_scan(&file, checker->source, &command->dialect);
   const char *text = NULL;
-  if (file.directive_count || file.has_concurrent) // for includes that the scan does not see
-    add_to_both(command,
-                arena_format(&driver->arena, "-I%s",
-                             dirname(arena_format(&driver->arena, "%s", checker->source))));
+  if (file.directive_count || file.has_concurrent)
+    search_beside(command, checker->source);
   if (command->only_preprocesses) {
     text = file.directive_count ? fortran_preserve(&file) : NULL;
   } else if (file.directive_count || file.has_concurrent) {
