@@ -15,8 +15,8 @@ $(OUT)/options/fuzzer: $(call objects,config/*.c tools/pagelane/range.c tools/pa
 $(OUT)/fortran/fuzzer: $(call objects,$(core) frontend/scm/figures.c frontend/fortran/*.c)
 $(OUT)/frontend/fuzzer: $(call objects,$(core) config/*.c frontend/*.c frontend/dpc/*.c \
   frontend/scm/*.c)
-$(OUT)/tokens/fuzzer: $(call objects,$(core) frontend/edits.c frontend/translate.c \
-  frontend/dpc/rewrite*.c test/fuzz/frontend.c)
+$(OUT)/tokens/fuzzer: $(call objects,$(core) frontend/edits.c frontend/openmp.c \
+  frontend/translate.c frontend/dpc/rewrite*.c test/fuzz/frontend.c)
 $(OUT)/report/fuzzer: $(filter-out %/command.o,$(call objects,tools/pagelane/report/*.c \
   $(addprefix tools/pagelane/,markup.c plot.c texts.c ticks.c)))
 
